@@ -1,0 +1,1 @@
+"""Reading and printing numbers, and the choice between exact and float arithmetic."""

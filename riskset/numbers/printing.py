@@ -1,0 +1,75 @@
+"""Numbers as text."""
+
+from collections.abc import Callable, Iterable
+from decimal import MAX_EMAX, MIN_EMIN, Context
+
+from riskset.numbers.arrays import Scalar, rational
+
+_LONGEST_FRACTION = 10**9
+
+
+def full(value: Scalar) -> str:
+    """Every digit: a fraction of any length, or a float that reads back as itself."""
+    return repr(float(value)) if isinstance(value, float) else str(rational(value))
+
+
+def decimal(value: Scalar, digits: int = 6) -> str:
+    """Rounded to significant digits, also outside the range of floats.
+
+    >>> decimal(2 / 3), decimal(1234567.8), decimal(rational(1) / 10**400)
+    ('0.666667', '1234568', '1e-400')
+    """
+    exact = rational(value)
+    if 10**digits <= abs(exact) < 10**15:
+        return str(round(exact))
+    context = Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    near = context.divide(int(exact.numerator), int(exact.denominator)).normalize(context)
+    return format(near, "f" if -5 <= near.adjusted() < 15 else "e")
+
+
+def _fits(value: Scalar) -> bool:
+    return value.denominator < _LONGEST_FRACTION and abs(value.numerator) < 10**18  # type: ignore[no-any-return]
+
+
+def brief(value: Scalar) -> str:
+    """The shortest faithful form, for tables and labels.
+
+    >>> brief(rational(27) / 5), brief(rational(261) / 59), brief(0.1 + 0.2)
+    ('5.4', '261/59', '0.3')
+    """
+    if isinstance(value, float):
+        return decimal(value)
+    if 10**6 % int(value.denominator) == 0 and _fits(value):
+        return decimal(value, 24)
+    if _fits(value):
+        return full(value)
+    text = decimal(value)
+    return text if rational(Context().create_decimal(text)) == rational(value) else f"≈{text}"
+
+
+def fraction(value: Scalar) -> str:
+    """A fraction wherever it is short enough to read."""
+    return full(value) if not isinstance(value, float) and _fits(value) else brief(value)
+
+
+def both(value: Scalar) -> str:
+    """A fraction with its decimal beside it.
+
+    >>> both(rational(261) / 59), both(rational(14) / 5), both(rational(2))
+    ('261/59 ≈ 4.42373', '14/5 = 2.8', '2')
+    """
+    text, short = fraction(value), brief(value)
+    if "/" not in text:
+        return text
+    return f"{text} ≈ {decimal(value)}" if "/" in short else f"{text} = {short}"
+
+
+def vector(values: Iterable[Scalar], form: Callable[[Scalar], str] = brief) -> str:
+    return f"({', '.join(map(form, values))})"
+
+
+def plain(label: object) -> str:
+    """A label on one line, with control characters spelled out."""
+    return "".join(
+        c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in str(label)
+    )

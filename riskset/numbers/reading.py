@@ -1,0 +1,129 @@
+"""Users' numbers become exact rationals or floats, once, at the door."""
+
+import math
+import re
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational, Real
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from riskset.errors import LimitError, RiskSetError, quote
+from riskset.numbers.arrays import Array, Scalar, rational, rounded
+
+MAX_DIGITS = 4000
+MAX_EXPONENT = 4000
+MAX_EXACT_FLOAT_CELLS = 10_000
+
+_FEW_ULPS = 1.2e-15
+_DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
+_NUMBER = re.compile(rf"([+-]?)\s*({_DECIMAL})\s*(?:/\s*({_DECIMAL})\s*)?(%?)", re.ASCII)
+_SIGNS = str.maketrans("−–⁄", "--/")
+
+
+def parse(text: str) -> Scalar:
+    """The exact value of a decimal, a fraction or a percentage.
+
+    >>> parse("3/7"), parse("−0.3"), parse("30 %")
+    (3/7, -3/10, 3/10)
+    """
+    if len(text) > MAX_DIGITS:
+        raise LimitError(f"{quote(text)} is longer than the limit of {MAX_DIGITS:,} characters")
+    match = _NUMBER.fullmatch(text.translate(_SIGNS).strip())
+    if not match:
+        raise RiskSetError(f"{quote(text)} is not a number such as 3, 0.25, 3/7 or 30%")
+    sign, top, bottom, percent = match.groups()
+    divisor = _decimal(bottom or "1") * (100 if percent else 1)
+    if divisor == 0:
+        raise RiskSetError(f"{quote(text)} divides by zero")
+    return _decimal(top) / (-divisor if sign == "-" else divisor)
+
+
+def _decimal(text: str) -> Scalar:
+    digits, _, exponent = text.lower().partition("e")
+    if abs(int(exponent or 0)) > MAX_EXPONENT:
+        raise LimitError(f"{quote(text)} has an exponent past the limit of ±{MAX_EXPONENT:,}")
+    units, _, decimals = digits.partition(".")
+    return int(units + decimals) * fmpq(10) ** (int(exponent or 0) - len(decimals))
+
+
+def simple_value(value: float) -> Scalar | None:
+    """The short decimal or simple fraction that a float stands for, if there is one.
+
+    >>> simple_value(1 - 0.7), simple_value(1 / 3), simple_value(math.pi)
+    (3/10, 1/3, None)
+    """
+    if value.is_integer() and abs(value) <= 2**53:
+        return fmpq(int(value))
+    reach = _FEW_ULPS * abs(value)
+    for text, allowed in ((f"{value:.12g}", 0), (f"{value:.9g}", reach)):
+        if abs(float(text) - value) <= allowed:
+            return rational(Decimal(text))
+    # Continued fraction, up to sizes at which a match could be luck.
+    rest, (top, bottom), (old_top, old_bottom) = abs(value), (1, 0), (0, 1)
+    while bottom <= 10**6 and top * bottom <= 10**11 and rest < 1e12:
+        rest, term = math.modf(rest)
+        top, old_top = int(term) * top + old_top, top
+        bottom, old_bottom = int(term) * bottom + old_bottom, bottom
+        if abs(top / bottom - abs(value)) <= reach and top * bottom <= 10**11 and bottom <= 10**6:
+            return fmpq(top if value > 0 else -top, bottom)
+        rest = 1 / rest if rest else math.inf
+    return None
+
+
+def entry(value: Any) -> Scalar:
+    """One number: a float stays a float, and anything else is exact."""
+    if isinstance(value, fmpq):
+        return value
+    if isinstance(value, int | np.integer | np.bool_):
+        return fmpq(int(value))
+    if isinstance(value, Fraction):
+        return fmpq(value.numerator, value.denominator)
+    if isinstance(value, str | Decimal):
+        return parse(str(value))
+    if isinstance(value, Rational):
+        return fmpq(int(value.numerator), int(value.denominator))
+    if not isinstance(value, Real):
+        raise RiskSetError(
+            "the entry is missing" if value is None else f"{quote(value)} is not a number"
+        )
+    if not math.isfinite(value):
+        raise RiskSetError(f"{value} is not a finite number")
+    return float(str(value)) if isinstance(value, np.float32) else float(value)
+
+
+def settle(entries: Array, exact: bool | None) -> Array:
+    """Make checked entries all exact or all floats: as told, or exact where that is meant."""
+    if exact is not False and (meant := _as_meant(entries, force=bool(exact))) is not None:
+        return meant
+    if entries.dtype != object:
+        return entries.astype(float, copy=False)
+    floats = np.array([rounded(value) for value in entries.flat]).reshape(entries.shape)
+    if not np.isfinite(floats).all():
+        raise RiskSetError("a number is too large for float64; solve with exact=True")
+    return floats
+
+
+def _as_meant(entries: Array, force: bool) -> Array | None:
+    guess = force or entries.size <= MAX_EXACT_FLOAT_CELLS
+    values = []
+    for value in entries.flat:
+        if isinstance(value, float):
+            meant = simple_value(float(value)) if guess else None
+            if meant is None and not force:
+                return None
+            values.append(rational(value) if meant is None else meant)
+        else:
+            values.append(value if isinstance(value, fmpq) else fmpq(int(value)))
+    exact: Array = np.fromiter(values, object)
+    return exact.reshape(entries.shape)
+
+
+def read_number(value: Any, what: str) -> Scalar:
+    """One number, exactly; a float that stands for nothing simpler keeps its binary value."""
+    try:
+        return settle(np.array([entry(value)], object), exact=True)[0]
+    except RiskSetError as error:
+        raise type(error)(f"{what}: {error}") from None

@@ -1,0 +1,199 @@
+"""A problem's two tables, and a rule's behaviour, without labels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from riskset.numbers.arrays import Array, Scalar, is_exact, like, product, to_exact, to_float, zeros
+from riskset.numbers.reading import settle
+
+TIE = 1e-12  # floats this close, relatively, are tied
+PROOF = 1e-9  # a float proof may miss by this much, relatively
+
+_BLOCK_CELLS = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class Strategy:
+    """What a rule does. Choice a < k is action a; choice k + j randomises by ``shares[j]``."""
+
+    choice: Array
+    shares: Array
+
+    @classmethod
+    def of(cls, probabilities: Array) -> "Strategy":
+        """From a table of observations × actions."""
+        used = probabilities > 0
+        choice, split = used.argmax(axis=1), np.flatnonzero(used.sum(axis=1) > 1)
+        choice[split] = probabilities.shape[1] + np.arange(len(split))
+        return cls(choice, probabilities[split])
+
+    def probabilities(self, at: Array | slice = slice(None)) -> Array:
+        choice, k = self.choice[at], self.shares.shape[1]
+        table, split = zeros(self.shares, (len(choice), k)), choice >= k
+        table[np.flatnonzero(~split), choice[~split]] += 1
+        table[split] = self.shares[choice[split] - k]
+        return table
+
+    def at(self, observations: Array) -> "Strategy":
+        return Strategy(self.choice[observations], self.shares)
+
+    def replace(self, observations: Array, other: "Strategy") -> "Strategy":
+        """Behave as ``other`` does at these observations."""
+        k = self.shares.shape[1]
+        choice = self.choice.astype(np.intp)
+        choice[observations] = other.choice + (other.choice >= k) * len(self.shares)
+        split = np.flatnonzero(choice >= k)
+        used, renumbered = np.unique(choice[split] - k, return_inverse=True)
+        choice[split] = k + renumbered
+        return Strategy(choice, np.vstack([self.shares, other.shares])[used])
+
+    def as_kind(self, model: Array) -> "Strategy":
+        if is_exact(model) == is_exact(self.shares):
+            return self
+        shares = like(model, self.shares)
+        return Strategy(self.choice, shares / shares.sum(axis=1, keepdims=True))
+
+    def uses(self) -> Iterator[tuple[int, Array]]:
+        """Each action that is ever taken, with the observations where it is."""
+        k, shared = self.shares.shape[1], self.shares > 0
+        taken = np.bincount(self.choice, minlength=k)[:k].astype(bool) | shared.any(axis=0)
+        for action in np.flatnonzero(taken):
+            takes = np.concatenate([np.arange(k) == action, shared[:, action]])
+            yield int(action), np.flatnonzero(takes[self.choice])
+
+
+class Switch(NamedTuple):
+    at: int
+    old: int
+    new: int
+
+
+class Gains(NamedTuple):
+    """Actions that beat ``action``, where they do, and by what share of all that is at stake."""
+
+    action: int
+    better: Array
+    at: Array
+    share: Array
+
+
+class Game:
+    """Loss and likelihood. Solvers work on the ``excess`` of each loss over its state's least:
+    sums of it never cancel, so floats keep their digits under any shift and in thin tails."""
+
+    def __init__(self, loss: Array, likelihood: Array | None = None) -> None:
+        self.loss = loss
+        self.likelihood = zeros(loss, (len(loss), 1)) + 1 if likelihood is None else likelihood
+        self.m, self.k = loss.shape
+        self.n: int = self.likelihood.shape[1]
+        self.exact = is_exact(loss)
+        self.tie: Scalar = 0 if self.exact else TIE
+        self.floor: Array = loss.min(axis=1)
+        self.excess: Array = loss - self.floor[:, None]
+
+    @cached_property
+    def mass(self) -> Array:
+        """Each observation's probability, summed over the states."""
+        return self.likelihood.sum(axis=0)  # type: ignore[no-any-return]
+
+    @cached_property
+    def rough(self) -> "Game":
+        """A float game with the same best actions, each likelihood column summing to 1."""
+        shapes = self.likelihood / np.where(self.mass > 0, self.mass, 1)
+        return Game(to_float(self.excess / (self.excess.max() or 1)), to_float(shapes))
+
+    @cached_property
+    def meant(self) -> "Game":
+        """The game in exact numbers, with floats read as they were most likely meant."""
+        if self.exact:
+            return self
+        return Game(settle(self.loss, exact=True), settle(self.likelihood, exact=True))
+
+    def at(self, observations: Array) -> "Game":
+        """The part of the game played at these observations; only its excess has a meaning."""
+        return Game(self.loss, self.likelihood.take(observations, axis=1))
+
+    def blocks(self) -> Iterator[slice]:
+        """Runs of observations whose working arrays stay in the cache."""
+        width = max(64, _BLOCK_CELLS // max(self.m, self.k))
+        return (slice(start, start + width) for start in range(0, self.n, width))
+
+    def pure(self, choice: Array) -> Strategy:
+        return Strategy(choice, zeros(self.loss, (0, self.k)))
+
+    def costs(self, weights: Array, at: Array | slice = slice(None)) -> Array:
+        return product(self.excess.T * weights, self.likelihood[:, at])
+
+    def expect(self, table: Array, choice: Array) -> Array:
+        """In each state, the mean of ``table[state, choice[x]]``."""
+        return sum(  # type: ignore[return-value]
+            (self.likelihood[:, block] * table.take(choice[block], axis=1)).sum(axis=1)
+            for block in self.blocks()
+        )
+
+    def risk(self, strategy: Strategy, table: Array | None = None) -> Array:
+        """The risk in each state, under the loss or another states × actions table."""
+        table = self.loss if table is None else table
+        if len(strategy.shares):
+            table = np.concatenate([table, product(table, strategy.shares.T)], axis=1)
+        return self.expect(table, strategy.choice)
+
+    def best_actions(self, weights: Array, among: Array | None = None) -> Array:
+        """Every best action under non-negative weights, as a k × n mask."""
+        best = np.empty((self.k, self.n), bool)
+        for block in self.blocks():
+            costs = self.costs(weights, block)
+            if among is not None:
+                costs = np.where(among[:, block], costs, 2 * costs.max() + 1)
+            best[:, block] = costs <= costs.min(axis=0) * (1 + self.tie)
+        if not self.exact:  # equal float costs can hide a gain in a state of tiny likelihood
+            tied = np.flatnonzero(best.sum(axis=0) > 1)
+            for action in np.flatnonzero(best[:, tied].any(axis=1)):
+                extra = (self.changes(action).T * weights) @ self.likelihood[:, tied]
+                best[action, tied] &= ~((extra < 0) & best[:, tied]).any(axis=0)
+        return best
+
+    def changes(self, action: int) -> Array:
+        """What leaving this action for each other adds to the loss, m × k.
+
+        Floats are moved by the proof's tolerance, in favour of staying. That keeps every sign,
+        so a rare observation or a tiny gain counts like any other.
+        """
+        change: Array = self.loss - self.loss[:, action, None]
+        return change if self.exact else change + PROOF * np.abs(change)
+
+    def gains(self, strategy: Strategy, weights: Array) -> Iterator[Gains]:
+        """Where the rule is not Bayes for these non-negative weights."""
+        for action, where in strategy.uses():
+            change = self.changes(action).T * weights
+            for start in range(0, len(where), _BLOCK_CELLS):
+                part = where[start : start + _BLOCK_CELLS]
+                likelihood = self.likelihood.take(part, axis=1)
+                extra = product(change, likelihood)
+                better, at = np.nonzero(extra < 0)
+                if len(at):
+                    stake = product(np.abs(change), likelihood)[better, at]
+                    yield Gains(action, better, part[at], to_float(-extra[better, at] / stake))
+
+    def best_switches(self, strategy: Strategy, weights: Array, count: int) -> list[Switch]:
+        """The clearest few ways to lower the weighted risk at one observation."""
+        found = [
+            (-gains.share[i], Switch(int(gains.at[i]), gains.action, int(gains.better[i])))
+            for gains in self.gains(strategy, weights)
+            for i in (-gains.share).argpartition(min(count, len(gains.at) - 1))[:count]
+        ]
+        return [switch for _, switch in sorted(found)[:count]]
+
+    def effect(self, switch: Switch) -> Array:
+        """What a switch adds to the risk, in exact numbers."""
+        columns = self.likelihood[:, switch.at], self.loss[:, switch.new], self.loss[:, switch.old]
+        chances, new, old = columns if self.exact else settle(np.array(columns), exact=True)
+        return chances * (new - old)  # type: ignore[no-any-return]
+
+    def leniently(self, effect: Array) -> Array:
+        """An exact effect, moved as ``changes`` moves floats."""
+        return effect if self.exact else effect + np.abs(effect) / round(1 / PROOF)  # type: ignore[no-any-return]

@@ -1,0 +1,168 @@
+"""Solve a goal and prove the answer: guess, pivot in floats, finish exactly where needed."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from riskset.errors import SolverError
+from riskset.numbers.arrays import Array, Scalar, identity, like, zeros
+from riskset.solvers import highs, smoothing
+from riskset.solvers.boundary import Boundary
+from riskset.solvers.game import PROOF, Game, Strategy
+from riskset.solvers.pricing import Vertex, optimise
+from riskset.solvers.program import Basis, Goal, Program
+from riskset.solvers.simplex import ROUNDING, StuckError
+
+_FAILURES = (StuckError, np.linalg.LinAlgError)
+_TINY = 150  # cells for which exact pivots alone are quickest
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    """A rule that meets the caps with this ``value``, and prices under which none beats ``bound``."""
+
+    program: Program
+    strategy: Strategy
+    risk: Array
+    value: Scalar
+    bound: Scalar
+    prices: Array
+    found_at: Vertex | None = None
+    on_boundary: bool = False
+
+    @cached_property
+    def vertex(self) -> tuple[Program, Vertex]:
+        if self.found_at is not None:
+            return self.program, self.found_at
+        program, start = self.program, Basis(self.prices)
+        try:
+            with np.errstate(all="ignore"):
+                return program, optimise(program, start)
+        except _FAILURES:
+            program = program if program.game.exact else program.exactly()
+            return program, _exact_vertex(program, start)
+
+
+def solve(game: Game, goal: Goal, *, linprog: bool = False, start: Array | None = None) -> Optimum:
+    """An optimal rule, which may be inadmissible. The caps must be within reach."""
+    program = Program(game, goal, _distinct_actions(game))
+    two_risks = game.m == 2 == program.q and (goal.rows == identity(goal.rows, 2)).all()
+    if two_risks and not linprog:
+        with np.errstate(all="ignore"):
+            optimum = _proved(program, *Boundary(game).optimum(goal))
+        if optimum is not None:
+            return replace(optimum, on_boundary=True)
+    return solve_program(program, linprog=linprog, start=start)
+
+
+def solve_program(
+    program: Program, *, linprog: bool = False, start: Array | None = None
+) -> Optimum:
+    game = program.game
+    basis = Basis(np.ones(program.q, int) if start is None else start)
+    if linprog or not game.exact or program.q * game.n * game.k > _TINY:
+        rough = program.rough() if game.exact else program
+        try:
+            with np.errstate(all="ignore"):
+                basis = _guess(rough, linprog) if start is None else basis
+                vertex = optimise(rough, basis)
+            basis = vertex.basis
+            optimum = (
+                None if game.exact else _proved(program, vertex.strategy, basis.prices, vertex)
+            )
+            if optimum is not None and not _hides_a_gain(program, vertex):
+                return optimum
+        except _FAILURES:
+            pass  # exact pivots take over from the best guess so far
+    if not game.exact and not np.isfinite(basis.prices).all():
+        basis = Basis(np.ones(program.q))
+    exact = program if game.exact else _within_reach(program.exactly())
+    vertex = _exact_vertex(exact, basis)
+    optimum = _proved(exact, vertex.strategy, vertex.basis.prices, vertex)
+    if optimum is None:
+        raise SolverError("the optimal rule failed its proof")
+    if game.exact:
+        return optimum
+    strategy = vertex.strategy.as_kind(game.loss)
+    risk, prices = game.risk(strategy), like(game.loss, optimum.prices)
+    value = program.goal.value(risk)
+    return Optimum(program, strategy, risk, value, min(value, _bound(program, prices)), prices)
+
+
+def _hides_a_gain(program: Program, vertex: Vertex) -> bool:
+    """Whether costs that tie in floats differ in a state where the observation is very rare."""
+    weights, tied = program.weights(vertex.basis.prices), np.flatnonzero(vertex.tied)
+    if (weights < 0).any() or not len(tied):
+        return False
+    return any(
+        program.allowed is None or program.allowed[gains.better, tied[gains.at]].any()
+        for gains in program.game.at(tied).gains(vertex.strategy.at(tied), weights)
+    )
+
+
+def _within_reach(program: Program) -> Program:
+    """Caps that were computed in floats, raised by their rounding error."""
+    goal = program.goal
+    room = (np.abs(goal.limits) + np.abs(program.offset)) * like(goal.limits, 1e-14 * ~goal.scored)
+    return Program(program.game, Goal(goal.rows, goal.limits + room, goal.scored), program.allowed)
+
+
+def _exact_vertex(program: Program, basis: Basis) -> Vertex:
+    try:
+        return optimise(program, basis)
+    except _FAILURES:
+        raise SolverError("no optimal rule could be found and proved") from None
+
+
+def _guess(program: Program, linprog: bool) -> Basis:
+    game = program.game
+    if linprog or (game.n == 1 and min(program.q, game.k) > 20):
+        return highs.guess(program)
+    if program.q * game.n * game.k > 3000:
+        try:
+            basis = smoothing.guess(program)
+            if np.isfinite(basis.prices).all():
+                return basis
+        except np.linalg.LinAlgError:
+            pass
+    return Basis(np.ones(program.q))
+
+
+def _distinct_actions(game: Game) -> Array | None:
+    """Leave out repeated actions, which would put every observation in doubt."""
+    if game.exact or len(set(game.loss.sum(axis=0).tolist())) == game.k:
+        return None
+    first = np.unique(game.loss, axis=1, return_index=True)[1]
+    return None if len(first) == game.k else np.isin(np.arange(game.k), first)[:, None]
+
+
+def _bound(program: Program, prices: Array) -> Scalar:
+    """The prices' Bayes risk, which no rule that meets the caps can beat."""
+    game, weights = program.game, program.weights(prices)
+    least = sum(program.costs(weights, block).min(axis=0).sum() for block in game.blocks())
+    return prices @ program.goal.levels(game.floor) + least
+
+
+def _proved(
+    program: Program, strategy: Strategy, prices: Array, vertex: Vertex | None = None
+) -> Optimum | None:
+    """Recompute both bounds from the tables; None unless they meet."""
+    game, goal = program.game, program.goal
+    risk = game.risk(strategy)
+    levels, bound = goal.levels(risk), _bound(program, prices)
+    value = levels[goal.scored].max()
+    room, gap = zeros(levels, program.q), 0
+    if not game.exact:
+        sizes = program.row_sizes @ (np.abs(risk) + np.abs(game.floor)) + np.abs(goal.limits)
+        room = 10 * ROUNDING * sizes
+        gap = max(0.1 * PROOF * abs(value), ROUNDING * (prices @ sizes))
+    valid = (prices >= 0).all() and (strategy.shares >= 0).all()
+    if not (valid and abs(value - bound) <= gap and (levels <= room)[~goal.scored].all()):
+        return None
+    return Optimum(program, strategy, risk, value, min(bound, value), prices, vertex)
+
+
+def matrix_game(loss: Array) -> Optimum:
+    """Minimise the largest row over mixtures of the columns."""
+    return solve_program(Program(Game(loss), Goal.worst_of(identity(loss, len(loss)))))

@@ -1,0 +1,65 @@
+"""Non-random rules that no other non-random rule dominates."""
+
+import numpy as np
+
+from riskset.errors import LimitError
+from riskset.numbers.arrays import Array, whole
+from riskset.solvers.game import Game
+
+MAX_RULES = 20_000
+MAX_WORK = 500_000  # partial rules kept, over all observations
+
+
+def front(points: Array, repeats: bool) -> Array:
+    """The indices of the rows that no row dominates, with or without repeats of the same row."""
+    ranks = np.column_stack([np.unique(column, return_inverse=True)[1] for column in points.T])
+    distinct, first, copies = np.unique(ranks, axis=0, return_index=True, return_inverse=True)
+    # In this lexicographic order, only an earlier row can dominate a later one.
+    keep = np.ones(len(distinct), bool)
+    if points.shape[1] == 2:
+        keep[1:] = distinct[1:, 1] < np.minimum.accumulate(distinct[:-1, 1])
+    else:
+        columns = distinct.T.astype(np.int32)
+        for start in range(0, len(distinct), 256):
+            block = columns[:, start : start + 256]
+            earlier = columns[:, np.flatnonzero(keep[: start + 256])]
+            below = np.ones((block.shape[1], earlier.shape[1]), bool)
+            for own, others in zip(block[1:], earlier[1:], strict=True):
+                below &= others <= own[:, None]
+            own_start = earlier.shape[1] - block.shape[1]
+            below[:, own_start:] &= np.tri(block.shape[1], k=-1, dtype=bool)
+            keep[start : start + 256] = ~below.any(axis=1)
+    return np.flatnonzero(keep[copies.ravel()]) if repeats else np.sort(first[keep])
+
+
+def undominated_choices(game: Game) -> list[Array]:
+    """In order. A rule whose first few observations are dominated is dominated itself."""
+    too_many = LimitError(
+        f"listing the undominated non-random rules would pass the limit of {MAX_RULES:,} rules"
+    )
+    if game.n > MAX_WORK // 100:
+        raise too_many
+    game = game.meant
+    likelihood, loss = whole(game.likelihood)[0], whole(game.excess)[0]
+    sums, history, work = np.zeros((1, game.m), object), [], 0
+    for x in range(game.n):
+        steps = loss.T * likelihood[:, x]
+        actions = front(steps, repeats=True)
+        work += len(sums) * len(actions)
+        if work > MAX_WORK:
+            raise too_many
+        sums = (sums[:, None] + steps[actions]).reshape(-1, game.m)
+        kept = front(sums, repeats=True)
+        if len(kept) > MAX_RULES:
+            raise too_many
+        sums = sums[kept]
+        history.append((kept // len(actions), actions[kept % len(actions)]))
+    return list(trace(history, np.arange(len(sums))))
+
+
+def trace(history: list[tuple[Array, Array]], ends: Array) -> Array:
+    """The actions that led to these sums, given each level's parents and actions."""
+    choices = np.empty((len(ends), len(history)), np.intp)
+    for level, (parents, actions) in reversed(list(enumerate(history))):
+        choices[:, level], ends = actions[ends], parents[ends]
+    return choices

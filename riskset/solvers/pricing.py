@@ -1,0 +1,154 @@
+"""Run the simplex method on the observations in doubt, and price all the others against it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from riskset.numbers.arrays import Array, is_exact, like, solve, to_float, zeros
+from riskset.solvers.game import Strategy
+from riskset.solvers.program import Basis, Program
+from riskset.solvers.simplex import Primal, Simplex, StuckError
+
+
+@dataclass(frozen=True)
+class Pricing:
+    """Per observation: the best action, its lead over the next best per unit of probability,
+    whether that lead is a tie, and whether the action proposed for it had to change."""
+
+    choice: Array
+    lead: Array
+    tied: Array
+    changed: Array
+
+
+def price(program: Program, prices: Array, proposed: Array | None = None) -> Pricing:
+    game, weights = program.game, program.weights(prices)
+    choice, lead = np.empty(game.n, np.intp), np.empty(game.n)
+    tied, changed = np.zeros(game.n, bool), np.zeros(game.n, bool)
+    prohibitive = program.prohibitive(weights)
+    for block in game.blocks():
+        costs = program.costs(weights, block)
+        least, columns, mass = costs.min(axis=0), np.arange(costs.shape[1]), game.mass[block]
+        best = first_true(costs == least) if proposed is None else proposed[block].copy()
+        close = least
+        if proposed is not None:
+            if not game.exact:
+                sizes = game.costs(game.tie * (prices @ program.row_sizes), block)
+                close = least + sizes[best, columns]
+            changed[block] = wrong = costs[best, columns] > close
+            best[wrong] = costs[:, wrong].argmin(axis=0)
+        costs[best, columns] = prohibitive
+        second = costs.min(axis=0)
+        possible = mass > 0
+        choice[block], tied[block] = best, (second <= close) & possible
+        lead[block] = to_float(np.where(possible, second - least, 1) / np.where(possible, mass, 1))
+        lead[block][~possible] = np.inf
+    return Pricing(choice, lead, tied, changed)
+
+
+def first_true(mask: Array) -> Array:
+    """``mask.argmax(axis=0)``, which NumPy is slow at when there are few rows."""
+    k = len(mask)
+    ranks = np.arange(k, 0, -1, dtype=np.min_scalar_type(k))
+    return k - (mask * ranks[:, None]).max(axis=0).astype(np.intp)  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class Vertex:
+    """An optimal basis with its rule, and the observations where more than one action is best."""
+
+    basis: Basis
+    primal: Primal
+    strategy: Strategy
+    tied: Array
+
+
+def optimise(program: Program, guess: Basis) -> Vertex:
+    """The optimal vertex, from any guess. Raises StuckError or LinAlgError on failure."""
+    basis, pricing = _start(program, guess)
+    n, size = program.game.n, 40 + 4 * len(basis.moving) + 4 * int((basis.prices > 0).sum())
+    doubtful = np.zeros(n, bool)
+    for _ in range(100):
+        if 2 * size >= n:
+            doubtful[:] = True
+        else:
+            doubtful |= pricing.lead <= np.partition(pricing.lead, size)[size]
+        doubtful[[x for x, _ in basis.ties]] = True
+        try:
+            found, primal = _pivot(program, basis, np.flatnonzero(doubtful))
+        except StuckError:
+            if doubtful.all():
+                raise
+            size *= 4
+            continue
+        unmoved = is_exact(found.prices) and (found.prices == basis.prices).all()
+        repriced = pricing if unmoved else price(program, found.prices, found.choice)
+        wrong = 0 if unmoved else int(repriced.changed.sum())
+        if not wrong:
+            return Vertex(found, primal, _strategy(program, found, primal), repriced.tied)
+        if wrong > 2 * size and not doubtful.all():
+            size *= 4  # the prices ran far past the observations in doubt: try again with more
+        elif (repriced.changed & doubtful).any():
+            basis, pricing = _start(program, found)  # rounding has crept in
+        else:
+            basis, pricing = (
+                Basis(found.prices, repriced.choice, found.ties, found.moving),
+                repriced,
+            )
+            doubtful |= repriced.changed
+    raise StuckError
+
+
+def _start(program: Program, guess: Basis) -> tuple[Basis, Pricing]:
+    """The guessed basis if its own prices bear it out; otherwise only the guessed prices."""
+    if guess.choice is not None and len(guess.moving) == len(guess.ties) + 1:
+        matrix = program.matrix(guess.choice, guess.ties)[guess.moving]
+        prices, target = zeros(matrix, program.q), zeros(matrix, len(matrix))
+        target[0] += 1
+        try:
+            prices[guess.moving] = solve(matrix.T, target)
+        except np.linalg.LinAlgError:
+            prices -= 1
+        if (prices >= 0).all():
+            pricing = price(program, prices, guess.choice)
+            if not pricing.changed[[x for x, _ in guess.ties]].any():
+                return Basis(prices, pricing.choice, guess.ties, guess.moving), pricing
+    prices = like(program.rows, np.maximum(guess.prices, 0))
+    prices = prices / prices[program.scored].sum()
+    pricing = price(program, prices, guess.choice if program.game.exact else None)
+    largest = int(np.where(program.scored, prices, -1).argmax())
+    return Basis(prices, pricing.choice, [], [largest]), pricing
+
+
+def _pivot(program: Program, basis: Basis, doubtful: Array) -> tuple[Basis, Primal]:
+    game = program.game
+    if len(doubtful) == game.n:
+        return Simplex(program, basis).run()
+    assert basis.choice is not None
+    choice = basis.choice.copy()
+    choice[doubtful] = game.k
+    padded = np.concatenate([game.excess, zeros(game.excess, (game.m, 1))], axis=1)
+    settled = game.expect(padded, choice)
+    allowed = None if program.allowed is None else program.allowed[:, doubtful]
+    part = Program(game.at(doubtful), program.goal, allowed)
+    ties = [(int(doubtful.searchsorted(x)), action) for x, action in basis.ties]
+    start = Basis(basis.prices, basis.choice[doubtful], ties, basis.moving)
+    found, primal = Simplex(part, start, settled).run()
+    choice[doubtful] = found.choice
+    ties = [(int(doubtful[x]), action) for x, action in found.ties]
+    return Basis(found.prices, choice, ties, found.moving), primal
+
+
+def _strategy(program: Program, basis: Basis, primal: Primal) -> Strategy:
+    assert basis.choice is not None
+    game, choice = program.game, basis.choice.copy()
+    live = np.flatnonzero((primal.shares > 0) & primal.felt())
+    split = {x: row for row, x in enumerate(dict.fromkeys(basis.ties[tie][0] for tie in live))}
+    shares = zeros(game.loss, (len(split), game.k))
+    for tie in live:
+        x, action = basis.ties[tie]
+        shares[split[x], action] = primal.shares[tie]
+    for x, row in split.items():
+        shares[row, choice[x]] = max(1 - shares[row].sum(), shares[row, choice[x]])
+        choice[x] = game.k + row
+    return Strategy(choice, shares / shares.sum(axis=1, keepdims=True))
