@@ -1,0 +1,180 @@
+"""Bayes rules, with or without caps on the risk, and the priors for which a rule is Bayes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from riskset.errors import LimitError, RiskSetError
+from riskset.numbers.arrays import Array, Number, identity, product, public
+from riskset.numbers.printing import both, fraction, plain, vector
+from riskset.problem.display import Shown, shortened
+from riskset.problem.goals import Solution, meet
+from riskset.problem.labels import ByLabel, Labels
+from riskset.problem.rules import Rule
+from riskset.problem.setting import Setting
+from riskset.problem.tables import as_mapping, is_list
+from riskset.solvers.bayes import bayes_strategy
+from riskset.solvers.cones import prior_corners
+from riskset.solvers.program import Goal
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Bayes(Shown):
+    """A rule with the least Bayes risk, ``value``. Observations that cannot occur under the
+    prior have None for their posterior and expected losses, and every action is best there."""
+
+    rule: Rule
+    value: Number
+    _weights: Array
+    _restricted: Solution | None = None
+
+    @cached_property
+    def prior(self) -> ByLabel[Number]:
+        return self.rule.setting.states.numbers(self._weights)
+
+    @cached_property
+    def _best(self) -> Array:
+        return self.rule.setting.game.best_actions(self._weights)
+
+    @cached_property
+    def unique(self) -> bool:
+        if self._restricted is not None:
+            return self._restricted.unique
+        return not ((self._best.sum(axis=0) > 1) & (self.rule.setting.game.mass > 0)).any()
+
+    @cached_property
+    def best_actions(self) -> ByLabel[tuple[Any, ...]]:
+        """At each observation, every action with the least posterior expected loss."""
+        setting = self.rule.setting
+        patterns, kinds = np.unique(np.packbits(self._best, axis=0), axis=1, return_inverse=True)
+        masks = np.unpackbits(patterns, axis=0).T
+        sets = [tuple(setting.actions[a] for a in np.flatnonzero(mask)) for mask in masks]
+        return setting.space.labels.tag(sets[kind] for kind in kinds.ravel().tolist())
+
+    @cached_property
+    def _joint(self) -> Array:
+        return self.rule.setting.game.likelihood * self._weights[:, None]  # type: ignore[no-any-return]
+
+    @cached_property
+    def marginal(self) -> ByLabel[Number]:
+        """The probability of each observation under the prior."""
+        return self.rule.setting.space.labels.numbers(self._joint.sum(axis=0))
+
+    def _given_each(self, table: Array, labels: Labels) -> ByLabel[ByLabel[Number] | None]:
+        totals = self._joint.sum(axis=0)
+        rows = (table / np.where(totals > 0, totals, 1)).T
+        return self.rule.setting.space.labels.tag(
+            labels.numbers(row) if total else None for row, total in zip(rows, totals, strict=True)
+        )
+
+    @cached_property
+    def posterior(self) -> ByLabel[ByLabel[Number] | None]:
+        return self._given_each(self._joint, self.rule.setting.states)
+
+    @cached_property
+    def expected_loss(self) -> ByLabel[ByLabel[Number] | None]:
+        """Each action's posterior expected loss; for a payoff table, minus its expected payoff."""
+        setting = self.rule.setting
+        return self._given_each(product(setting.game.loss.T, self._joint), setting.actions)
+
+    def _facts(self) -> tuple[str, dict[str, Any]]:
+        title = "Bayes rule" if self._restricted is None else "Restricted Bayes rule"
+        name = "expected payoff" if self.rule.setting.quantity == "payoff" else "Bayes risk"
+        return title, {"prior": self.prior, "rule": self.rule, name: self.value}
+
+
+def bayes(setting: Setting, prior: Any, max_risk: Any, randomized: bool) -> Bayes:
+    weights = setting.read_prior(prior)
+    if max_risk is not None:
+        return _restricted(setting, weights, max_risk, randomized)
+    setting = setting.matching(weights)
+    setting, strategy, _ = setting.refined(lambda on: (bayes_strategy(on.game, weights), None))
+    value = setting.shown(weights @ setting.game.risk(strategy))
+    return Bayes(Rule(setting, strategy), value, weights)
+
+
+def _restricted(setting: Setting, weights: Array, max_risk: Any, randomized: bool) -> Bayes:
+    single = not is_list(max_risk) and as_mapping(max_risk) is None
+    caps = setting.read_vector([max_risk] * setting.game.m if single else max_risk, "max_risk")
+    setting = setting.matching(weights, caps)
+    weights, caps = setting.numbers(weights), setting.numbers(caps)
+    nearest = meet(setting, Goal.worst_of(identity(caps, len(caps)), caps), randomized)
+    if nearest.value > setting.game.tie * np.abs(caps).max():
+        if nearest.bound <= 0 and not randomized:
+            raise LimitError("the non-random rules are too many to tell whether one meets max_risk")
+        least = caps + nearest.value
+        raise RiskSetError(
+            f"no {'' if randomized else 'non-random '}rule keeps the risk within max_risk; "
+            + (
+                f"the smallest possible cap is {both(least[0])}"
+                if single
+                else f"the smallest possible rise in every cap is {both(nearest.value)}, "
+                f"to {vector(least)}"
+            )
+        )
+    caps = np.maximum(caps, nearest.rule.setting.game.risk(nearest.rule.strategy))  # rounding
+    goal = Goal.capped(weights, caps)
+    solution = meet(nearest.rule.setting, goal, randomized, feasible=nearest.rule)
+    if not randomized:
+        solution.require_proof()
+    return Bayes(solution.rule, setting.shown(solution.value), weights, solution)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BayesPriors(Shown):
+    """The priors for which a rule is Bayes: a polytope, which may be empty."""
+
+    rule: Rule
+
+    @cached_property
+    def vertices(self) -> tuple[ByLabel[Number], ...]:
+        setting = self.rule.setting
+        corners = prior_corners(setting.game, self.rule.strategy)
+        return tuple(sorted(setting.states.numbers(corner) for corner in corners))
+
+    @property
+    def interval(self) -> tuple[Number, Number] | None:
+        """With two states, the range of the first one's probability; None if there is none."""
+        if self.rule.setting.game.m != 2:
+            raise RiskSetError("an interval of priors needs two states; use .vertices or .contains")
+        return (self.vertices[0][0], self.vertices[-1][0]) if self.vertices else None
+
+    def contains(self, prior: Any) -> bool:
+        weights = self.rule.setting.read_prior(prior)
+        game = self.rule.setting.matching(weights).game
+        return next(game.gains(self.rule.strategy, weights), None) is None
+
+    def _facts(self) -> tuple[str, dict[str, Any]]:
+        states = self.rule.setting.states
+        if not self.vertices:
+            region = {"priors": "none"}
+        elif len(states) == 2:
+            low, high = (fraction(self.vertices[end][0]) for end in (0, -1))
+            region = {f"P({plain(states[0])})": low if low == high else f"from {low} to {high}"}
+        else:
+            region = {"corners": shortened([vector(v, fraction) for v in self.vertices])}
+        return "Priors for which the rule is Bayes", {"rule": self.rule, **region}
+
+
+@dataclass(frozen=True, repr=False)
+class ValueOfInformation(Shown):
+    """What knowing the state (EVPI) or seeing the data (EVSI) gains over acting on the prior."""
+
+    perfect: Number
+    sample: Number
+
+    def _facts(self) -> tuple[str, dict[str, Any]]:
+        return "Value of information", {
+            "perfect (EVPI)": self.perfect,
+            "sample (EVSI)": self.sample,
+        }
+
+
+def value_of_information(setting: Setting, prior: Any) -> ValueOfInformation:
+    best = bayes(setting, prior, None, True)
+    game, weights = best.rule.setting.game, best._weights
+    blind = (weights @ game.excess).min()
+    informed = weights @ game.risk(best.rule.strategy, game.excess)
+    return ValueOfInformation(public(blind), public(blind - min(blind, informed)))

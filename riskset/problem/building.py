@@ -1,0 +1,141 @@
+"""From the arguments of ``Problem`` to a checked setting."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from riskset.errors import LimitError, RiskSetError, quote
+from riskset.numbers.arrays import Array, is_exact
+from riskset.numbers.reading import settle
+from riskset.problem.labels import Labels
+from riskset.problem.orientation import orient_likelihood, orient_loss, split_prior
+from riskset.problem.setting import Setting
+from riskset.problem.spaces import Line, Source, Space
+from riskset.problem.tables import Table, as_floats, as_mapping, distributions, is_list, read_table
+from riskset.solvers.game import Game
+
+MAX_STATES = 2_000
+MAX_LOSS_CELLS = 4_000_000
+_LARGEST_FLOAT_LOSS = 1e150
+
+
+def build(
+    quantity: str,
+    table: Any,
+    likelihood: Any,
+    labels: Mapping[str, Iterable[Any] | None],
+    rows: str | None,
+    exact: bool | None,
+    prior: Any,
+) -> tuple[Setting, Any]:
+    """The setting, and the prior: the one given, or else one found in a table."""
+    if rows not in (None, "states", "actions"):
+        raise RiskSetError(f'rows must be "states" or "actions", not {quote(rows)}')
+    given = {kind: Labels(kind, values) for kind, values in labels.items() if values is not None}
+    states, actions, observations = (
+        given[kind].values if kind in given else None for kind in ("state", "action", "observation")
+    )
+    reserved = [*(states or ()), *(actions or ())]
+    keyed_prior = as_mapping(prior)
+    hint = states or (None if keyed_prior is None else list(keyed_prior))
+
+    models = _distribution_list(likelihood)
+    chances, chance_clues = None, []
+    if models is not None:
+        hint = hint or models.rows
+        if exact:
+            raise RiskSetError("scipy.stats distributions give floats, so exact=True cannot be met")
+    elif likelihood is not None:
+        chances, found, chance_clues = split_prior(read_table(likelihood, "likelihood"), reserved)
+        prior = found if prior is None else prior
+    elif observations is not None:
+        raise RiskSetError("observations are listed, but there is no likelihood")
+
+    losses = None
+    if not callable(table):
+        losses, found, clues = split_prior(read_table(table, quantity), reserved)
+        prior = found if prior is None else prior
+        losses = orient_loss(losses, clues, hint, actions, models or chances, rows)
+        hint = hint or losses.rows
+    if chances is not None:
+        chances = orient_likelihood(chances, chance_clues, hint, observations, rows)
+
+    state_labels = given.get("state") or _labels("state", 0, losses, chances, models)
+    action_labels = given.get("action") or _labels("action", 1, losses)
+    if len(state_labels) > MAX_STATES or len(state_labels) * len(action_labels) > MAX_LOSS_CELLS:
+        raise LimitError(
+            f"{quantity} has {len(state_labels):,} states and {len(action_labels):,} actions; the "
+            f"limit is {MAX_STATES:,} states and {MAX_LOSS_CELLS:,} cells"
+        )
+    losses = losses or _tabulated(table, quantity, state_labels, action_labels)
+    entries = losses.checked(state_labels, action_labels)
+
+    space, probabilities = Space(Labels("observation", range(1))), None
+    if models is not None:
+        space, probabilities = _line(models, state_labels, observations)
+    elif chances is not None:
+        space = Space(given.get("observation") or _labels("observation", 1, chances))
+        cells = chances.checked(state_labels, space.labels)
+        probabilities = distributions(cells, exact, chances.name, state_labels, space.labels)
+
+    loss = settle(entries, exact if probabilities is None or is_exact(probabilities) else False)
+    if not is_exact(loss):
+        probabilities = None if probabilities is None else as_floats(probabilities)
+        if np.abs(loss).max() > _LARGEST_FLOAT_LOSS:
+            raise LimitError(f"{quantity}: entries past 1e150 need exact=True")
+    loss = np.array(-loss if quantity == "payoff" else loss, order="C")
+    setting = Setting(
+        Game(loss, probabilities),
+        state_labels,
+        action_labels,
+        space,
+        quantity,
+        has_data=likelihood is not None,
+        forced=bool(exact),
+    )
+    return setting, prior
+
+
+def _labels(kind: str, axis: int, *tables: Table | None) -> Labels:
+    present = [table for table in tables if table is not None]
+    if not present:
+        raise RiskSetError(f"a loss given as a function needs the list of {kind}s")
+    for table in present:
+        if (own := table.columns if axis else table.rows) is not None:
+            try:
+                return Labels(kind, own)
+            except RiskSetError as error:
+                raise RiskSetError(f"{table.name}, {error}") from None
+    return Labels(kind, range(present[0].cells.shape[axis]))
+
+
+def _tabulated(function: Callable[..., Any], name: str, states: Labels, actions: Labels) -> Table:
+    return read_table([[function(state, action) for action in actions] for state in states], name)
+
+
+def _distribution_list(likelihood: Any) -> Table | None:
+    """Frozen distributions, one per state, as a table of one column; None for anything else."""
+    if hasattr(likelihood, "cdf"):
+        raise RiskSetError("likelihood needs a list of distributions, one per state")
+    if not isinstance(likelihood, list | tuple | Mapping):
+        return None
+    models = list(likelihood.values() if isinstance(likelihood, Mapping) else likelihood)
+    if not any(hasattr(model, "cdf") and not is_list(model) for model in models):
+        return None
+    rows = list(likelihood) if isinstance(likelihood, Mapping) else None
+    return Table("likelihood", np.fromiter(models, object)[:, None], rows)
+
+
+def _line(models: Table, states: Labels, observations: Sequence[Any] | None) -> tuple[Line, Array]:
+    from riskset.problem.models.distributions import source_of
+
+    if observations is not None:
+        raise RiskSetError("distributions bring their own observations; leave that list out")
+    frozen = models.cells[:, 0].tolist()
+    if models.rows is not None:
+        frozen = [frozen[place] for place in states.order(models.rows, "likelihood")]
+    if len(frozen) != len(states):
+        raise RiskSetError(f"likelihood has {len(frozen)} distributions for {len(states)} states")
+    source: Source = source_of(frozen, states)
+    return Line(source, source.edges), source.table

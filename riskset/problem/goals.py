@@ -1,0 +1,103 @@
+"""Meet a goal with an admissible rule, among all rules or the non-random ones."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from riskset.errors import LimitError
+from riskset.numbers.arrays import Array, Scalar
+from riskset.problem.models.scores import Scores
+from riskset.problem.rules import Rule
+from riskset.problem.setting import Setting
+from riskset.problem.spaces import Line
+from riskset.solvers import nonrandom
+from riskset.solvers.dominance import admissible_strategy
+from riskset.solvers.game import Strategy
+from riskset.solvers.optimum import Optimum, solve
+from riskset.solvers.program import Goal
+from riskset.solvers.uniqueness import Uniqueness, uniqueness
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """No rule of the kind asked for gets below ``bound``. Only randomised ones have an optimum."""
+
+    rule: Rule
+    goal: Goal
+    value: Scalar
+    bound: Scalar
+    optimum: Optimum | None = None
+    known_unique: bool | None = None
+
+    def require_proof(self) -> None:
+        """For results that have no bounds to show how far a search got."""
+        exact = self.rule.setting.game.exact
+        if self.value - self.bound > (0 if exact else 1e-6 * abs(self.value)):
+            raise LimitError("the non-random rules are too many to search for a proved optimum")
+
+    @cached_property
+    def uniqueness(self) -> Uniqueness:
+        assert self.optimum is not None
+        return uniqueness(self.optimum)
+
+    @cached_property
+    def unique(self) -> bool:
+        if self.optimum is not None:
+            return self.uniqueness.rule
+        only = self.known_unique
+        if only is None:
+            only = nonrandom.is_only_optimum(
+                self.rule.setting.game, self.goal, self.rule.strategy.choice
+            )
+        if only is None:
+            raise LimitError("the non-random rules are too many to tell whether this one is unique")
+        return only
+
+
+def meet(
+    setting: Setting,
+    goal: Goal,
+    randomized: bool = True,
+    *,
+    linprog: bool = False,
+    feasible: Rule | None = None,
+) -> Solution:
+    """A non-random search under caps needs a ``feasible`` rule to start from."""
+
+    def attempt(setting: Setting) -> tuple[Strategy, Optimum]:
+        optimum = solve(setting.game, goal, linprog=linprog)
+        return admissible_strategy(optimum), optimum
+
+    if randomized:
+        setting, strategy, optimum = setting.refined(attempt)
+        rule = Rule(setting, strategy)
+        value = (
+            optimum.value
+            if strategy is optimum.strategy
+            else goal.value(setting.game.risk(strategy))
+        )
+        return Solution(rule, goal, value, min(value, optimum.bound), optimum)
+
+    space = setting.space
+    if isinstance(space, Line) and isinstance(space.source, Scores):
+        return _best_threshold(setting, space, space.source, goal)
+    start = None if feasible is None else feasible.strategy.choice
+    if isinstance(space, Line):
+        setting = (setting if feasible is None else feasible.setting).refined(attempt)[0]
+        if feasible is not None:
+            cells = feasible.setting.space.edges.searchsorted(setting.space.ends[:-1], side="right")  # type: ignore[attr-defined]
+            start = feasible.strategy.choice[cells]
+    found = nonrandom.best_choice(setting.game, goal, start)
+    return Solution(Rule(setting, setting.game.pure(found.choice)), goal, found.value, found.bound)
+
+
+def _best_threshold(setting: Setting, space: Line, scores: Scores, goal: Goal) -> Solution:
+    """A classifier's non-random rules are its thresholds, those inside the hull too."""
+    game = setting.game
+    threshold, only = scores.best_threshold(game.loss, goal)
+    space = space.including(np.array([threshold]))
+    setting = setting.on(space)
+    choice: Array = (space.ends[:-1] >= threshold).astype(np.intp)
+    value = goal.value(setting.game.risk(game.pure(choice)))
+    return Solution(Rule(setting, game.pure(choice)), goal, value, value, known_unique=only)

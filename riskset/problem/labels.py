@@ -1,0 +1,124 @@
+"""The names of states, actions and observations."""
+
+import unicodedata
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, Self, SupportsIndex, TypeVar, overload
+
+import numpy as np
+
+from riskset.errors import RiskSetError, quote, unknown
+from riskset.numbers.arrays import Array, public
+
+T = TypeVar("T")
+
+
+def fold(label: object) -> str:
+    """A label without the differences that typing brings: case, spacing, how accents are encoded."""
+    return " ".join(unicodedata.normalize("NFKC", str(label)).casefold().split())
+
+
+class Labels:
+    """Distinct labels in order. Lookup is exact first, then forgiving where that is unambiguous."""
+
+    def __init__(self, kind: str, values: Iterable[Hashable]) -> None:
+        self.kind = kind
+        self.values: Sequence[Any]
+        if isinstance(values, range):
+            self.values = values
+            return
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            raise RiskSetError(f"{kind}s must be a list of labels, not {quote(values)}")
+        self.values = tuple(v.item() if isinstance(v, np.generic) else v for v in values)
+        seen = set()
+        for label in self.values:
+            if not isinstance(label, Hashable):
+                raise RiskSetError(f"{kind}s: {quote(label)} cannot be a label")
+            if label in seen:
+                raise RiskSetError(f"{kind}s: duplicate label {quote(label)}")
+            seen.add(label)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.values)
+
+    def __getitem__(self, index: SupportsIndex) -> Any:
+        return self.values[int(index)]
+
+    @cached_property
+    def _exact(self) -> dict[Hashable, int]:
+        return {label: index for index, label in enumerate(self.values)}
+
+    @cached_property
+    def _folded(self) -> dict[str, int | None]:
+        found: dict[str, int | None] = {}
+        for index, label in enumerate(self.values):
+            key = fold(label)
+            found[key] = None if key in found else index
+        return found
+
+    def find(self, label: object) -> int | None:
+        if isinstance(self.values, range) and isinstance(label, int | np.integer):
+            return self.values.index(int(label)) if int(label) in self.values else None
+        if not isinstance(label, Hashable):
+            return None
+        index = self._exact.get(label)
+        return self._folded.get(fold(label)) if index is None else index
+
+    def index(self, label: object) -> int:
+        index = self.find(label)
+        if index is None:
+            raise unknown(self.kind, label, self.values)
+        return index
+
+    def order(self, keys: Iterable[object], what: str) -> list[int]:
+        """Where each label stands among the keys, which must name every label once."""
+        places: dict[int, int] = {}
+        for place, key in enumerate(keys):
+            index = self.find(key)
+            if index is None:
+                raise RiskSetError(f"{what}: {unknown(self.kind, key, self.values)}")
+            if places.setdefault(index, place) != place:
+                raise RiskSetError(f"{what}: duplicate {self.kind} {quote(key)}")
+        for index, label in enumerate(self.values):
+            if index not in places:
+                raise RiskSetError(f"{what}: nothing is given for {self.kind} {quote(label)}")
+        return [places[index] for index in range(len(self))]
+
+    def tag(self, values: Iterable[T]) -> "ByLabel[T]":
+        return ByLabel(values, self)
+
+    def numbers(self, array: Array) -> "ByLabel[Any]":
+        return ByLabel(map(public, array.tolist()), self)
+
+
+class ByLabel(tuple[T, ...]):
+    """A tuple with one entry per label. An integer is a position; any other key is a label.
+
+    >>> prior = Labels("state", ["oil", "dry"]).tag([0.2, 0.8])
+    >>> prior["dry"], prior[0], prior == (0.2, 0.8), prior.to_dict()
+    (0.8, 0.2, True, {'oil': 0.2, 'dry': 0.8})
+    """
+
+    _labels: Labels
+
+    def __new__(cls, values: Iterable[T], labels: Labels) -> Self:
+        made = super().__new__(cls, values)
+        made._labels = labels
+        return made
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return tuple(self), self._labels
+
+    @overload
+    def __getitem__(self, key: slice) -> tuple[T, ...]: ...
+    @overload
+    def __getitem__(self, key: object) -> T: ...
+    def __getitem__(self, key: Any) -> Any:
+        positional = isinstance(key, int | np.integer | slice)
+        return super().__getitem__(key if positional else self._labels.index(key))
+
+    def to_dict(self) -> dict[Any, T]:
+        return dict(zip(self._labels, self, strict=True))

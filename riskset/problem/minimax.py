@@ -1,0 +1,108 @@
+"""Criteria that guard against the worst: minimax, Γ-minimax and Hurwicz."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from riskset.errors import RiskSetError, quote
+from riskset.numbers.arrays import Number, identity, product, public
+from riskset.numbers.printing import both
+from riskset.problem.display import Shown
+from riskset.problem.goals import Solution, meet
+from riskset.problem.labels import ByLabel
+from riskset.problem.rules import Rule
+from riskset.problem.setting import Setting
+from riskset.problem.tables import is_list
+from riskset.solvers.program import Goal
+
+_LINPROG_VARIABLES = 400  # past this, the structured guess is the quicker
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Minimax(Shown):
+    """A rule with the best worst case, ``value``. The optimum is proved to lie within ``bounds``."""
+
+    rule: Rule
+    value: Number
+    bounds: tuple[Number, Number]
+    _solution: Solution
+
+    @cached_property
+    def prior(self) -> ByLabel[Number] | None:
+        """A least favourable prior. None among non-random rules, where a search is the proof."""
+        optimum = self._solution.optimum
+        if optimum is None:
+            return None
+        return self.rule.setting.states.numbers(product(optimum.program.rows.T, optimum.prices))
+
+    @property
+    def unique(self) -> bool:
+        return self._solution.unique
+
+    @property
+    def prior_unique(self) -> bool | None:
+        return None if self.prior is None else self._solution.uniqueness.weights
+
+    def _facts(self) -> tuple[str, dict[str, Any]]:
+        low, high = map(both, self.bounds)
+        title = "Maximin rule" if self.rule.setting.quantity == "payoff" else "Minimax rule"
+        return title, {
+            "rule": self.rule,
+            "value": self.value,
+            "optimum": None if low == high else f"between {low} and {high}",
+            "least favourable prior": self.prior,
+        }
+
+
+def minimax(setting: Setting, randomized: bool, priors: Any, method: str) -> Minimax:
+    if method not in ("auto", "lp"):
+        raise RiskSetError(f'method must be "auto" or "lp", not {quote(method)}')
+    game = setting.game
+    rows = identity(game.loss, game.m)
+    if priors is not None:
+        listed = list(priors) if is_list(priors) else []
+        if not listed:
+            raise RiskSetError("priors must be a list of one or more priors")
+        read = [setting.read_prior(prior, f"prior {i}") for i, prior in enumerate(listed, 1)]
+        setting = setting.matching(*read)
+        rows = np.array([setting.numbers(prior) for prior in read])
+    small = game.m > 2 and game.n * game.k <= _LINPROG_VARIABLES
+    solution = meet(setting, Goal.worst_of(rows), randomized, linprog=small or method == "lp")
+    low, high = sorted(map(setting.shown, (solution.bound, solution.value)))
+    return Minimax(solution.rule, setting.shown(solution.value), (low, high), solution)
+
+
+@dataclass(frozen=True, repr=False)
+class Hurwicz(Shown):
+    """The non-random rule with the best blend, ``value``, of its best and worst cases."""
+
+    rule: Rule
+    value: Number
+    optimism: Number
+
+    def _facts(self) -> tuple[str, dict[str, Any]]:
+        return "Hurwicz rule", {"optimism": self.optimism, "rule": self.rule, "value": self.value}
+
+
+def hurwicz(setting: Setting, optimism: Any) -> Hurwicz:
+    read = setting.read_probability(optimism, "optimism")
+    setting, weight = setting.matching(read), read[0]
+    game = setting.game
+    if game.n == 1:
+        rules = [Rule(setting, game.pure(np.array([action]))) for action in range(game.k)]
+    else:
+        # Once the best state is named, the blend is the largest of m linear functions.
+        unit, rules = identity(game.loss, game.m), []
+        for best_state in unit:
+            solution = meet(
+                setting, Goal.worst_of(weight * best_state + (1 - weight) * unit), False
+            )
+            solution.require_proof()
+            rules.append(solution.rule)
+    risks = np.array([rule.setting.game.risk(rule.strategy) for rule in rules])
+    scores = weight * risks.min(axis=1) + (1 - weight) * risks.max(axis=1)
+    tied = np.flatnonzero(scores <= scores.min() + game.tie * np.abs(scores.min()))
+    best = tied[risks[tied].sum(axis=1).argmin()]
+    return Hurwicz(rules[best], setting.shown(scores[best]), public(weight))

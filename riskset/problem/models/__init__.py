@@ -1,0 +1,1 @@
+"""Likelihoods built from a model of the data, in place of a typed table."""

@@ -1,0 +1,186 @@
+"""Frozen scipy.stats distributions, one per state, as a likelihood on cells of the number line.
+
+Cells reach far into the tails and are measured through log densities, so a decision follows the
+likelihood ratio also where the densities underflow. The end cells hold whatever lies beyond.
+"""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from scipy.special import logsumexp
+
+from riskset.errors import LimitError, RiskSetError, quote
+from riskset.numbers.arrays import Array
+from riskset.problem.labels import Labels
+from riskset.problem.spaces import Source
+from riskset.problem.tables import from_logs
+
+MAX_VALUES = 1_000_000  # of a discrete model, listed one by one
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
+
+
+@contextmanager
+def _far_tails() -> Iterator[None]:
+    """SciPy warns about overflow and slow convergence out where only signs matter."""
+    with np.errstate(all="ignore"), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield
+
+
+def source_of(models: list[Any], states: Labels) -> "Distributions":
+    for state, model in zip(states, models, strict=True):
+        where = f"likelihood, state {quote(state)}"
+        if not hasattr(model, "ppf") or not (hasattr(model, "dist") or hasattr(model, "xk")):
+            raise RiskSetError(
+                f"{where}: expected a frozen scipy.stats distribution, such as norm(0, 1)"
+            )
+        median = model.ppf(0.5)
+        if np.ndim(median) or not np.isfinite(median):
+            raise RiskSetError(f"{where}: the parameters do not make one valid distribution")
+    discrete = [hasattr(getattr(model, "dist", model), "pmf") for model in models]
+    if len(set(discrete)) > 1:
+        one, other = (quote(states[discrete.index(kind)]) for kind in (True, False))
+        raise RiskSetError(
+            f"likelihood mixes discrete and continuous distributions: state {one} is discrete "
+            f"and state {other} is continuous"
+        )
+    with _far_tails():
+        return Discrete(models) if discrete[0] else Continuous(models)
+
+
+class Distributions(Source):
+    def __init__(self, models: list[Any], edges: Array) -> None:
+        self.models = models
+        supports = np.array([model.support() for model in models], float)
+        self.low, self.high = supports[:, 0].min(), supports[:, 1].max()
+        edges = np.unique(edges[np.isfinite(edges) & (edges > self.low) & (edges <= self.high)])
+        table = self.measure(edges)
+        # A cell that no state can reach joins its neighbour.
+        possible = np.flatnonzero(table.any(axis=0))
+        self.edges, self.table = edges[possible[1:] - 1], table[:, possible].copy()
+
+    def log_density(self, model: Any, x: Array) -> Array:
+        with _far_tails():
+            logs = model.logpmf(x) if self.whole else model.logpdf(x)
+        return np.nan_to_num(logs, nan=-np.inf, posinf=700, neginf=-np.inf)  # type: ignore[no-any-return]
+
+    def _log_masses(self, model: Any, edges: Array) -> Array:
+        raise NotImplementedError
+
+    def measure(self, edges: Array) -> Array:
+        with _far_tails():
+            table = from_logs(np.array([self._log_masses(model, edges) for model in self.models]))
+        totals = table.sum(axis=1, keepdims=True)
+        if np.abs(totals - 1).max() > 1e-6:
+            raise RiskSetError("likelihood: a distribution's probabilities do not sum to 1")
+        return table / totals  # type: ignore[no-any-return]
+
+
+class Continuous(Distributions):
+    def __init__(self, models: list[Any]) -> None:
+        count = max(128, 4096 // len(models))
+        body, tail = np.arange(1, count) / count, np.geomspace(1e-16, 0.1, max(60, count // 6))
+        parts = [
+            [model.ppf(body), model.ppf(tail), model.isf(tail), model.support()] for model in models
+        ]
+        edges = np.concatenate([part for each in parts for part in each])
+        edges = edges[np.abs(edges) < 1e300]
+        self.scale = min(float(model.ppf(0.75) - model.ppf(0.25)) for model in models)
+        self.resolution = 1e-7 * min(self.scale, 1e3)
+        low, high = edges.min(), edges.max()
+        far = (high - low) * (np.geomspace(1, 1e6, 150) - 1)
+        centres = [model.ppf(0.5) for model in models]
+        between = np.linspace(min(centres), max(centres), 256)
+        super().__init__(models, np.concatenate([edges, low - far, high + far, between]))
+
+    def _log_masses(self, model: Any, edges: Array) -> Array:
+        below, above = np.r_[0, model.cdf(edges), 1], np.r_[1, model.sf(edges), 0]
+        direct = np.nan_to_num(np.where(below[1:] < 0.5, np.diff(below), -np.diff(above))).clip(0)
+        # Differences lose the likelihood ratio in narrow cells and thin tails; quadrature keeps it.
+        ends = np.r_[np.nextafter(edges[0], -np.inf), edges, np.nextafter(edges[-1], np.inf)]
+        widths = np.diff(ends)
+        nodes = ends[:-1] + widths * (_NODES[:, None] + 1) / 2
+        logs = logsumexp(self.log_density(model, nodes), axis=0, b=_WEIGHTS[:, None] / 2)
+        logs += np.log(widths)
+        low, high = model.support()
+        logs[(ends[1:] <= low) | (ends[:-1] >= high)] = -np.inf
+        return np.where(
+            np.abs(np.exp(logs) - direct) < 1e-15 + 1e-10 * direct, logs, np.log(direct)
+        )
+
+    def cuts(self, low: float, high: float, mass: float) -> Array:
+        width = high - low
+        fine = width < self.resolution / 20 and mass < 5e-9
+        if fine or not 1e-12 * max(abs(low), abs(high)) < width < np.inf:
+            return np.empty(0)
+        return np.linspace(low, high, 65)[1:-1]
+
+
+class Discrete(Distributions):
+    whole = True
+
+    def __init__(self, models: list[Any]) -> None:
+        self.windows = {id(model): self._window(model) for model in models}
+        windows = list(self.windows.values())
+        if (
+            len(models) * (max(high for _, high in windows) - min(low for low, _ in windows))
+            <= 10 * MAX_VALUES
+        ):
+            windows = [(min(windows)[0], max(high for _, high in windows))]
+        elif sum(high - low for low, high in windows) * len(models) > 20 * MAX_VALUES:
+            raise LimitError(
+                f"likelihood: the distributions spread over more than {MAX_VALUES:,} values"
+            )
+        values = np.concatenate([np.arange(low, high + 2.0) for low, high in windows])
+        far = np.round(np.geomspace(16, 1e12, 10))
+        super().__init__(models, np.concatenate([values, values.min() - far, values.max() + far]))
+
+    def _window(self, model: Any) -> tuple[float, float]:
+        """The values to list one by one: all of a small support, else all that are at all likely."""
+        (low, high), median = model.support(), float(model.ppf(0.5))
+        values = getattr(getattr(model, "dist", model), "xk", median)
+        if np.any(values % 1) or median % 1:
+            raise RiskSetError("likelihood: a discrete distribution must be on whole numbers")
+        if high - low <= 100_000:
+            return float(low), float(high)
+        reach = np.unique(np.geomspace(1, MAX_VALUES, 200).round())
+        ends = []
+        for sign in (-1, 1):
+            likely = np.flatnonzero(self.log_density(model, median + sign * reach) > -70)
+            ends.append(median + sign * reach[min(likely.max(initial=-1) + 1, len(reach) - 1)])
+        low, high = max(low, ends[0]), min(high, ends[1])
+        if model.cdf(low - 1) + model.sf(high) > 1e-6:
+            raise LimitError(
+                f"likelihood: a distribution spreads over more than {MAX_VALUES:,} values"
+            )
+        return low, high
+
+    def _log_masses(self, model: Any, edges: Array) -> Array:
+        if not len(edges):
+            return np.zeros(1)
+        low, high = self.windows[id(model)]
+        starts, ends = np.r_[edges[0] - 1, edges], np.r_[edges, edges[-1] + 1]
+        # A cell of several values lies in a tail, and is ruled by its value nearest the centre.
+        logs = self.log_density(model, np.where(ends <= low, ends - 1, starts))
+        pooled = np.diff(np.r_[self.low, edges, self.high + 1]) > 1
+        for side in (pooled & (ends <= low), pooled & (starts > high)):
+            rest = 1 - np.exp(logs).sum()
+            if side.any() and rest > 1e-13 and np.exp(logs[side]).sum() > 1e-25:  # a heavy tail
+                logs[side] += np.log1p(rest / np.exp(logs[side]).sum())
+        return logs
+
+    def cuts(self, low: float, high: float, mass: float) -> Array:
+        return np.linspace(low, high, 65).round() if high - low < np.inf else np.empty(0)
+
+    def label(self, low: float, high: float) -> Any:
+        first, last = max(low, self.low), min(high - 1, self.high)
+        return int(first) if first == last else self.range(low, high)
+
+    def statistic(self, x: Any) -> Array:
+        values = super().statistic(x)
+        if ((values < self.low) | (values > self.high) | (values != np.floor(values))).any():
+            raise RiskSetError(f"the observation {quote(x)} cannot occur in any state")
+        return values

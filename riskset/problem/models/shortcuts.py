@@ -1,0 +1,68 @@
+"""Settings for the problems that have a constructor of their own."""
+
+from typing import Any
+
+import numpy as np
+
+from riskset.errors import RiskSetError
+from riskset.numbers.arrays import Array, is_exact, like, to_exact, to_float, zeros
+from riskset.numbers.printing import vector
+from riskset.numbers.reading import settle
+from riskset.problem.labels import Labels
+from riskset.problem.models import counts
+from riskset.problem.models.scores import Scores
+from riskset.problem.setting import Setting
+from riskset.problem.spaces import Line
+from riskset.problem.tables import is_list, read_vector
+from riskset.solvers.game import Game
+
+
+def _error_loss(null: Array, costs: Any, exact: bool | None) -> Array:
+    """The first cost for the second action in the null; the second for the first action outside."""
+    read = settle(read_vector(costs, Labels("error type", ["I", "II"]), "costs"), exact)
+    if not (read > 0).all():
+        raise RiskSetError(f"both costs must be positive, not {vector(read)}")
+    loss = zeros(read, (len(null), 2))
+    loss[null, 1], loss[~null, 0] = read
+    return loss
+
+
+def as_test(setting: Setting, null: Any, costs: Any) -> Setting:
+    states = setting.states
+    if null is None:
+        null = [states[0]]
+    elif states.find(null) is not None or not (is_list(null) or isinstance(null, set)):
+        null = [null]
+    mask = np.isin(np.arange(len(states)), [states.index(state) for state in null])
+    if mask.all() or not mask.any():
+        fault = "holds every state, which leaves no alternative" if mask.all() else "is empty"
+        raise RiskSetError(f"the null {fault}")
+    return setting.with_loss(_error_loss(mask, costs, setting.forced or None))
+
+
+def classifier(
+    labels: Any, scores: Any, costs: Any, weights: Any, positive: Any
+) -> tuple[Setting, Array]:
+    source = Scores(labels, scores, weights, positive)
+    loss = _error_loss(np.array([True, False]), costs, None if source.exact else False)
+    game = Game(loss, source.table if is_exact(loss) else to_float(source.table))
+    actions = Labels("action", source.classes)
+    totals = like(loss, to_exact(source.totals))
+    return Setting(game, source.classes, actions, Line(source, source.edges)), totals / totals.sum()
+
+
+def repeated(setting: Setting, n: Any) -> Setting:
+    n = counts.whole_number(n, "the number of observations", 1)
+    if not setting.has_data:
+        raise RiskSetError("iid needs a problem with data")
+    if n == 1:
+        return setting
+    if isinstance(setting.space, Line):
+        from riskset.problem.models import ratios
+        from riskset.problem.models.distributions import Distributions
+
+        source = setting.space.source
+        countable = source.whole and counts.count_cells(setting.game, n) <= counts.MAX_CELLS
+        if isinstance(source, Distributions) and not countable:
+            return ratios.repeated(setting, source, n)
+    return counts.repeated(setting, n)

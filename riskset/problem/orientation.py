@@ -1,0 +1,149 @@
+"""Which way round a labelled table goes. A table is never turned on a guess."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from riskset.errors import RiskSetError, listing, quote
+from riskset.numbers.arrays import rounded
+from riskset.numbers.reading import entry
+from riskset.problem.labels import fold
+from riskset.problem.tables import Table
+
+_STATE_WORDS = r"states?|nature|theta|θ|scenarios?|events?|hypothes[ie]s|parameters?|truth|actual"
+_OTHER_WORDS = {
+    "action": r"actions?|acts?|decisions?|alternatives?|options?|choices?|strategy|strategies",
+    "observation": r"observations?|observed|x|data|signals?|results?|forecasts?|evidence",
+}
+_PRIOR = re.compile(
+    r"(priors?( prob\w*\.?)?|prob(s?\.?|abilit(y|ies))|p ?\((state|θ|theta|s)\)|π)( ?\(.*\))?:?"
+)
+
+# One piece of evidence: whether it makes the rows the states, and where it comes from.
+Clue = tuple[bool, str]
+
+
+def _keys(labels: Sequence[Any] | None) -> set[str] | None:
+    return None if labels is None or len(labels) > 100_000 else {fold(label) for label in labels}
+
+
+def _label_clues(table: Table, known: Sequence[Any] | None, are_states: bool) -> list[Clue]:
+    wanted = _keys(known)
+    if not wanted:
+        return []
+    rows, columns = (len((_keys(own) or set()) & wanted) for own in (table.rows, table.columns))
+    if rows == columns:
+        return []
+    return [((rows > columns) == are_states, "its labels")]
+
+
+def _corner_clues(table: Table, other: str) -> list[Clue]:
+    """A corner names the rows, or the rows and then the columns, as in "state \\ action"."""
+    for place, part in enumerate(re.split(r"[\\/|]", fold(table.corner), maxsplit=1)):
+        found = re.search(rf"\b(?:({_STATE_WORDS})|{_OTHER_WORDS[other]})\b", part)
+        if found:
+            return [(bool(found[1]) == (place == 0), f"its corner {quote(table.corner)}")]
+    return []
+
+
+def _sum_clues(table: Table) -> list[Clue]:
+    try:
+        values = np.array([[rounded(entry(cell)) for cell in row] for row in table.cells.tolist()])
+    except RiskSetError:
+        return [(True, "")]  # either way round, the bad cell is reported by its labels
+    rows, columns = (np.allclose(values.sum(axis=axis), 1, atol=1e-6) for axis in (1, 0))
+    return [] if rows and columns else [(not columns, "its sums")]
+
+
+def _is_symmetric(table: Table) -> bool:
+    if table.rows is None or table.columns is None or _keys(table.rows) != _keys(table.columns):
+        return False
+    places = {fold(label): index for index, label in enumerate(table.columns)}
+    cells = table.cells[:, [places[fold(label)] for label in table.rows]]
+    return cells.shape[0] == cells.shape[1] and bool((cells == cells.T).all())
+
+
+def _turned(table: Table, clues: list[Clue], other: str) -> Table:
+    if table.rows is None and table.columns is None:
+        return table
+    if not clues and not _is_symmetric(table):
+        labels = "" if table.rows is None else f" ({listing(table.rows)})"
+        raise RiskSetError(
+            f"{table.name}: cannot tell whether the rows{labels} are states or {other}s, so "
+            '--rows is needed: say --rows states or --rows actions (rows="states" in Python or '
+            f'a problem file), list the states, or write "state" or "{other}" in the corner'
+        )
+    sources = dict(reversed(clues))
+    if len(sources) > 1:
+        raise RiskSetError(
+            f"{table.name}: the rows are states by {sources[True]}, "
+            f"but {other}s by {sources[False]}"
+        )
+    return table.transposed() if False in sources else table
+
+
+def split_prior(table: Table, reserved: list[Any]) -> tuple[Table, Any, list[Clue]]:
+    """Take out a row or column of probabilities that is labelled as the prior."""
+    for side, by_rows in ((table, True), (table.transposed(), False)):
+        labels = list(side.rows or ())
+        for index, label in enumerate(labels):
+            if _PRIOR.fullmatch(fold(label)) and fold(label) not in (_keys(reserved) or ()):
+                line = side.cells[index].tolist()
+                prior = line if side.columns is None else dict(zip(side.columns, line, strict=True))
+                del labels[index]
+                rest = replace(side, cells=np.delete(side.cells, index, axis=0), rows=labels)
+                rest = replace(rest if by_rows else rest.transposed(), corner=table.corner)
+                return rest, prior, [(not by_rows, f"the place of {quote(label)}")]
+    return table, None, []
+
+
+def orient_loss(
+    table: Table,
+    clues: list[Clue],
+    states: Sequence[Any] | None,
+    actions: Sequence[Any] | None,
+    likelihood: Table | None,
+    rows: str | None,
+) -> Table:
+    """The loss table with one row per state."""
+    if table.rows is None and table.columns is None:
+        return table.transposed() if rows == "actions" else table
+    clues = clues + _corner_clues(table, "action")
+    clues += _label_clues(table, states, True) + _label_clues(table, actions, False)
+    if rows is not None:
+        clues.append((rows == "states", f"the rows option ({rows})"))
+    if not clues and likelihood is not None:
+        height, width = table.cells.shape
+        if likelihood.rows is not None or likelihood.columns is not None:
+            for side in _state_sides(likelihood):
+                clues += _label_clues(table, side, True)
+            clues = clues if len({clue[0] for clue in clues}) == 1 else []
+        elif height != width and len(likelihood) in (height, width):
+            clues = [(len(likelihood) == height, "the likelihood's length")]
+    return _turned(table, clues, "action")
+
+
+def _state_sides(likelihood: Table) -> list[Sequence[Any] | None]:
+    """The labels that may be the states; observations are often named after the actions."""
+    clues = _corner_clues(likelihood, "observation") or _sum_clues(likelihood)
+    if clues and clues[0][1]:
+        return [likelihood.rows if clues[0][0] else likelihood.columns]
+    return [likelihood.rows, likelihood.columns]
+
+
+def orient_likelihood(
+    table: Table,
+    clues: list[Clue],
+    states: Sequence[Any] | None,
+    observations: Sequence[Any] | None,
+    rows: str | None,
+) -> Table:
+    """The likelihood table with one row per state."""
+    if table.rows is None and table.columns is None:
+        return table
+    clues = clues + _label_clues(table, states, True) + _label_clues(table, observations, False)
+    clues = clues or _corner_clues(table, "observation") or _sum_clues(table)
+    return _turned(table, clues or ([(rows == "states", "")] if rows else []), "observation")

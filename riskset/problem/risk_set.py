@@ -1,0 +1,107 @@
+"""The set of risk vectors of all randomised rules."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from riskset.errors import RiskSetError
+from riskset.numbers.arrays import Array, Number, identity, public_array, to_float
+from riskset.numbers.printing import vector
+from riskset.problem.display import Shown, shortened
+from riskset.problem.rules import Rule
+from riskset.problem.setting import Setting
+from riskset.solvers.boundary import Boundary, outline
+from riskset.solvers.cells import vertex_choices
+from riskset.solvers.game import PROOF, Game
+from riskset.solvers.optimum import solve
+from riskset.solvers.program import Goal
+
+if TYPE_CHECKING:
+    from shapely import LineString, Point, Polygon
+
+Points = tuple[tuple[Number, ...], ...]
+
+
+def _points(array: Array) -> Points:
+    return tuple(zip(*public_array(array).T.tolist(), strict=True))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RiskSet(Shown):
+    """Always in losses: for a payoff table, the points are minus the expected payoffs."""
+
+    setting: Setting
+
+    @cached_property
+    def _corners(self) -> Array:
+        game = self.setting.game
+        if game.m == 2:
+            return outline(game)
+        risks = {tuple(game.risk(game.pure(choice))) for choice in vertex_choices(game)}
+        return np.array(sorted(risks), game.loss.dtype)
+
+    @cached_property
+    def vertices(self) -> Points:
+        """With two states, anticlockwise from the left end of the lower boundary; else sorted."""
+        return _points(self._corners)
+
+    def _plane(self, what: str) -> Game:
+        game = self.setting.game
+        if game.m != 2:
+            raise RiskSetError(f"{what} needs two states, and this problem has {game.m}")
+        return game
+
+    @cached_property
+    def lower_boundary(self) -> Points:
+        """With two states, the admissible vertices from left to right."""
+        return _points(Boundary(self._plane("the lower boundary")).vertices())
+
+    @cached_property
+    def geometry(self) -> "Point | LineString | Polygon":
+        """With two states, the set as a shapely object, in floats."""
+        import shapely
+
+        self._plane("the geometry")
+        points = to_float(self._corners)
+        if len(points) < 3:
+            return shapely.Point(points[0]) if len(points) == 1 else shapely.LineString(points)
+        polygon = shapely.Polygon(points)
+        # Rounding can fold vertices in thin tails over one another.
+        return polygon if polygon.is_valid else shapely.LineString(points).convex_hull  # type: ignore[return-value]
+
+    def projection(self, first: Any, second: Any) -> "RiskSet":
+        """The set of risks in two of the states."""
+        return RiskSet(self.setting.of_states([first, second]))
+
+    def _nearest(self, point: Any) -> Rule | None:
+        target = self.setting.read_vector(point, "the point")
+        setting = self.setting.matching(target)
+        game, unit = setting.game, identity(target, len(target))
+        goal = Goal.worst_of(np.vstack([unit, -unit]), np.concatenate([target, -target]))
+        optimum = solve(game, goal)
+        room = 0 if game.exact else PROOF * game.excess.max() + 1e-15 * np.abs(game.loss).max()
+        return Rule(setting, optimum.strategy) if optimum.value <= room else None
+
+    def contains(self, point: Any) -> bool:
+        return self._nearest(point) is not None
+
+    __contains__ = contains
+
+    def rule_at(self, point: Any) -> Rule:
+        """A rule with this risk."""
+        rule = self._nearest(point)
+        if rule is None:
+            shown = vector(self.setting.read_vector(point, "the point"))
+            raise RiskSetError(f"no rule has the risk {shown}: it is outside the risk set")
+        return rule
+
+    def _facts(self) -> tuple[str, dict[str, Any]]:
+        game = self.setting.game
+        facts = {"states": shortened([str(state) for state in self.setting.states])}
+        if game.n * np.log(game.k) < np.log(300) and game.m <= 5:
+            facts["vertices"] = shortened([vector(point) for point in self.vertices])
+        if game.m == 2 and game.n <= 10_000:
+            facts["lower boundary"] = shortened([vector(point) for point in self.lower_boundary])
+        return "Risk set" + (", in losses" if self.setting.quantity == "payoff" else ""), facts
