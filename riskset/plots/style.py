@@ -1,0 +1,115 @@
+"""The look that all figures share. Importing this module imports matplotlib.
+
+Draw inside ``with styled():``. There, all text is literal, so ``$`` never starts mathematics:
+write θ and ² in Unicode. Series differ in dashes and markers as well as colour, for greyscale.
+"""
+
+import textwrap
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+import matplotlib.style
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from riskset.errors import RiskSetError, quote
+from riskset.numbers.printing import plain
+
+INK = "#1a1a1a"
+GREY = "#707070"
+FAINT = "#b4b4b4"
+SHADE = "#dfeaf4"
+BLUE = "#0b4a85"
+RED = "#c4410c"
+GREEN = "#0a7d5a"
+PURPLE = "#8e3c96"
+GOLD = "#f5b81c"
+
+SIZE = (6.4, 4.8)  # inches
+SMALL = 10.5  # points: labels inside the axes
+
+_COLOURS = (BLUE, RED, GREEN, PURPLE, "#a87400", INK, "#2e94c9")
+_DASHES = (
+    "-",
+    (0, (5, 2)),
+    (0, (6, 2, 1, 2)),
+    (0, (1, 1.5)),
+    (0, (10, 3)),
+    (0, (3, 1, 1, 1, 1, 1)),
+)
+_MARKERS = "os^DvPX"
+_OURS = "riskset"
+
+_SETTINGS = {
+    "font.size": 12,
+    "text.parse_math": False,
+    "text.color": INK,
+    "axes.titlesize": 13,
+    "axes.titlepad": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "xtick.labelsize": 11,
+    "ytick.labelsize": 11,
+    "lines.linewidth": 1.8,
+    "lines.solid_capstyle": "round",
+    "legend.fontsize": SMALL,
+    "legend.frameon": False,
+    "legend.handlelength": 2.6,
+    "svg.hashsalt": _OURS,
+    "svg.fonttype": "none",
+    "pdf.fonttype": 42,
+}
+
+
+def styled() -> AbstractContextManager[None]:
+    """Our settings in place of the user's, until the block ends."""
+    return matplotlib.style.context(["default", _SETTINGS])
+
+
+def axes(ax: Axes | None, size: tuple[float, float] = SIZE, **options: Any) -> Axes:
+    """The user's axes, or new ones on a figure that pyplot does not keep alive."""
+    if ax is not None:
+        if not isinstance(ax, Axes):
+            raise RiskSetError(f"ax must be one matplotlib Axes, not {quote(ax)}")
+        return ax
+    figure = Figure(size, layout="constrained")
+    figure.set_label(_OURS)
+    FigureCanvasAgg(figure)
+    made: Axes = figure.add_subplot(**options)
+    return made
+
+
+def is_ours(ax: Axes) -> bool:
+    return ax.figure.get_label() == _OURS
+
+
+def series(index: int, markers: bool = False) -> dict[str, Any]:
+    """Arguments of ``ax.plot`` for one curve among several."""
+    look = {"color": _COLOURS[index % len(_COLOURS)], "linestyle": _DASHES[index % len(_DASHES)]}
+    return {**look, "marker": _MARKERS[index % len(_MARKERS)]} if markers else look
+
+
+def fitted(label: object, width: int = 40, lines: int = 1) -> str:
+    """A user's text on at most this many lines of this many characters."""
+    rows = textwrap.wrap(plain(str(label)[: 2 * width * lines]), width) or [""]
+    if len(rows) > lines:
+        rows[lines - 1 :] = [" ".join(rows[lines - 1 :])[: width - 1].rstrip() + "…"]
+    return "\n".join(rows)
+
+
+def legend(ax: Axes, entries: Sequence[tuple[Artist, str]], **options: Any) -> None:
+    """A legend that keeps labels starting with an underscore."""
+    made = ax.legend([artist for artist, _ in entries], ["-"] * len(entries), **options)
+    for text, (_, label) in zip(made.get_texts(), entries, strict=True):
+        text.set_text(label)
+
+
+def fix_layout(ax: Axes) -> None:
+    """Lay our own figure out for good, so that every save of it gives the same bytes."""
+    figure = ax.figure.figure
+    if is_ours(ax) and figure.get_layout_engine() is not None:
+        figure.draw_without_rendering()
+        figure.set_layout_engine(None)
