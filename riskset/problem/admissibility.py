@@ -1,13 +1,14 @@
 """Admissibility of one rule, with its proof, and the lists of admissible rules."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from riskset.errors import LimitError, RiskSetError
 from riskset.numbers.arrays import Number, like
-from riskset.problem.display import Shown
+from riskset.numbers.printing import brief, plain
+from riskset.problem.display import Shown, html_table
 from riskset.problem.labels import ByLabel
 from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
@@ -17,7 +18,7 @@ from riskset.solvers.nonrandom import best_choice
 from riskset.solvers.pareto import undominated_choices
 from riskset.solvers.program import Goal
 
-_SIMPLE_PROOF_RULES = 5_000  # up to here, look for a dominating rule that does not randomise
+MAX_TABLE_RULES = 5_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,7 +49,7 @@ def admissibility(rule: Rule, randomized: bool) -> Admissibility:
     if verdict.better is None:
         assert verdict.prior is not None
         return Admissibility(rule, True, prior=setting.states.numbers(verdict.prior))
-    few = game.n * np.log(game.k) <= np.log(_SIMPLE_PROOF_RULES)
+    few = game.has_few_rules(MAX_TABLE_RULES)
     if not rule.randomized and (few or not randomized):
         exact = game.meant
         risk = exact.risk(exact.pure(rule.strategy.choice))
@@ -73,3 +74,61 @@ def admissible_rules(setting: Setting, randomized: bool) -> tuple[Rule, ...]:
     game = setting.game
     choices = admissible_choices(game) if randomized else undominated_choices(game)
     return tuple(Rule(setting, game.pure(choice)) for choice in choices)
+
+
+class Row(NamedTuple):
+    rule: Rule
+    admissible: bool
+    dominated_by: Rule | None
+
+
+@dataclass(frozen=True, repr=False)
+class RiskTable:
+    rows: tuple[Row, ...]
+
+    def texts(self) -> tuple[list[str], list[list[str]]]:
+        """The header and the rows as text, in the terms of the user's table."""
+        setting = self.rows[0].rule.setting
+        seen = [f"at {plain(x)}" for x in setting.space.labels] if setting.has_data else ["action"]
+        header = [
+            "rule",
+            *seen,
+            *(f"{setting.symbol}({plain(s)})" for s in setting.states),
+            "verdict",
+        ]
+        return header, [
+            [
+                plain(rule.name or "-"),
+                *map(plain, rule.actions or ()),
+                *(brief(setting.shown(risk)) for risk in rule.risk),
+                "admissible" if better is None else f"dominated by {better.label}",
+            ]
+            for rule, _, better in self.rows
+        ]
+
+    def __repr__(self) -> str:
+        header, rows = self.texts()
+        widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+        return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in (header, *rows))
+
+    def _repr_html_(self) -> str:
+        return html_table("Risk table", *self.texts())
+
+
+def risk_table(rules: list[Rule]) -> RiskTable:
+    game = rules[0].setting.game
+    chosen = {tuple(choice.tolist()) for choice in admissible_choices(game)}
+    is_best = [tuple(rule.strategy.choice.tolist()) in chosen for rule in rules]
+    # Ranks make the comparisons quick, and keep them exact.
+    risks = np.array([game.meant.risk(game.meant.pure(rule.strategy.choice)) for rule in rules])
+    ranks = np.column_stack([np.unique(column, return_inverse=True)[1] for column in risks.T])
+    best = np.flatnonzero(is_best)
+    rows = []
+    for rule, own, admissible in zip(rules, ranks, is_best, strict=True):
+        better = best[(ranks[best] <= own).all(axis=1) & (ranks[best] < own).any(axis=1)]
+        if admissible:
+            rows.append(Row(rule, True, None))
+        else:
+            proof = rules[better[0]] if len(better) else admissibility(rule, True).dominated_by
+            rows.append(Row(rule, proof is None, proof))
+    return RiskTable(tuple(rows))

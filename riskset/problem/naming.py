@@ -1,6 +1,5 @@
 """Names of non-random rules: a book's own, or d1, d2, … with the last observation fastest."""
 
-import math
 import re
 
 import numpy as np
@@ -50,7 +49,7 @@ class Names:
         game = self.game
         if self.own and (own := self.by_choice.get(tuple(choice.tolist()))):
             return own
-        if not self.numbered or game.n * math.log(game.k) > math.log(_MOST_NUMBERED):
+        if not self.numbered or not game.has_few_rules(_MOST_NUMBERED):
             return None
         number = 0
         for action in choice.tolist():

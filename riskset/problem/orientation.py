@@ -13,7 +13,9 @@ from riskset.numbers.reading import entry
 from riskset.problem.labels import fold
 from riskset.problem.tables import Table
 
-_STATE_WORDS = r"states?|nature|theta|θ|scenarios?|events?|hypothes[ie]s|parameters?|truth|actual"
+_STATE_WORDS = (
+    r"states?|nature|theta|θ|scenarios?|events?|hypothes[ie]s|parameters?|truth|actual|demand"
+)
 _OTHER_WORDS = {
     "action": r"actions?|acts?|decisions?|alternatives?|options?|choices?|strategy|strategies",
     "observation": r"observations?|observed|x|data|signals?|results?|forecasts?|evidence",
@@ -26,6 +28,14 @@ _PRIOR = re.compile(
 Clue = tuple[bool, str]
 
 
+def is_corner(cell: str) -> bool:
+    """Whether a cell is empty, or names what the table or its rows hold."""
+    words = "|".join(
+        [_STATE_WORDS, *_OTHER_WORDS.values(), "loss|losses|payoffs?|likelihood|costs?|profits?"]
+    )
+    return not cell or bool(re.search(rf"\\|\b({words})\b(?! ?\d)", fold(cell)))
+
+
 def _keys(labels: Sequence[Any] | None) -> set[str] | None:
     return None if labels is None or len(labels) > 100_000 else {fold(label) for label in labels}
 
@@ -35,6 +45,8 @@ def _label_clues(table: Table, known: Sequence[Any] | None, are_states: bool) ->
     if not wanted:
         return []
     rows, columns = (len((_keys(own) or set()) & wanted) for own in (table.rows, table.columns))
+    if table.rows is None and table.columns is None:
+        rows, columns = (length == len(wanted) for length in table.cells.shape)
     if rows == columns:
         return []
     return [((rows > columns) == are_states, "its labels")]
@@ -67,8 +79,6 @@ def _is_symmetric(table: Table) -> bool:
 
 
 def _turned(table: Table, clues: list[Clue], other: str) -> Table:
-    if table.rows is None and table.columns is None:
-        return table
     if not clues and not _is_symmetric(table):
         labels = "" if table.rows is None else f" ({listing(table.rows)})"
         raise RiskSetError(
@@ -109,7 +119,7 @@ def orient_loss(
     rows: str | None,
 ) -> Table:
     """The loss table with one row per state."""
-    if table.rows is None and table.columns is None:
+    if table.is_bare:
         return table.transposed() if rows == "actions" else table
     clues = clues + _corner_clues(table, "action")
     clues += _label_clues(table, states, True) + _label_clues(table, actions, False)
@@ -142,7 +152,7 @@ def orient_likelihood(
     rows: str | None,
 ) -> Table:
     """The likelihood table with one row per state."""
-    if table.rows is None and table.columns is None:
+    if table.is_bare:
         return table
     clues = clues + _label_clues(table, states, True) + _label_clues(table, observations, False)
     clues = clues or _corner_clues(table, "observation") or _sum_clues(table)

@@ -8,11 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from riskset.errors import RiskSetError
+from riskset.errors import LimitError, RiskSetError
 from riskset.numbers.arrays import Array, Number, public_array
 from riskset.numbers.printing import brief, plain
 from riskset.problem import rule_specs
-from riskset.problem.admissibility import Admissibility, admissibility, admissible_rules
+from riskset.problem.admissibility import (
+    MAX_TABLE_RULES,
+    Admissibility,
+    RiskTable,
+    admissibility,
+    admissible_rules,
+    risk_table,
+)
 from riskset.problem.bayes import (
     Bayes,
     BayesPriors,
@@ -20,17 +27,18 @@ from riskset.problem.bayes import (
     bayes,
     value_of_information,
 )
-from riskset.problem.comparison import Comparison, compare
-from riskset.problem.minimax import Hurwicz, Minimax, hurwicz, minimax
-from riskset.problem.testing import Test, neyman_pearson, null_states
 from riskset.problem.building import build
+from riskset.problem.comparison import Comparison, compare
 from riskset.problem.display import html_table
 from riskset.problem.labels import ByLabel
+from riskset.problem.minimax import Hurwicz, Minimax, hurwicz, minimax
 from riskset.problem.models import shortcuts
 from riskset.problem.risk_set import RiskSet
 from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
+from riskset.problem.spaces import Line
 from riskset.problem.tables import read_table
+from riskset.problem.testing import Test, neyman_pearson, null_states
 
 
 class Problem:
@@ -113,6 +121,14 @@ class Problem:
         """The problem with n independent observations."""
         return self._of(shortcuts.repeated(self.setting, n), self._prior)
 
+    def with_prior(self, prior: Any) -> "Problem":
+        """The problem with another default prior."""
+        return self._of(self.setting, self.setting.read_prior(prior))
+
+    def with_rules(self, rules: Mapping[str, Any]) -> "Problem":
+        """The problem with a book's own names for some of its rules."""
+        return self._of(rule_specs.with_names(self.setting, rules), self._prior)
+
     def regret(self) -> "Problem":
         """The problem whose loss is the shortfall from each state's best action."""
         setting = self.setting.with_loss(self.setting.game.excess)
@@ -137,6 +153,11 @@ class Problem:
     @property
     def has_data(self) -> bool:
         return self.setting.has_data
+
+    @property
+    def on_line(self) -> bool:
+        """Whether the data come from distributions or scores, so that rules have ``intervals``."""
+        return isinstance(self.setting.space, Line)
 
     @property
     def quantity(self) -> str:
@@ -169,6 +190,10 @@ class Problem:
     @cached_property
     def n_rules(self) -> int:
         return int(self.setting.game.k**self.setting.game.n)
+
+    def has_few_rules(self, most: int) -> bool:
+        """``n_rules <= most``, without working out a vast number."""
+        return self.setting.game.has_few_rules(most)
 
     def rules(self) -> Iterator[Rule]:
         """The non-random rules d1, d2, …, with the last observation changing fastest."""
@@ -232,6 +257,12 @@ class Problem:
     def admissible_rules(self, randomized: bool = True) -> tuple[Rule, ...]:
         """The non-random rules that no rule dominates; or that no non-random rule does."""
         return admissible_rules(self.setting, randomized)
+
+    def risk_table(self) -> RiskTable:
+        """Every non-random rule with its risk and its verdict."""
+        if not self.has_few_rules(MAX_TABLE_RULES):
+            raise LimitError(f"a risk table lists at most {MAX_TABLE_RULES:,} rules")
+        return risk_table(list(self.rules()))
 
     def __repr__(self) -> str:
         game = self.setting.game

@@ -100,7 +100,7 @@ class RiskSet(Shown):
     def _facts(self) -> tuple[str, dict[str, Any]]:
         game = self.setting.game
         facts = {"states": shortened([str(state) for state in self.setting.states])}
-        if game.n * np.log(game.k) < np.log(300) and game.m <= 5:
+        if game.has_few_rules(300) and game.m <= 5:
             facts["vertices"] = shortened([vector(point) for point in self.vertices])
         if game.m == 2 and game.n <= 10_000:
             facts["lower boundary"] = shortened([vector(point) for point in self.lower_boundary])

@@ -18,6 +18,7 @@ from riskset.problem.spaces import Line
 from riskset.solvers.game import Strategy
 
 MAX_MIXTURE_ENTRIES = 50_000_000
+MAX_NUMBERED_RULES = 1_000
 
 
 class Interval(NamedTuple):
@@ -66,19 +67,23 @@ class Rule(Shown):
     @cached_property
     def label(self) -> str:
         """The shortest way to refer to the rule: a name, a mixture of names, or its behaviour."""
-        setting = self.setting
+        setting, game = self.setting, self.setting.game
+        # A number means something only if the rules are few enough to be listed in a table.
+        numbered = not isinstance(setting.space, Line) and game.has_few_rules(MAX_NUMBERED_RULES)
         if self.randomized:
-            if setting.game.n > 40 or len(self.mixture()) > 6:
-                return self.behaviour
-            parts = [(weight, rule.label) for weight, rule in self.mixture()]
-            if setting.has_data and any(rule.name is None for _, rule in self.mixture()):
+            parts = self.mixture() if game.n <= 40 and game.k <= 1000 else ()
+            if not 0 < len(parts) <= 6 or any(
+                setting.has_data and rule.label == rule.behaviour for _, rule in parts
+            ):
                 return self.behaviour
             gap = " " if setting.has_data else " × "
-            return " + ".join(f"{fraction(weight)}{gap}{label}" for weight, label in parts)
+            return " + ".join(f"{fraction(weight)}{gap}{rule.label}" for weight, rule in parts)
         action = setting.actions[self.strategy.choice[0]]
-        if not setting.has_data and isinstance(action, str) and self.name not in setting.names:
-            return plain(action)
-        return plain(self.name) if self.name else self.behaviour
+        if self.name in setting.names:
+            return plain(self.name)
+        if not setting.has_data and not isinstance(setting.actions.values, range):
+            return plain(action) if isinstance(action, str) else f"action {plain(action)}"
+        return self.name if self.name and numbered else self.behaviour
 
     def mixture(self) -> tuple[tuple[Number, "Rule"], ...]:
         """Weights and non-random rules that behave as this rule does."""
@@ -210,7 +215,7 @@ class Rule(Shown):
         )
 
     def __str__(self) -> str:
-        same = self.label == self.behaviour or (self.randomized and not self.setting.has_data)
+        same = self.label == self.behaviour or not self.setting.has_data
         return self.label if same else f"{self.label}: {self.behaviour}"
 
     def _facts(self) -> tuple[str, dict[str, Any]]:

@@ -38,6 +38,11 @@ class Setting:
         """A loss in the terms of the user's table."""
         return public(-loss if self.quantity == "payoff" else loss)
 
+    @property
+    def symbol(self) -> str:
+        """The letter for a rule's result in one state: its risk, or its expected payoff."""
+        return "E" if self.quantity == "payoff" else "R"
+
     @cached_property
     def naming(self) -> Names:
         return Names(self.game, self.names, None if self.has_data else self.actions)

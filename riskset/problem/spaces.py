@@ -29,6 +29,9 @@ class Space:
         """What a rule given as a function is called with, one per column."""
         return self.labels.values
 
+    def describe(self, states: Sequence[Any]) -> str:
+        return f"{len(self.labels):,} observations, from {self.labels[0]} to {self.labels[-1]}."
+
     def locate(self, x: Any) -> Any:
         """The column of an observation, or an array of columns for a list of them."""
         index = self.labels.find(x)
@@ -49,6 +52,10 @@ class Source(ABC):
     @abstractmethod
     def measure(self, edges: Array) -> Array:
         """States × cells: below the first edge, between neighbours, and from the last edge up."""
+
+    @abstractmethod
+    def describe(self, states: Sequence[Any]) -> str:
+        """The model in a sentence."""
 
     @cached_property
     def table(self) -> Array:
@@ -122,6 +129,9 @@ class Line(Space):
 
     def locate(self, x: Any) -> Any:
         return self.edges.searchsorted(self.source.statistic(x), side="right")
+
+    def describe(self, states: Sequence[Any]) -> str:
+        return self.source.describe(states)
 
     def including(self, cuts: Array) -> "Line":
         edges = np.union1d(self.edges, cuts[np.isfinite(cuts)])

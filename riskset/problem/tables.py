@@ -25,9 +25,16 @@ class Table:
     rows: Sequence[Any] | None = None
     columns: Sequence[Any] | None = None
     corner: str = ""
+    states_first: bool = True  # whether, without labels, it has one row per state by convention
 
-    def transposed(self) -> "Table":
-        return Table(self.name, self.cells.T, self.columns, self.rows)
+    def transposed(self, corner: str = "") -> "Table":
+        return replace(
+            self, cells=self.cells.T, rows=self.columns, columns=self.rows, corner=corner
+        )
+
+    @property
+    def is_bare(self) -> bool:
+        return self.rows is None and self.columns is None and self.states_first
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> Array:
         return np.array(public_array(self.cells), dtype)

@@ -69,7 +69,7 @@ def _check(count: int, limit: int, what: str) -> None:
 
 def _refuse_early(game: Game, limit: int, what: str, signed: bool) -> None:
     """Count the rules that random weights pick out, for as long as most of them are new."""
-    if game.n * math.log(game.k) <= math.log(max(limit, 1)):
+    if game.has_few_rules(limit):
         return
     rough, random = game.rough, np.random.default_rng(0)
     seen: set[int] = set()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, Scalar, is_exact, like, product, to_exact, to_float, zeros
+from riskset.numbers.arrays import Array, Scalar, is_exact, like, product, to_float, zeros
 from riskset.numbers.reading import settle
 
 TIE = 1e-12  # floats this close, relatively, are tied
@@ -121,6 +121,10 @@ class Game:
         """Runs of observations whose working arrays stay in the cache."""
         width = max(64, _BLOCK_CELLS // max(self.m, self.k))
         return (slice(start, start + width) for start in range(0, self.n, width))
+
+    def has_few_rules(self, most: int) -> bool:
+        """Whether k ** n is at most this, without working out a vast number."""
+        return self.k == 1 or (self.n <= most.bit_length() and self.k**self.n <= most)
 
     def pure(self, choice: Array) -> Strategy:
         return Strategy(choice, zeros(self.loss, (0, self.k)))

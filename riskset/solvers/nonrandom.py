@@ -68,7 +68,7 @@ class _Search:
     def __init__(self, game: Game, goal: Goal, feasible: Array | None, rival: bool = False) -> None:
         self.m, self.scored, self.rival = game.m, goal.scored, rival
         prices = like(game.loss, goal.scored.astype(int)) / int(goal.scored.sum())
-        if game.n * math.log(game.k) > math.log(_FEW_RULES):
+        if not game.has_few_rules(_FEW_RULES):
             prices = solve(game, goal).prices
         pricing = price(Program(game, goal), prices)
         possible = np.flatnonzero(game.mass > 0)

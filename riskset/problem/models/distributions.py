@@ -5,7 +5,7 @@ likelihood ratio also where the densities underflow. The end cells hold whatever
 """
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,6 +14,7 @@ from scipy.special import logsumexp
 
 from riskset.errors import LimitError, RiskSetError, quote
 from riskset.numbers.arrays import Array
+from riskset.problem.display import shortened
 from riskset.problem.labels import Labels
 from riskset.problem.spaces import Source
 from riskset.problem.tables import from_logs
@@ -51,6 +52,12 @@ def source_of(models: list[Any], states: Labels) -> "Distributions":
         return Discrete(models) if discrete[0] else Continuous(models)
 
 
+def _call(model: Any) -> str:
+    arguments = [f"{value:g}" for value in getattr(model, "args", ())]
+    arguments += [f"{key}={value:g}" for key, value in getattr(model, "kwds", {}).items()]
+    return f"{getattr(model, 'dist', model).name}({', '.join(arguments)})"
+
+
 class Distributions(Source):
     def __init__(self, models: list[Any], edges: Array) -> None:
         self.models = models
@@ -61,6 +68,13 @@ class Distributions(Source):
         # A cell that no state can reach joins its neighbour.
         possible = np.flatnonzero(table.any(axis=0))
         self.edges, self.table = edges[possible[1:] - 1], table[:, possible].copy()
+
+    def describe(self, states: Sequence[Any]) -> str:
+        parts = [
+            f"{_call(model)} under {state}"
+            for state, model in zip(states, self.models, strict=True)
+        ]
+        return f"X is {shortened(parts)}."
 
     def log_density(self, model: Any, x: Array) -> Array:
         with _far_tails():

@@ -4,6 +4,7 @@ One draw's ratio is spread onto a fine lattice in a way that keeps both states' 
 the sum's distribution follows by convolution. Past ±40 a ratio decides the matter for good.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -94,6 +95,12 @@ class SampleRatio(Source):
         parts = np.arange(16)[:, None] / 16
         return self.single.measure(
             np.unique(np.r_[(edges[:-1] + parts * np.diff(edges)).ravel(), edges[-1]])
+        )
+
+    def describe(self, states: Sequence[Any]) -> str:
+        return (
+            f"{self.n:,} independent draws, where {self.single.describe(states)} Rules use the whole "
+            f"sample's log likelihood ratio, of {states[1]} to {states[0]}."
         )
 
     def measure(self, edges: Array) -> Array:

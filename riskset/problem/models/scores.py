@@ -1,5 +1,6 @@
 """A classifier's scores, pooled into the segments of their ROC convex hull."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -128,6 +129,13 @@ class Scores(Source):
     def measure(self, edges: Array) -> Array:
         ends = np.r_[-np.inf, edges, np.inf]
         return self._shares(np.diff([self._below(side, ends) for side in (0, 1)]))
+
+    def describe(self, states: Sequence[Any]) -> str:
+        negatives, positives = map(len, self.sorted)
+        return (
+            f"Scores of {negatives:,} cases of {states[0]} and {positives:,} of {states[1]}. "
+            f"Their ROC convex hull has {len(self.edges) + 2:,} corners."
+        )
 
     def probes(self) -> Array:
         return np.union1d(*self.sorted)

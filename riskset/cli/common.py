@@ -1,0 +1,116 @@
+"""What the commands share: options that name a problem, progress, printing and saving."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from riskset.errors import RiskSetError
+from riskset.files.problem_file import ProblemFile, interpret, read
+from riskset.output import write_all
+from riskset.reports.document import Block
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path)
+
+_TABLE_OPTIONS = (
+    click.option("--loss", metavar="CSV", help="A loss table, in place of FILE."),
+    click.option("--payoff", metavar="CSV", help="A payoff table, in place of FILE."),
+    click.option("--likelihood", metavar="CSV", help="The probability of each observation."),
+    click.option(
+        "--rows",
+        type=click.Choice(["states", "actions"], case_sensitive=False),
+        help="What the rows of the loss or payoff table are.",
+    ),
+    click.option(
+        "--decimal",
+        type=click.Choice(["point", "comma"], case_sensitive=False),
+        help="The decimal mark, for numbers such as 1,200.",
+    ),
+)
+
+
+def table_options(command: Command) -> Command:
+    """Options whose values go to ``open_problem`` under their own names."""
+    for option in reversed(_TABLE_OPTIONS):
+        command = option(command)
+    return command
+
+
+def open_problem(file: Path | None, keys: Mapping[str, Any]) -> ProblemFile:
+    """The problem in a file or in tables. ``keys`` are those of a problem file, from options."""
+    given = {key: value for key, value in keys.items() if value is not None}
+    tables = [f"--{key}" for key in ("loss", "payoff", "likelihood", "scores") if key in given]
+    if file is not None and tables:
+        raise RiskSetError(f"give a problem file or {tables[0]}, not both")
+    if file is None and not tables:
+        raise RiskSetError(
+            "give a problem file, or a table with --loss or --payoff; "
+            "`riskset new` writes a file to start from"
+        )
+    return interpret(given) if file is None else read(file, given)
+
+
+def split(text: str) -> list[str]:
+    """A list typed on the command line. With semicolons between items, commas can be decimal."""
+    text = text.strip().removeprefix("(").removeprefix("[").removesuffix(")").removesuffix("]")
+    return [
+        item.strip() for item in text.split(";" if ";" in text else "," if "," in text else None)
+    ]
+
+
+def per_state(text: str) -> list[str] | dict[str, str]:
+    """Numbers in the order of the states, or by label as in oil=0.2,dry=0.8."""
+    items = split(text)
+    if items and all("=" in item for item in items):
+        return {
+            label.strip(): value for label, _, value in (item.rpartition("=") for item in items)
+        }
+    return items
+
+
+@contextmanager
+def working(label: str) -> Iterator[None]:
+    """Show a spinner and the time taken while the block runs, if there is a terminal to see it."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), label, TimeElapsedColumn()
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as progress:
+        progress.add_task("", total=None)
+        yield
+
+
+def as_text(blocks: Iterable[Block]) -> str:
+    from riskset.reports.terminal import render
+
+    return render(blocks, styled=sys.stdout.isatty())
+
+
+def as_json(data: Any) -> str:
+    return json.dumps(data, indent=2, allow_nan=False) + "\n"
+
+
+def figure_format(path: Path) -> str:
+    suffix = path.suffix.lower().removeprefix(".")
+    if suffix not in ("png", "svg", "pdf"):
+        raise RiskSetError(f"cannot draw {path}: the name must end in .png, .svg or .pdf")
+    return suffix
+
+
+def save(outputs: Mapping[Path, bytes], inputs: Iterable[Path] = ()) -> None:
+    """Write all the outputs or none, and never over a file that was read."""
+    protected = {path.resolve() for path in inputs}
+    for path in outputs:
+        if path.resolve() in protected:
+            raise RiskSetError(f"{path} is one of the inputs, so it will not be overwritten")
+    write_all(outputs)

@@ -1,0 +1,101 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from riskset.cli import common
+from riskset.cli.common import PATH, per_state, split
+from riskset.errors import RiskSetError
+from riskset.reports.analysis import Analysis
+
+
+@click.command()
+@click.argument("file", type=PATH, required=False)
+@common.table_options
+@click.option("--scores", metavar="CSV", help="A classifier's labels and scores, in place of FILE.")
+@click.option("--columns", metavar="LABEL,SCORE[,WEIGHT]", help="The columns of --scores.")
+@click.option("--positive", metavar="CLASS", help="The class that high scores point to.")
+@click.option("--costs", metavar="I,II", help="Costs of a false positive and a false negative.")
+@click.option("--null", metavar="STATES", help="The null hypothesis, with --likelihood alone.")
+@click.option("--prior", multiple=True, metavar="P,P,...", help="A prior; may be repeated.")
+@click.option("--alpha", metavar="LEVEL", help="Find the most powerful test at this level.")
+@click.option("--max-risk", metavar="CAP[,...]", help="Find the Bayes rule within this cap.")
+@click.option("--gamma", multiple=True, metavar="P,P,...", help="A corner of Γ, for Γ-minimax.")
+@click.option("--optimism", metavar="WEIGHT", help="The Hurwicz weight on the best outcome.")
+@click.option("--regret", is_flag=True, default=None, help="Work with regret in place of loss.")
+@click.option("--plot", type=PATH, multiple=True, help="Draw to a .png, .svg or .pdf file.")
+@click.option(
+    "--kind", help="The picture: risk_set, profile, envelope, simplex, 3d, projection, roc, power."
+)
+@click.option("--states", metavar="A,B", help="The two states of a projection.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the report.")
+def solve(
+    file: Path | None,
+    plot: tuple[Path, ...],
+    kind: str | None,
+    states: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Find the admissible, Bayes and minimax rules of a problem."""
+    formats = {path: common.figure_format(path) for path in plot}
+    if (kind or states) and not plot:
+        raise RiskSetError("--kind and --states choose a picture, so they need --plot FILE")
+    with common.working("Reading"):
+        found = common.open_problem(file, _as_keys(options))
+    analysis = Analysis(
+        found.problem,
+        found.title,
+        found.priors,
+        found.prior_set,
+        found.alpha,
+        found.optimism,
+        found.max_risk,
+    )
+    with common.working("Solving"):
+        report = _report(analysis, as_json)
+    if plot:
+        from riskset import plots
+
+        with common.working("Drawing"):
+            display = plots.plot(
+                found.problem,
+                list(found.priors) or None,
+                kind,
+                alpha=found.alpha,
+                states=split(states) if states else None,
+                title=found.title,
+            )
+            common.save(
+                {path: display.render(form) for path, form in formats.items()}, found.inputs
+            )
+    click.echo(report, nl=False)
+
+
+def _report(analysis: Analysis, as_json: bool) -> str:
+    if as_json:
+        from riskset.reports.data import as_data
+
+        return common.as_json(as_data(analysis))
+    from riskset.reports.model_answer import model_answer
+
+    return common.as_text(list(model_answer(analysis)))
+
+
+def _as_keys(options: dict[str, Any]) -> dict[str, Any]:
+    """The options under the keys, and in the forms, of a problem file."""
+    keys = dict(options)
+    keys["prior"] = [per_state(prior) for prior in keys["prior"]] or None
+    keys["priors"] = [per_state(prior) for prior in keys.pop("gamma")] or None
+    for key in ("costs", "null"):
+        keys[key] = keys[key] and split(keys[key])
+    if keys["max_risk"] is not None:
+        caps = per_state(keys["max_risk"])
+        keys["max_risk"] = caps[0] if isinstance(caps, list) and len(caps) == 1 else caps
+    columns, positive = keys.pop("columns"), keys.pop("positive")
+    if keys["scores"] is not None:
+        named = dict(zip(("label", "score", "weight"), split(columns or ""), strict=False))
+        keys["scores"] = {"file": keys["scores"], "positive": positive, **named}
+    elif columns or positive:
+        raise RiskSetError("--columns and --positive go with --scores")
+    return keys

@@ -1,0 +1,7 @@
+"""Reading problem files, CSV tables and classifier scores."""
+
+from riskset.files.problem_file import ProblemFile, load, read
+from riskset.files.score_file import read_scores
+from riskset.files.table_file import read_table
+
+__all__ = ["ProblemFile", "load", "read", "read_scores", "read_table"]

@@ -1,0 +1,120 @@
+"""CSV files as spreadsheets and people write them: the rows, and the numbers in them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from riskset.errors import RiskSetError, quote
+from riskset.files.text import read_text
+from riskset.numbers.arrays import Scalar
+from riskset.numbers.reading import MAX_DIGITS, parse
+
+_DELIMITERS = "\t;,|"
+_MARKS = {"point": ".", "comma": ","}
+_DRESSED = re.compile(
+    r"(?P<before>[-−–+(]?) ?(?P<unit>[$£€¥₹]?) ?(?P<sign>[-−–+(]?)"
+    r"(?P<digits>[0-9.,][0-9.,'’ ]*?)(?P<tail>(?:[eE][-+−]?[0-9]+)?(?: ?%)?) ?(?P<after>[$£€¥₹]?) ?(?P<close>\)?)"
+)
+_EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([.,'’ ])[0-9]{2,3}(?=\1))*[.,'’ ][0-9]{3}")
+
+
+def read_rows(path: Path, limit: int) -> tuple[list[list[str]], str]:
+    """The rows, and the delimiter: the first that splits most of the opening rows."""
+    text = read_text(path, limit)
+
+    def rows(delimiter: str) -> Iterable[list[str]]:
+        return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+
+    def splits(delimiter: str) -> bool:
+        filled = ([cell for cell in row if cell.strip()] for row in islice(rows(delimiter), 200))
+        counts = [len(row) for row in filled if row]
+        return 2 * sum(count > 1 for count in counts) >= max(len(counts), min(len(counts), 2) + 1)
+
+    try:
+        delimiter = next(filter(splits, _DELIMITERS), ",")
+        return list(rows(delimiter)), delimiter
+    except csv.Error as error:
+        raise RiskSetError(f"{path} cannot be read as CSV: {error}") from None
+
+
+def _undress(cell: str) -> re.Match[str] | None:
+    match = _DRESSED.fullmatch(" ".join(cell.split())) if len(cell) < MAX_DIGITS else None
+    return match if match and any(map(str.isdigit, match["digits"])) else None
+
+
+def looks_numeric(cell: str) -> bool:
+    return bool(_undress(cell) or re.fullmatch(r"[-−+]?[0-9.]+ ?/ ?[0-9.]+", cell))
+
+
+def _shown_mark(match: re.Match[str]) -> str | None:
+    """The decimal mark that a number shows to be in use, if it does."""
+    digits = match["digits"]
+    marks = [char for char in digits if char in ".,"]
+    if not marks:
+        return None
+    if _EITHER_WAY.fullmatch(digits) and not match["tail"].startswith(("e", "E")):
+        return "." if match["unit"] in ("$", "£") and marks == [","] else None
+    return marks[-1] if marks.count(marks[-1]) == 1 else ".,".replace(marks[-1], "")
+
+
+class Numbers:
+    """Reads the numbers of one table, whose other cells may settle what 1,200 or 1.200 means."""
+
+    def __init__(self, cells: Iterable[str], delimiter: str = ",", decimal: str | None = None):
+        if decimal is not None and decimal not in _MARKS:
+            raise RiskSetError(f'decimal must be "point" or "comma", not {quote(decimal)}')
+        self.cells, self.delimiter = cells, delimiter
+        self.marks = None if decimal is None else {_MARKS[decimal]}
+
+    def read(self, cell: str) -> Scalar:
+        text = self.plain(cell)
+        return as_written(text) if "/" not in text else parse(text)
+
+    def plain(self, cell: str) -> str:
+        """The number without units or grouping, with a decimal point."""
+        if not cell.strip():
+            raise RiskSetError("the cell is empty")
+        match = _undress(cell)
+        if match is None:
+            return cell
+        digits, signs = match["digits"], match["before"] + match["sign"]
+        mark = _shown_mark(match) or self._mark(match)
+        units, _, decimals = digits.partition(mark)
+        balanced = len(signs) < 2 and (signs == "(") == bool(match["close"])
+        if not balanced or not (units.isdigit() or not units or _GROUPED.fullmatch(units)):
+            return cell
+        sign = "-" if signs not in ("", "+") else ""
+        return f"{sign}{re.sub('[^0-9]', '', units)}.{decimals}{match['tail']}"
+
+    def _mark(self, match: re.Match[str]) -> str:
+        digits = match["digits"]
+        if not _EITHER_WAY.fullmatch(digits):
+            return "."
+        if self.marks is None:
+            shown = (_shown_mark(other) for other in map(_undress, self.cells) if other)
+            self.marks = {mark for mark in shown if mark}
+        if len(self.marks) == 1:
+            return next(iter(self.marks))
+        euros = "€" in match["unit"] + match["after"]
+        if "." in digits and not self.marks and self.delimiter != ";" and not euros:
+            return "."
+        whole = re.sub("[.,]", "", digits)
+        raise RiskSetError(
+            f"{quote(match[0])} is ambiguous: it may be {whole} or {int(whole) / 1000:g}; say which "
+            'mark is the decimal one with --decimal point or comma (decimal = "point" in a file)'
+        )
+
+
+def as_written(text: str) -> Scalar:
+    """A decimal's exact value; but one with 15 to 17 digits was printed from a float."""
+    exact = parse(text)
+    units, _, decimals = text.lower().partition("e")[0].partition(".")
+    digits = len(re.sub("[^0-9]", "", units + decimals).strip("0"))
+    printed = 15 <= digits <= 17 and len(decimals) > 5 and "%" not in text
+    return (
+        float(exact) if printed and 1e-300 < abs(float(text.replace("−", "-"))) < 1e300 else exact
+    )

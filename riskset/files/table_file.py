@@ -1,0 +1,129 @@
+"""A loss, payoff or likelihood table from a CSV file."""
+
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from riskset.errors import RiskSetError, quote
+from riskset.files.sheet import Numbers, looks_numeric, read_rows
+from riskset.files.text import naming
+from riskset.numbers.arrays import rounded
+from riskset.problem.labels import fold
+from riskset.problem.orientation import is_corner
+from riskset.problem.tables import Table
+
+MAX_TABLE_BYTES = 20_000_000
+
+Rows = list[list[str]]
+
+
+def read_table(path: str | PathLike[str], decimal: str | None = None) -> Table:
+    """A table for ``Problem``, which settles which way round it goes.
+
+    ``decimal`` is "point" or "comma", for numbers such as 1,200 that could be read either way.
+    """
+    path = Path(path)
+    raw, delimiter = read_rows(path, MAX_TABLE_BYTES)
+    with naming(path):
+        rows, caption = _without_titles(_trimmed(raw))
+        corner, labels, header, body = _parts(rows)
+        numbers = Numbers([cell for row in body for cell in row], delimiter, decimal)
+    width = len(body[0] if header is None else header)
+    cells = []
+    for index, row in enumerate(body):
+        place = f"{path}, row {index + 1 if labels is None else quote(labels[index])}"
+        if len(row) > width:
+            hint = "; numbers with commas in them need quotes" if delimiter == "," else ""
+            raise RiskSetError(f"{place}: {len(row)} entries for {width} columns{hint}")
+        for column, cell in enumerate(row + [""] * (width - len(row))):
+            try:
+                cells.append(numbers.read(cell))
+            except RiskSetError as error:
+                name = column + 1 if header is None else quote(header[column])
+                raise type(error)(f"{place}, column {name}: {error}") from None
+    grid = np.fromiter(cells, object).reshape(len(body), width)
+    corner = f"{corner}\\{caption}" if caption else corner
+    table = Table(str(path), grid, labels, header, corner, states_first=False)
+    return _without_total(_without_total(table).transposed()).transposed(corner)
+
+
+def _trimmed(raw: Rows) -> Rows:
+    """Without stray spaces, comments, empty rows, empty columns and trailing empty cells."""
+    rows = [[" ".join(cell.split()) for cell in row] for row in raw]
+    rows = [row for row in rows if any(row) and not _is_note(row)]
+    used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
+    if not used:
+        raise RiskSetError("the file holds no table")
+    place = {column: index for index, column in enumerate(used)}
+    lengths = [max(column for column, cell in enumerate(row) if cell) + 1 for row in rows]
+    return [
+        [cell for column, cell in enumerate(row[:length]) if column in place]
+        for row, length in zip(rows, lengths, strict=True)
+    ]
+
+
+def _is_note(row: list[str]) -> bool:
+    filled = [cell for cell in row if cell]
+    remark = fold(filled[0]).startswith(("#", "note:", "notes:", "source:"))
+    return remark and not any(map(looks_numeric, filled[1:]))
+
+
+def _without_titles(rows: Rows) -> tuple[Rows, str]:
+    """The rows from the header on, and any caption that stood over the columns."""
+    start, caption = 0, ""
+    width = len(rows[-1])
+    for row, below in zip(rows, rows[1:], strict=False):
+        filled = [cell for cell in row if cell]
+        alone = len(filled) == 1 and (bool(row[0]) or width > 2)
+        complete = len(row) == width and all(row[1:])
+        header_below = not any(map(looks_numeric, below[1:])) or is_corner(below[0])
+        if not (alone or (not complete and header_below)) or width == 1:
+            break
+        start, caption = start + 1, "" if row[0] else filled[0]
+    rows = rows[start:]
+    while all(not row[0] for row in rows):  # only a title stood in the first column
+        rows = [row[1:] for row in rows]
+    return rows, caption
+
+
+def _parts(rows: Rows) -> tuple[str, list[str] | None, list[str] | None, Rows]:
+    """The corner, the row labels, the column labels and the cells."""
+    top, rest = rows[0], rows[1:]
+    corner = top[0]
+    if all(looks_numeric(cell) for cell in top + [row[0] for row in rest]):
+        return "", None, None, rows
+    if not rest:
+        raise RiskSetError("the table needs a header row and at least one row under it")
+    if (
+        all(len(row) == len(top) + 1 and not looks_numeric(row[0]) for row in rest)
+        and all(top)
+        and not is_corner(corner)
+    ):
+        corner, top = "", ["", *top]  # a header without a corner cell, as R writes it
+    labels, header = [row[0] for row in rest], top[1:]
+    for side, names in (("column", labels), ("row", header)):
+        if all(map(looks_numeric, names)) and not is_corner(corner):
+            raise RiskSetError(
+                f"cannot tell whether the first {side} holds labels or numbers; label both rows "
+                'and columns, and write "state" or "action" in the corner, or leave it empty'
+            )
+        if "" in names:
+            raise RiskSetError(f"label {names.index('') + 1} in the first {side} is empty")
+    return corner, labels, header, [row[1:] for row in rest]
+
+
+def _without_total(table: Table) -> Table:
+    """Drop a last row that is labelled as the total of the others, and is."""
+    if (
+        not table.rows
+        or len(table.rows) < 2
+        or fold(table.rows[-1]) not in ("total", "totals", "sum")
+    ):
+        return table
+    values = np.array([[rounded(cell) for cell in row] for row in table.cells])
+    if not np.allclose(values[:-1].sum(axis=0), values[-1], rtol=1e-9, atol=0):
+        raise RiskSetError(
+            f"{table.name}: {quote(table.rows[-1])} is not the sum of the others; remove or rename it"
+        )
+    return Table(table.name, table.cells[:-1], table.rows[:-1], table.columns, states_first=False)

@@ -1,0 +1,82 @@
+"""Text and TOML files, with limits on their size and errors that name the file."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from riskset.errors import LimitError, RiskSetError
+
+MAX_TOML_BYTES = 5_000_000
+MAX_DEPTH = 20
+
+_DEEP = re.compile(
+    rf"(?:\[\s*+){{{MAX_DEPTH}}}|^[ \t\[]*+(?:[^\n.=,#]*+\.){{{MAX_DEPTH}}}[^\n=,#]*+[=\]]?", re.M
+)
+
+
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Begin any error from this block with the file or key that it is about."""
+    try:
+        yield
+    except RiskSetError as error:
+        if str(error).startswith(f"{place}"):
+            raise
+        raise type(error)(f"{place}: {error}") from None
+
+
+def read_text(path: Path, limit: int) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise RiskSetError(f"{path}: {getattr(error, 'strerror', error)}") from None
+    if len(content) > limit:
+        raise LimitError(f"{path} is larger than the limit of {limit / 1e6:g} MB")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise RiskSetError(
+            f'{path}, line {line}: this is not UTF-8 text; save the file as UTF-8 ("CSV UTF-8" in '
+            "a spreadsheet)"
+        ) from None
+
+
+def read_toml(path: Path, limit: int = MAX_TOML_BYTES) -> dict[str, Any]:
+    """The file's contents. Numbers with a point are Decimals, which keep the digits typed."""
+    text = re.sub(r"\r\n?", "\n", read_text(path, limit))
+    too_deep = LimitError(f"{path} is nested deeper than the limit of {MAX_DEPTH} levels")
+    if any(match[0].startswith("[") or match[0].endswith("=") for match in _DEEP.finditer(text)):
+        raise too_deep
+    try:
+        contents = tomllib.loads(text, parse_float=Decimal)
+    except tomllib.TOMLDecodeError as error:
+        raise RiskSetError(f"{path} is not valid TOML: {error}{_advice(text, error)}") from None
+    except RecursionError:
+        raise too_deep from None
+    except (ValueError, ArithmeticError):
+        raise LimitError(f"{path} holds a number past the limit of 4,000 digits") from None
+    level: list[Any] = [contents]
+    for _ in range(MAX_DEPTH):
+        lists = (item.values() if isinstance(item, dict) else item for item in level)
+        level = [item for items in lists for item in items if isinstance(item, dict | list)]
+    if level:
+        raise too_deep
+    return contents
+
+
+def _advice(text: str, error: Exception) -> str:
+    place = re.search(r"line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1] if place else ""
+    if re.search("[“”‘’]", line):
+        return '; use straight quotes (") in place of curly ones'
+    if "\xa0" in line:
+        return "; the line has a non-breaking space, so retype its spaces"
+    if re.search(r"=.*(\d\s*[/%]|[−$]|[\s\[,]\.\d)|^\s*\[.*\d\s*[/%]", line):
+        return '; put fractions and the like in quotes, as in "3/5", "30%" or ".5"'
+    return "; text needs quotes around it" if re.search(r"=[\s\[]*[^\W\d]", line) else ""
