@@ -1,0 +1,134 @@
+"""Which rules a figure shows, with the problem's verdict on each."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from riskset.errors import LimitError
+from riskset.numbers.arrays import Array, is_exact, to_float
+from riskset.plots.subject import risk_of
+from riskset.plots.wording import shared_name
+from riskset.problem.problem import Problem
+from riskset.problem.rules import Rule
+from riskset.problem.spaces import Line
+
+MAX_LISTED = 750
+MAX_LISTED_MANY_STATES = 100
+MAX_CORNERS = 70
+_FEW_STATES = 5
+_SAMPLE = 24
+_SAMPLE_CELLS = 20_000_000  # states × observations × actions, summed over the sample
+_MOST_LABELS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Spot:
+    """The rules that share a risk, or the part of it that a figure shows."""
+
+    risk: Array
+    admissible: list[Rule]
+    dominated: list[Rule]
+
+    @property
+    def rules(self) -> list[Rule]:
+        return self.admissible + self.dominated
+
+    @property
+    def label(self) -> str:
+        if self.admissible and self.dominated:
+            return f"{shared_name(self.admissible)} ({shared_name(self.dominated)})"
+        return shared_name(self.rules)
+
+
+@dataclass(frozen=True)
+class Cast:
+    """``complete`` says that every non-random rule is here."""
+
+    spots: list[Spot]
+    complete: bool
+
+    @property
+    def admissible(self) -> list[Spot]:
+        return [spot for spot in self.spots if spot.admissible]
+
+    @property
+    def dominated(self) -> list[Spot]:
+        return [spot for spot in self.spots if spot.dominated]
+
+    @property
+    def heading(self) -> str:
+        return "Admissible rule" if self.complete else "Some admissible rules"
+
+    def worth_naming(self, most: int = _MOST_LABELS) -> list[Spot]:
+        """Every spot if they are few, else the admissible ones if those are."""
+        ordered = sorted(self.spots, key=lambda spot: not spot.admissible)
+        return next((spots for spots in (ordered, self.admissible) if len(spots) <= most), [])
+
+    def on(self, states: list[int]) -> "Cast":
+        """The same rules and verdicts, placed by their risks in these states alone."""
+        spots = (Spot(s.risk[states], s.admissible, s.dominated) for s in self.spots)
+        return Cast(_merged(spots), self.complete)
+
+
+def every_rule(problem: Problem) -> Cast | None:
+    """None if the non-random rules are too many to draw."""
+    game = problem.setting.game
+    limit = MAX_LISTED if game.m <= _FEW_STATES else MAX_LISTED_MANY_STATES
+    if isinstance(problem.setting.space, Line) or game.n > 20 or game.k**game.n > limit:
+        return None
+    try:
+        good = {tuple(rule.strategy.choice.tolist()) for rule in problem.admissible_rules()}
+    except LimitError:
+        return None
+    spots = (_spot(r, tuple(r.strategy.choice.tolist()) in good) for r in problem.rules())
+    return Cast(_merged(spots), complete=True)
+
+
+def corner_rules(problem: Problem, boundary: Array) -> Cast:
+    """With two states, a rule at each vertex of the lower boundary, if they are few."""
+    if len(boundary) > MAX_CORNERS:
+        return Cast([], complete=False)
+    # A vertex is Bayes for the prior at right angles to the chord between its neighbours.
+    normals = np.abs(boundary[2:] - boundary[:-2])[:, ::-1]
+    priors = [normal / normal.sum() for normal in normals if normal.any()]
+    return _bayes_rules(problem, [[1, 0], *priors, [0, 1]])
+
+
+def some_rules(problem: Problem) -> Cast:
+    """Every rule, or failing that the Bayes rules for a fixed spread of priors."""
+    if (cast := every_rule(problem)) is not None:
+        return cast
+    game = problem.setting.game
+    count = max(3, min(_SAMPLE, _SAMPLE_CELLS // (game.m * game.n * game.k)))
+    weights = 1 + (100 * np.random.default_rng(0).exponential(size=(count, game.m)) ** 2).astype(
+        int
+    )
+    rows = problem.setting.numbers(weights)
+    return _bayes_rules(problem, rows / rows.sum(axis=1, keepdims=True))
+
+
+def _bayes_rules(problem: Problem, priors: Iterable[Any]) -> Cast:
+    rules = dict.fromkeys(problem.bayes(prior).rule for prior in priors)
+    return Cast(_merged(_spot(rule, True) for rule in rules), complete=False)
+
+
+def _spot(rule: Rule, admissible: bool) -> Spot:
+    return Spot(risk_of(rule), [rule] * admissible, [rule] * (not admissible))
+
+
+def _merged(spots: Iterable[Spot]) -> list[Spot]:
+    listed = list(spots)
+    if not listed:
+        return []
+    risks = np.array([spot.risk for spot in listed])
+    if not is_exact(risks):  # float sums of the same terms differ in their last digits
+        spread = np.ptp(risks, axis=0) + 1e-4 * np.abs(risks).max(axis=0)
+        risks = to_float(risks / np.where(spread > 0, spread, 1)).round(9)
+    places: dict[tuple[Any, ...], Spot] = {}
+    for spot, key in zip(listed, map(tuple, risks.tolist()), strict=True):
+        shared = places.setdefault(key, Spot(spot.risk, [], []))
+        shared.admissible.extend(spot.admissible)
+        shared.dominated.extend(spot.dominated)
+    return list(places.values())

@@ -1,0 +1,78 @@
+"""Each rule's risk across the states."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from riskset.numbers.arrays import Array
+from riskset.plots import highlights, style, wording
+from riskset.plots.across import MAX_MARKED, state_axis
+from riskset.plots.cast import Cast, some_rules
+from riskset.plots.placing import Label
+from riskset.plots.scales import Scale, number_ticks, padded
+from riskset.plots.sheet import Sheet
+from riskset.plots.subject import Subject
+
+_MOST_NAMED = 14
+_MOST_LINES = 120
+
+
+def draw(sheet: Sheet, subject: Subject) -> str:
+    problem, ax = subject.problem, sheet.ax
+    scale = Scale.of(problem, problem.setting.game.loss)
+    order, places = state_axis(ax, problem)
+    cast = some_rules(problem)
+    answers = highlights.every(subject, cast)
+    heights = scale(np.vstack([*(s.risk for s in cast.spots), *(a.risks for a in answers)]))
+
+    def curve(risk: Array) -> Array:
+        return np.column_stack([places, scale(risk[order])])
+
+    marked = len(places) <= MAX_MARKED
+    named = rule_lines(sheet, cast, curve, marked)
+    for answer in answers:
+        points = curve(answer.risks[0])
+        sheet.line(points, **answer.line)
+        sheet.highlight(
+            answer, points[:: -(-len(places) // MAX_MARKED) * (1 if marked else 2)], line=True
+        )
+        if not named and answer.label:
+            sheet.margin_labels.append(Label(answer.label.replace("\n", " "), points[-1]))
+    ax.set(
+        ylim=padded(heights), ylabel=style.fitted(wording.risk_word(problem) + scale.note, 40, 3)
+    )
+    number_ticks(ax.yaxis)
+    ax.grid(axis="y", color="#e6e6e6")
+    ax.set_axisbelow(True)
+    if len(places) == 1:
+        sheet.box = (1.6, 4.0)
+    return f"{wording.risk_word(problem)} in each state"
+
+
+def rule_lines(sheet: Sheet, cast: Cast, curve: Callable[[Array], Array], marked: bool) -> bool:
+    """Rules as curves, solid if admissible, named in the margin if they are few. Says if they are."""
+    named = cast.worth_naming(_MOST_NAMED)
+    groups = [
+        (cast.admissible, cast.heading, highlights.ADMISSIBLE, {"color": style.BLUE, "zorder": 3}),
+        (
+            cast.dominated,
+            "Dominated rule",
+            highlights.DOMINATED,
+            {"color": "#8c8c8c", "linestyle": (0, (3, 2)), "zorder": 1},
+        ),
+    ]
+    for spots, name, marker, look in groups:
+        few = len(spots) <= _MOST_NAMED
+        look = {**look, "linewidth": 1.3} if few else {**look, "linewidth": 0.7, "alpha": 0.45}
+        stride = -(-len(spots) // _MOST_LINES) or 1
+        curves = [curve(spot.risk) for spot in spots[::stride]]
+        if curves and marked and (few or len(curves[0]) == 1):
+            look = {**marker, **look, "ms": 6}
+        drawn = [sheet.line(points, name, **look) for points in curves]
+        if drawn:
+            sheet.key(drawn[0], name if stride == 1 else f"{name}, 1 in {stride}")
+    for spot in named:
+        if text := spot.label:
+            colour = style.BLUE if spot.admissible else "#555555"
+            sheet.margin_labels.append(Label(style.fitted(text, 32), curve(spot.risk)[-1], colour))
+    return bool(sheet.margin_labels)

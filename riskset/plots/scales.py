@@ -1,0 +1,82 @@
+"""From risks, which may be exact and of any size, to the floats along an axis."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.axis import Axis
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from riskset.numbers.arrays import Array, Scalar, is_exact, rational, rounded, to_float
+from riskset.numbers.printing import decimal
+from riskset.problem.problem import Problem
+
+_FAR = 10**5  # values this many ranges from zero are drawn as distances from a round number
+_MOST_DIGITS = 100  # ranges beyond 1e±100 are drawn in units of a power of ten
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The coordinate of a risk is (risk - origin) / unit. ``note`` tells the reader so."""
+
+    origin: Scalar
+    unit: Scalar
+    note: str = ""
+
+    @classmethod
+    def of(cls, problem: Problem, losses: Array) -> "Scale":
+        """The user's own terms, moved only if floats or tick labels could not show these losses."""
+        ends = (problem.shown(rational(end)) for end in (losses.min(), losses.max()))
+        low, high = sorted(ends)
+        digits = _digits(high - low or abs(low) or rational(1))
+        step = rational(10) ** (digits + 2)
+        shift = round(low / step) * step if abs(low) > _FAR * (high - low) > 0 else rational(0)
+        unit = rational(10) ** (digits if abs(digits) > _MOST_DIGITS else 0)
+        notes = [f" {'−' if shift > 0 else '+'} {_grouped(abs(shift), 30)}"] if shift else []
+        notes += [] if unit == 1 else [f", in units of {decimal(unit)}"]
+        return cls(problem.shown(shift), problem.shown(unit), "".join(notes))
+
+    def __call__(self, risks: Array) -> Array:
+        if is_exact(risks):
+            return to_float((risks - self.origin) / self.unit)
+        return (risks - rounded(self.origin)) / rounded(self.unit) + 0.0
+
+
+def _digits(size: Scalar) -> int:
+    return math.floor(math.log10(int(size.numerator)) - math.log10(int(size.denominator)))
+
+
+def _grouped(value: Scalar, digits: int) -> str:
+    text = decimal(value, digits)
+    return f"{int(text):,}" if text.lstrip("-").isdigit() and abs(value) >= 10**4 else text
+
+
+def place(scales: list[Scale], risks: Array) -> Array:
+    """Coordinates for risks whose last index runs over the axes."""
+    return np.stack([scale(risks[..., [i]])[..., 0] for i, scale in enumerate(scales)], axis=-1)
+
+
+def padded(values: Array, margin: float = 0.06) -> tuple[float, float]:
+    """Limits with some room around the values, even if they are all the same."""
+    low, high = float(values.min()), float(values.max())
+    varied = high - low > 1e-12 * abs(high)
+    room = margin * (high - low) if varied else abs(high) / 2 or 1
+    return low - room, high + room
+
+
+def number_ticks(axis: Axis, most: int = 7) -> None:
+    """Ticks that give each number whole, with no offset or factor to miss in a corner."""
+
+    def text(value: float, _: Any) -> str:
+        low, high = axis.get_view_interval()
+        if abs(value) < 1e-9 * abs(high - low):
+            return "0"
+        large = max(abs(low), abs(high)) >= 1e9
+        return (f"{value:.9g}" if large else _grouped(float(value), 9)).replace("-", "−")
+
+    longest = max(len(text(float(f"{end:.2g}"), None)) for end in axis.get_view_interval())
+    far = max(map(abs, axis.get_view_interval())) > 100 * np.ptp(axis.get_view_interval())
+    crowded = axis.axis_name == "x" and (far or longest > 6)  # type: ignore[attr-defined]
+    axis.set_major_locator(MaxNLocator(min(most, 4) if crowded else most, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(FuncFormatter(text))
