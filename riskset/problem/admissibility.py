@@ -45,11 +45,12 @@ class Admissibility(Shown):
 
 def admissibility(rule: Rule, randomized: bool) -> Admissibility:
     setting, game = rule.setting, rule.setting.game
-    verdict = judge(game, rule.strategy)
+    # Small problems do without the solver's weights, which can be less simple than need be.
+    few = game.has_few_rules(MAX_TABLE_RULES)
+    verdict = judge(game, rule.strategy, None if few and game.m < 10 else rule.weights)
     if verdict.better is None:
         assert verdict.prior is not None
         return Admissibility(rule, True, prior=setting.states.numbers(verdict.prior))
-    few = game.has_few_rules(MAX_TABLE_RULES)
     if not rule.randomized and (few or not randomized):
         exact = game.meant
         risk = exact.risk(exact.pure(rule.strategy.choice))

@@ -92,7 +92,7 @@ def bayes(setting: Setting, prior: Any, max_risk: Any, randomized: bool) -> Baye
     setting = setting.matching(weights)
     setting, strategy, _ = setting.refined(lambda on: (bayes_strategy(on.game, weights), None))
     value = setting.shown(weights @ setting.game.risk(strategy))
-    return Bayes(Rule(setting, strategy), value, weights)
+    return Bayes(Rule(setting, strategy, weights), value, weights)
 
 
 def _restricted(setting: Setting, weights: Array, max_risk: Any, randomized: bool) -> Bayes:

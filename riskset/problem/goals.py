@@ -71,7 +71,7 @@ def meet(
 
     if randomized:
         setting, strategy, optimum = setting.refined(attempt)
-        rule = Rule(setting, strategy)
+        rule = Rule(setting, strategy, optimum.program.weights(optimum.prices))
         value = (
             optimum.value
             if strategy is optimum.strategy

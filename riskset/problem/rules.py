@@ -36,6 +36,7 @@ class Rule(Shown):
 
     setting: Setting
     strategy: Strategy
+    weights: Array | None = None  # for which a solver found the rule to be Bayes
 
     @cached_property
     def risk(self) -> ByLabel[Number]:

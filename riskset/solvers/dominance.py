@@ -37,7 +37,7 @@ def undominated(game: Game, strategy: Strategy, weights: Array) -> Strategy:
     cheapest, caps = part.pure(part.best_actions(ones, allowed).argmax(axis=0)), part.risk(current)
     if (part.risk(cheapest) <= caps * (1 + game.tie)).all():
         return strategy.replace(tied, cheapest)
-    goal = Goal.capped(ones, caps)
+    goal = Goal.capped(ones, caps + caps * game.tie / 5)  # room for the rounding in the caps
     return strategy.replace(tied, solve_program(Program(part, goal, allowed)).strategy)
 
 
@@ -52,8 +52,13 @@ class Verdict:
 def judge(game: Game, strategy: Strategy, hint: Array | None = None) -> Verdict:
     """Collect the switches that beat the rule under one trial prior after another, until a prior
     survives them all or some blend of them lowers the risk without raising it anywhere."""
-    ones = to_exact(np.ones(game.m, int))
-    weights = to_exact(hint) if hint is not None and (hint > 0).all() else ones
+    if hint is not None:
+        # A rule that a solver chose is Bayes for its weights, with a little on the other states.
+        for least in (1e-11, 1e-300):
+            prior = np.where(hint > 0, hint, like(hint, [least])[0] * hint[hint > 0].min())
+            if (prior > 0).all() and next(game.gains(strategy, prior), None) is None:
+                return Verdict(prior=prior / prior.sum())
+    weights = ones = to_exact(np.ones(game.m, int))
     pool: dict[Switch, Array] = {}
     scales = []
     while True:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, Scalar, is_exact, like, product, to_float, zeros
-from riskset.numbers.reading import settle
+from riskset.numbers.arrays import Array, Scalar, is_exact, like, product, to_exact, to_float, zeros
+from riskset.numbers.reading import MAX_EXACT_FLOAT_CELLS, settle
 
 TIE = 1e-12  # floats this close, relatively, are tied
 PROOF = 1e-9  # a float proof may miss by this much, relatively
@@ -101,9 +101,18 @@ class Game:
         return self.likelihood.sum(axis=0)  # type: ignore[no-any-return]
 
     @cached_property
+    def impossible(self) -> Array:
+        return np.flatnonzero(self.mass == 0)
+
+    @cached_property
+    def divisor(self) -> Array:
+        """The mass, with 1 in place of 0."""
+        return np.where(self.mass > 0, self.mass, 1) if len(self.impossible) else self.mass
+
+    @cached_property
     def rough(self) -> "Game":
         """A float game with the same best actions, each likelihood column summing to 1."""
-        shapes = self.likelihood / np.where(self.mass > 0, self.mass, 1)
+        shapes = self.likelihood / self.divisor
         return Game(to_float(self.excess / (self.excess.max() or 1)), to_float(shapes))
 
     @cached_property
@@ -111,7 +120,9 @@ class Game:
         """The game in exact numbers, with floats read as they were most likely meant."""
         if self.exact:
             return self
-        return Game(settle(self.loss, exact=True), settle(self.likelihood, exact=True))
+        typed = self.likelihood.size <= MAX_EXACT_FLOAT_CELLS
+        likelihood = settle(self.likelihood, exact=True) if typed else to_exact(self.likelihood)
+        return Game(settle(self.loss, exact=True), likelihood)
 
     def at(self, observations: Array) -> "Game":
         """The part of the game played at these observations; only its excess has a meaning."""
@@ -119,7 +130,7 @@ class Game:
 
     def blocks(self) -> Iterator[slice]:
         """Runs of observations whose working arrays stay in the cache."""
-        width = max(64, _BLOCK_CELLS // max(self.m, self.k))
+        width = max(64, _BLOCK_CELLS // max(self.m // 4, self.k, 2))
         return (slice(start, start + width) for start in range(0, self.n, width))
 
     def has_few_rules(self, most: int) -> bool:
@@ -134,10 +145,15 @@ class Game:
 
     def expect(self, table: Array, choice: Array) -> Array:
         """In each state, the mean of ``table[state, choice[x]]``."""
-        return sum(  # type: ignore[return-value]
-            (self.likelihood[:, block] * table.take(choice[block], axis=1)).sum(axis=1)
-            for block in self.blocks()
-        )
+        total = zeros(table, self.m)
+        columns = np.arange(table.shape[1], dtype=choice.dtype)[:, None]
+        for block in self.blocks():
+            likelihood, picks = self.likelihood[:, block], choice[block]
+            if self.exact or len(columns) > 4 * self.m:
+                total += (likelihood * table.take(picks, axis=1)).sum(axis=1)
+            else:
+                total += (likelihood @ (picks == columns).astype(float).T * table).sum(axis=1)
+        return total
 
     def risk(self, strategy: Strategy, table: Array | None = None) -> Array:
         """The risk in each state, under the loss or another states × actions table."""
@@ -156,9 +172,11 @@ class Game:
             best[:, block] = costs <= costs.min(axis=0) * (1 + self.tie)
         if not self.exact:  # equal float costs can hide a gain in a state of tiny likelihood
             tied = np.flatnonzero(best.sum(axis=0) > 1)
-            for action in np.flatnonzero(best[:, tied].any(axis=1)):
-                extra = (self.changes(action).T * weights) @ self.likelihood[:, tied]
-                best[action, tied] &= ~((extra < 0) & best[:, tied]).any(axis=0)
+            close, likelihood = best[:, tied], self.likelihood[:, tied]
+            for action in np.flatnonzero(close.any(axis=1)):
+                extra = (self.changes(action).T * weights) @ likelihood
+                close[action] &= ~((extra < 0) & close).any(axis=0)
+            best[:, tied] = close
         return best
 
     def changes(self, action: int) -> Array:
@@ -195,7 +213,10 @@ class Game:
     def effect(self, switch: Switch) -> Array:
         """What a switch adds to the risk, in exact numbers."""
         columns = self.likelihood[:, switch.at], self.loss[:, switch.new], self.loss[:, switch.old]
-        chances, new, old = columns if self.exact else settle(np.array(columns), exact=True)
+        small = not self.exact and self.m * self.n <= 1000  # where floats may have been typed
+        chances, new, old = (
+            settle(np.array(columns), True) if small else to_exact(np.array(columns))
+        )
         return chances * (new - old)  # type: ignore[no-any-return]
 
     def leniently(self, effect: Array) -> Array:

@@ -1,5 +1,6 @@
 """Solve a goal and prove the answer: guess, pivot in floats, finish exactly where needed."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from riskset.numbers.arrays import Array, Scalar, identity, like, zeros
 from riskset.solvers import highs, smoothing
 from riskset.solvers.boundary import Boundary
 from riskset.solvers.game import PROOF, Game, Strategy
-from riskset.solvers.pricing import Vertex, optimise
+from riskset.solvers.pricing import Guess, Vertex, optimise, price
 from riskset.solvers.program import Basis, Goal, Program
 from riskset.solvers.simplex import ROUNDING, StuckError
 
@@ -38,7 +39,7 @@ class Optimum:
         program, start = self.program, Basis(self.prices)
         try:
             with np.errstate(all="ignore"):
-                return program, optimise(program, start)
+                return program, optimise(program, Guess(start))
         except _FAILURES:
             program = program if program.game.exact else program.exactly()
             return program, _exact_vertex(program, start)
@@ -65,17 +66,18 @@ def solve_program(
         rough = program.rough() if game.exact else program
         try:
             with np.errstate(all="ignore"):
-                basis = _guess(rough, linprog) if start is None else basis
-                vertex = optimise(rough, basis)
+                guess = _guess(rough, linprog) if start is None else Guess(basis)
+                basis = guess.basis
+                vertex = optimise(rough, guess)
             basis = vertex.basis
-            optimum = (
-                None if game.exact else _proved(program, vertex.strategy, basis.prices, vertex)
-            )
-            if optimum is not None and not _hides_a_gain(program, vertex):
+            if not game.exact and (optimum := _float_optimum(program, vertex)):
                 return optimum
         except _FAILURES:
             pass  # exact pivots take over from the best guess so far
-    if not game.exact and not np.isfinite(basis.prices).all():
+    if (
+        basis.prices.dtype == float
+        and not 0 < basis.prices[program.scored].sum() <= basis.prices.sum() < np.inf
+    ):
         basis = Basis(np.ones(program.q))
     exact = program if game.exact else _within_reach(program.exactly())
     vertex = _exact_vertex(exact, basis)
@@ -90,43 +92,64 @@ def solve_program(
     return Optimum(program, strategy, risk, value, min(value, _bound(program, prices)), prices)
 
 
-def _hides_a_gain(program: Program, vertex: Vertex) -> bool:
-    """Whether costs that tie in floats differ in a state where the observation is very rare."""
+def _float_optimum(program: Program, vertex: Vertex) -> Optimum | None:
+    """Prove the vertex, first without any prices so small that they may be rounding."""
+    basis, trials = vertex.basis, [vertex]
+    prices = np.where(basis.prices > 100 * ROUNDING * basis.prices.max(), basis.prices, 0)
+    if (prices != basis.prices).any() and prices[program.scored].any():
+        prices /= prices[program.scored].sum()
+        pricing = price(program, prices, basis.choice)
+        if not pricing.changed.any():
+            trials.insert(
+                0, replace(vertex, basis=replace(basis, prices=prices), tied=pricing.tied)
+            )
+    for trial in trials:
+        strategy = _without_hidden_gains(program, trial)
+        if optimum := _proved(program, strategy, trial.basis.prices, trial):
+            return optimum
+    return None
+
+
+def _without_hidden_gains(program: Program, vertex: Vertex) -> Strategy:
+    """Costs that tie in floats can differ in a state where the observation is very rare.
+
+    Switch wherever they do. That leaves the risks as they were unless the basis was wrong.
+    """
     weights, tied = program.weights(vertex.basis.prices), np.flatnonzero(vertex.tied)
     if (weights < 0).any() or not len(tied):
-        return False
-    return any(
-        program.allowed is None or program.allowed[gains.better, tied[gains.at]].any()
-        for gains in program.game.at(tied).gains(vertex.strategy.at(tied), weights)
-    )
+        return vertex.strategy
+    part, strategy = program.game.at(tied), vertex.strategy.at(tied)
+    best = part.best_actions(weights, None if program.allowed is None else program.allowed[:, tied])
+    beaten = ((strategy.probabilities().T > 0) & ~best).any(axis=0)
+    if not beaten.any():
+        return vertex.strategy
+    return vertex.strategy.replace(tied[beaten], part.pure(best[:, beaten].argmax(axis=0)))
 
 
 def _within_reach(program: Program) -> Program:
     """Caps that were computed in floats, raised by their rounding error."""
     goal = program.goal
-    room = (np.abs(goal.limits) + np.abs(program.offset)) * like(goal.limits, 1e-14 * ~goal.scored)
+    room = np.abs(goal.limits) * like(goal.limits, 1e-14 * ~goal.scored)
     return Program(program.game, Goal(goal.rows, goal.limits + room, goal.scored), program.allowed)
 
 
 def _exact_vertex(program: Program, basis: Basis) -> Vertex:
     try:
-        return optimise(program, basis)
+        return optimise(program, Guess(basis))
     except _FAILURES:
         raise SolverError("no optimal rule could be found and proved") from None
 
 
-def _guess(program: Program, linprog: bool) -> Basis:
+def _guess(program: Program, linprog: bool) -> Guess:
     game = program.game
     if linprog or (game.n == 1 and min(program.q, game.k) > 20):
-        return highs.guess(program)
+        return Guess(highs.guess(program))
     if program.q * game.n * game.k > 3000:
-        try:
-            basis = smoothing.guess(program)
-            if np.isfinite(basis.prices).all():
-                return basis
-        except np.linalg.LinAlgError:
-            pass
-    return Basis(np.ones(program.q))
+        with suppress(np.linalg.LinAlgError):
+            guess = smoothing.guess(program)
+            if np.isfinite(guess.basis.prices).all():
+                return guess
+    return Guess(Basis(np.ones(program.q)))
 
 
 def _distinct_actions(game: Game) -> Array | None:

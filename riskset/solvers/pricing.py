@@ -4,10 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, is_exact, like, solve, to_float, zeros
+from riskset.numbers.arrays import Array, Scalar, is_exact, like, solve, to_float, zeros
 from riskset.solvers.game import Strategy
 from riskset.solvers.program import Basis, Program
 from riskset.solvers.simplex import Primal, Simplex, StuckError
+
+
+@dataclass(frozen=True)
+class Guess:
+    """A basis to start from. Observations with a lead within ``reach`` are likely to change."""
+
+    basis: Basis
+    reach: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -19,31 +27,40 @@ class Pricing:
     lead: Array
     tied: Array
     changed: Array
+    dual: Scalar
 
 
 def price(program: Program, prices: Array, proposed: Array | None = None) -> Pricing:
     game, weights = program.game, program.weights(prices)
-    choice, lead = np.empty(game.n, np.intp), np.empty(game.n)
+    choice, lead = np.empty(game.n, np.intp), np.empty(game.n, game.loss.dtype)
     tied, changed = np.zeros(game.n, bool), np.zeros(game.n, bool)
-    prohibitive = program.prohibitive(weights)
+    prohibitive, dual = program.prohibitive(weights), prices @ program.offset
     for block in game.blocks():
         costs = program.costs(weights, block)
-        least, columns, mass = costs.min(axis=0), np.arange(costs.shape[1]), game.mass[block]
+        close = least = costs.min(axis=0)
         best = first_true(costs == least) if proposed is None else proposed[block].copy()
-        close = least
         if proposed is not None:
+            places = _places(best)
             if not game.exact:
-                sizes = game.costs(game.tie * (prices @ program.row_sizes), block)
-                close = least + sizes[best, columns]
-            changed[block] = wrong = costs[best, columns] > close
-            best[wrong] = costs[:, wrong].argmin(axis=0)
-        costs[best, columns] = prohibitive
+                close = least + game.costs(game.tie * (prices @ program.row_sizes), block).take(
+                    places
+                )
+            changed[block] = wrong = costs.take(places) > close
+            if wrong.any():
+                best[wrong] = costs[:, wrong].argmin(axis=0)
+        costs.put(_places(best), prohibitive)
         second = costs.min(axis=0)
-        possible = mass > 0
-        choice[block], tied[block] = best, (second <= close) & possible
-        lead[block] = to_float(np.where(possible, second - least, 1) / np.where(possible, mass, 1))
-        lead[block][~possible] = np.inf
-    return Pricing(choice, lead, tied, changed)
+        choice[block], tied[block], lead[block] = best, second <= close, second - least
+        dual += least.sum()
+    tied[game.impossible] = False
+    lead = to_float(lead / game.divisor)
+    lead[game.impossible] = np.inf
+    return Pricing(choice, lead, tied, changed, dual)
+
+
+def _places(choice: Array) -> Array:
+    """Where the chosen actions stand in a flattened k × n array."""
+    return choice * len(choice) + np.arange(len(choice))
 
 
 def first_true(mask: Array) -> Array:
@@ -63,12 +80,13 @@ class Vertex:
     tied: Array
 
 
-def optimise(program: Program, guess: Basis) -> Vertex:
+def optimise(program: Program, guess: Guess) -> Vertex:
     """The optimal vertex, from any guess. Raises StuckError or LinAlgError on failure."""
-    basis, pricing = _start(program, guess)
+    basis, pricing = _start(program, guess.basis)
     n, size = program.game.n, 40 + 4 * len(basis.moving) + 4 * int((basis.prices > 0).sum())
-    doubtful = np.zeros(n, bool)
-    for _ in range(100):
+    doubtful = pricing.lead <= guess.reach
+    size = max(size, int(doubtful.sum()))
+    for _ in range(20):
         if 2 * size >= n:
             doubtful[:] = True
         else:
@@ -115,7 +133,7 @@ def _start(program: Program, guess: Basis) -> tuple[Basis, Pricing]:
                 return Basis(prices, pricing.choice, guess.ties, guess.moving), pricing
     prices = like(program.rows, np.maximum(guess.prices, 0))
     prices = prices / prices[program.scored].sum()
-    pricing = price(program, prices, guess.choice if program.game.exact else None)
+    pricing = price(program, prices, guess.choice)
     largest = int(np.where(program.scored, prices, -1).argmax())
     return Basis(prices, pricing.choice, [], [largest]), pricing
 
@@ -126,14 +144,9 @@ def _pivot(program: Program, basis: Basis, doubtful: Array) -> tuple[Basis, Prim
         return Simplex(program, basis).run()
     assert basis.choice is not None
     choice = basis.choice.copy()
-    choice[doubtful] = game.k
-    padded = np.concatenate([game.excess, zeros(game.excess, (game.m, 1))], axis=1)
-    settled = game.expect(padded, choice)
-    allowed = None if program.allowed is None else program.allowed[:, doubtful]
-    part = Program(game.at(doubtful), program.goal, allowed)
     ties = [(int(doubtful.searchsorted(x)), action) for x, action in basis.ties]
     start = Basis(basis.prices, basis.choice[doubtful], ties, basis.moving)
-    found, primal = Simplex(part, start, settled).run()
+    found, primal = Simplex(program.part(doubtful, choice), start).run()
     choice[doubtful] = found.choice
     ties = [(int(doubtful[x]), action) for x, action in found.ties]
     return Basis(found.prices, choice, ties, found.moving), primal

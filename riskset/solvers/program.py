@@ -54,16 +54,21 @@ class Basis:
 
 
 class Program:
-    """A goal on a game's excess risk. ``allowed`` is a k × n mask of the actions to choose from."""
+    """A goal on a game's excess risk. ``allowed`` is a k × n mask of the actions to choose from,
+    and ``settled`` is the excess risk of any observations that have been left out."""
 
-    def __init__(self, game: Game, goal: Goal, allowed: Array | None = None) -> None:
-        self.game, self.goal = game, goal
+    def __init__(
+        self, game: Game, goal: Goal, allowed: Array | None = None, settled: Array | int = 0
+    ) -> None:
+        self.game, self.goal, self.settled = game, goal, settled
         self.rows, self.scored = goal.rows, goal.scored
         self.allowed = None if allowed is None else np.broadcast_to(allowed, (game.k, game.n))
         self.q = len(goal.rows)
         # A shift that all scored rows share changes nothing, and would cost floats their digits.
         self.offset = goal.levels(game.floor)
         self.offset[self.scored] -= self.offset[self.scored].max()
+        if isinstance(settled, np.ndarray):
+            self.offset += product(goal.rows, settled)
 
     @cached_property
     def unit_column(self) -> Array:
@@ -87,7 +92,7 @@ class Program:
         at, actions = np.array(ties, np.intp).reshape(-1, 2).T
         return np.concatenate([self.unit_column[:, None], self.columns(choice, at, actions)], 1)
 
-    def costs(self, weights: Array, at: slice) -> Array:
+    def costs(self, weights: Array, at: Array | slice) -> Array:
         """The costs, with actions that are not allowed priced out."""
         costs = self.game.costs(weights, at)
         if self.allowed is None:
@@ -96,6 +101,15 @@ class Program:
 
     def prohibitive(self, weights: Array) -> Scalar:
         return 4 * np.abs(weights).sum() * self.game.excess.max() + 1
+
+    def part(self, observations: Array, choice: Array) -> "Program":
+        """The program at some observations, with the others held to this choice."""
+        game, held = self.game, choice.copy()
+        held[observations] = game.k
+        padded = np.concatenate([game.excess, zeros(game.excess, (game.m, 1))], axis=1)
+        allowed = None if self.allowed is None else self.allowed[:, observations]
+        settled = self.settled + game.expect(padded, held)
+        return Program(game.at(observations), self.goal, allowed, settled)
 
     def rough(self) -> "Program":
         """The program in floats, scaled so that the largest excess is 1."""
@@ -108,6 +122,7 @@ class Program:
 
     def exactly(self) -> "Program":
         """The program on the exact values of its floats."""
-        game = Game(to_exact(self.game.loss), to_exact(self.game.likelihood))
-        goal = Goal(to_exact(self.rows), to_exact(self.goal.limits), self.scored)
+        # Float rows sum to 1 only to rounding, so the floor must stay out of the sums.
+        game = Game(to_exact(self.game.excess), to_exact(self.game.likelihood))
+        goal = Goal(to_exact(self.rows), to_exact(-self.offset), self.scored)
         return Program(game, goal, self.allowed)

@@ -35,11 +35,9 @@ class Primal:
 
 
 class Simplex:
-    """Pivots on a program, to which the observations left out add the excess risk ``settled``."""
-
-    def __init__(self, program: Program, basis: Basis, settled: Array | int = 0) -> None:
+    def __init__(self, program: Program, basis: Basis) -> None:
         assert basis.choice is not None
-        self.program, self.game, self.settled = program, program.game, settled
+        self.program, self.game = program, program.game
         self.prices, self.choice = basis.prices.copy(), basis.choice.copy()
         self.ties, self.moving = list(basis.ties), list(basis.moving)
         self.columns = np.arange(self.game.n)
@@ -59,7 +57,7 @@ class Simplex:
     def primal(self) -> Primal:
         program, game = self.program, self.game
         for _ in range(len(self.ties) + 2):
-            risk = self.settled + game.expect(game.excess, self.choice)
+            risk = game.expect(game.excess, self.choice)
             levels = product(program.rows, risk) + program.offset
             matrix = program.matrix(self.choice, self.ties)
             solution = solve(matrix[self.moving], -levels[self.moving])
@@ -69,7 +67,7 @@ class Simplex:
         slack[self.moving] = 0
         tolerance = zeros(slack, program.q)
         if not game.exact:
-            size = program.row_sizes @ risk + np.abs(program.offset)
+            size = program.row_sizes @ (risk + program.settled) + np.abs(program.offset)
             tolerance = ROUNDING * (size + program.scored * abs(solution[0]))
         return Primal(matrix, solution[1:], slack, tolerance)
 
