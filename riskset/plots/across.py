@@ -1,6 +1,7 @@
 """An axis of states, for curves that run across them."""
 
-from numbers import Real
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,12 +16,18 @@ _MOST_TICKS = 25
 _LETTERS = 54  # that fit along the axis
 
 
+def _is_number(state: Any) -> bool:
+    return (
+        abs(state) < 1e100
+        if isinstance(state, int | float | Fraction) and not isinstance(state, bool)
+        else False
+    )
+
+
 def state_axis(ax: Axes, problem: Problem) -> tuple[Array, Array]:
     """Set the axis up. Gives the order in which states are drawn, and their places on it."""
     states = problem.states
-    numeric = all(
-        isinstance(s, Real) and not isinstance(s, bool) and abs(s) < 1e100 for s in states
-    )
+    numeric = all(map(_is_number, states))
     places = np.array(states, float) if numeric else np.arange(len(states), dtype=float)
     if len(np.unique(places)) < len(states):
         numeric, places = False, np.arange(len(states), dtype=float)
@@ -40,10 +47,10 @@ def state_axis(ax: Axes, problem: Problem) -> tuple[Array, Array]:
     ticks, names = places[::stride], names[::stride]
     width = min(24, _LETTERS // len(ticks) - 1)
     longest_word = max(len(word) for name in names for word in [*name.split(), ""])
-    if numeric or (longest_word <= width and max(map(len, names)) <= 2 * width):
+    if numeric or width >= 16 or (longest_word <= width and max(map(len, names)) <= 2 * width):
         ax.set_xticks(ticks, [style.fitted(name, 24 if numeric else width, 3) for name in names])
     else:
-        slant = {
+        slant: dict[str, Any] = {
             "rotation": 40 if len(ticks) <= 16 else 90,
             "rotation_mode": "anchor",
             "ha": "right",

@@ -8,6 +8,8 @@ import numpy as np
 
 from riskset.errors import LimitError
 from riskset.numbers.arrays import Array, is_exact, to_float
+from riskset.plots import style
+from riskset.plots.geometry import travelled
 from riskset.plots.subject import risk_of
 from riskset.plots.wording import shared_name
 from riskset.problem.problem import Problem
@@ -16,7 +18,8 @@ from riskset.problem.spaces import Line
 
 MAX_LISTED = 750
 MAX_LISTED_MANY_STATES = 100
-MAX_CORNERS = 70
+MAX_CORNERS = 30
+_APART = 0.01  # of the boundary's extent; nearer vertices would be one blot
 _FEW_STATES = 5
 _SAMPLE = 24
 _SAMPLE_CELLS = 20_000_000  # states × observations × actions, summed over the sample
@@ -36,6 +39,10 @@ class Spot:
         return self.admissible + self.dominated
 
     @property
+    def colour(self) -> str:
+        return style.INK if self.admissible else "#555555"
+
+    @property
     def label(self) -> str:
         if self.admissible and self.dominated:
             return f"{shared_name(self.admissible)} ({shared_name(self.dominated)})"
@@ -48,6 +55,7 @@ class Cast:
 
     spots: list[Spot]
     complete: bool
+    heading: str = "Admissible rule"
 
     @property
     def admissible(self) -> list[Spot]:
@@ -57,19 +65,18 @@ class Cast:
     def dominated(self) -> list[Spot]:
         return [spot for spot in self.spots if spot.dominated]
 
-    @property
-    def heading(self) -> str:
-        return "Admissible rule" if self.complete else "Some admissible rules"
-
     def worth_naming(self, most: int = _MOST_LABELS) -> list[Spot]:
         """Every spot if they are few, else the admissible ones if those are."""
         ordered = sorted(self.spots, key=lambda spot: not spot.admissible)
         return next((spots for spots in (ordered, self.admissible) if len(spots) <= most), [])
 
+    def bayes_for(self, problem: Problem, prior: Any) -> list[Spot]:
+        return [spot for spot in self.spots if problem.bayes_priors(spot.rules[0]).contains(prior)]
+
     def on(self, states: list[int]) -> "Cast":
         """The same rules and verdicts, placed by their risks in these states alone."""
         spots = (Spot(s.risk[states], s.admissible, s.dominated) for s in self.spots)
-        return Cast(_merged(spots), self.complete)
+        return Cast(_merged(spots), self.complete, self.heading)
 
 
 def every_rule(problem: Problem) -> Cast | None:
@@ -86,14 +93,17 @@ def every_rule(problem: Problem) -> Cast | None:
     return Cast(_merged(spots), complete=True)
 
 
-def corner_rules(problem: Problem, boundary: Array) -> Cast:
-    """With two states, a rule at each vertex of the lower boundary, if they are few."""
-    if len(boundary) > MAX_CORNERS:
+def two_state_rules(problem: Problem, boundary: Array) -> Cast:
+    """Every rule, or failing that one at each vertex of the lower boundary, if those are few."""
+    if (cast := every_rule(problem)) is not None:
+        return cast
+    inner = np.flatnonzero(np.diff(travelled(boundary)[:-1] // _APART)) + 1
+    if len(inner) > MAX_CORNERS:
         return Cast([], complete=False)
     # A vertex is Bayes for the prior at right angles to the chord between its neighbours.
-    normals = np.abs(boundary[2:] - boundary[:-2])[:, ::-1]
+    normals = np.abs(boundary[inner + 1] - boundary[inner - 1])[:, ::-1]
     priors = [normal / normal.sum() for normal in normals if normal.any()]
-    return _bayes_rules(problem, [[1, 0], *priors, [0, 1]])
+    return _bayes_rules(problem, [[1, 0], *priors, [0, 1]], "Admissible rule at a vertex")
 
 
 def some_rules(problem: Problem) -> Cast:
@@ -101,17 +111,16 @@ def some_rules(problem: Problem) -> Cast:
     if (cast := every_rule(problem)) is not None:
         return cast
     game = problem.setting.game
-    count = max(3, min(_SAMPLE, _SAMPLE_CELLS // (game.m * game.n * game.k)))
-    weights = 1 + (100 * np.random.default_rng(0).exponential(size=(count, game.m)) ** 2).astype(
-        int
-    )
+    most = _SAMPLE if game.m <= 2 * _FEW_STATES else _SAMPLE // 4
+    count = max(3, min(most, _SAMPLE_CELLS // (game.m * game.n * game.k)))
+    weights = 1 + (100 * np.random.default_rng(0).exponential(size=(count, game.m))).astype(int)
     rows = problem.setting.numbers(weights)
-    return _bayes_rules(problem, rows / rows.sum(axis=1, keepdims=True))
+    return _bayes_rules(problem, rows / rows.sum(axis=1, keepdims=True), "Some admissible rules")
 
 
-def _bayes_rules(problem: Problem, priors: Iterable[Any]) -> Cast:
+def _bayes_rules(problem: Problem, priors: Iterable[Any], heading: str) -> Cast:
     rules = dict.fromkeys(problem.bayes(prior).rule for prior in priors)
-    return Cast(_merged(_spot(rule, True) for rule in rules), complete=False)
+    return Cast(_merged(_spot(rule, True) for rule in rules), False, heading)
 
 
 def _spot(rule: Rule, admissible: bool) -> Spot:

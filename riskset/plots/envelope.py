@@ -1,71 +1,95 @@
 """Two states: the Bayes risk against the prior."""
 
+from typing import Any
+
 import numpy as np
 
-from riskset.numbers.arrays import Array, rational, to_float
+from riskset.numbers.arrays import Array, rational
 from riskset.plots import geometry, highlights, style, wording
-from riskset.plots.cast import corner_rules, every_rule
+from riskset.plots.cast import Cast, two_state_rules
 from riskset.plots.placing import Label
 from riskset.plots.profile import rule_lines
 from riskset.plots.scales import Scale, number_ticks, padded
 from riskset.plots.sheet import Sheet
 from riskset.plots.subject import Subject
-from riskset.solvers.boundary import Boundary
+
+_GRID = 400
+_MOST_LINES = 5_000
+_NARROWEST_NAMED = 0.06
 
 
 def draw(sheet: Sheet, subject: Subject) -> str:
-    problem, ax = subject.problem, sheet.ax
-    state, other = subject.pair
-    scale = Scale.of(problem, problem.setting.game.loss)
-
-    def line(risk: Array) -> Array:
-        return np.column_stack([[0, 1], scale(risk[[other, state]])])
-
-    def point(prior: tuple[object, ...], value: object) -> Array:
-        loss = np.array([problem.shown(rational(value))])
-        return np.array([[float(rational(prior[state])), scale(loss)[0]]])
-
-    corners = Boundary(problem.setting.game).vertices()
-    cast = every_rule(problem) or corner_rules(problem, corners)
-    rule_lines(sheet, cast, line, marked=False)
-    path = _envelope(corners[:, subject.pair], scale)
-    name = "Best expected payoff" if problem.quantity == "payoff" else "Least Bayes risk"
-    sheet.key(sheet.line(geometry.thinned(path), name, color=style.INK, linewidth=3.2, zorder=4))
-
-    for index, found in enumerate(subject.bayes):
-        answer = highlights.bayes(problem, found, index, cast)
-        sheet.highlight(answer, point(found.prior, found.value))
-    peak = None
-    if subject.options.minimax:
-        best = problem.minimax()
-        assert best.prior is not None
-        peak = point(best.prior, best.value)
-        value = f"{wording.minimax_word(problem).lower()} value {wording.number(best.value, True)}"
-        details = highlights.least_favourable(problem, best) + "\n" + wording.lines([value])
-        sheet.key(sheet.points(peak, "Least favourable prior", **highlights.STAR), details=details)
-    for mark in highlights.marks(subject):
-        ends = line(mark.risks[0])
-        sheet.key(sheet.line(ends, mark.heading, **mark.line), details=mark.details)
-        sheet.margin_labels.insert(0, Label(style.fitted(mark.label, 32), ends[-1]))
-
-    low, high = padded(np.concatenate([np.asarray(drawn.get_ydata()) for drawn in ax.lines]))
-    if peak is not None:
-        foot = [peak[0, 0], high if problem.quantity == "payoff" else low]
-        sheet.line(np.array([foot, peak[0]]), color=style.INK, linewidth=1, linestyle=":")
-    word = wording.bayes_word(problem)
-    word = word[0].upper() + word[1:]
-    ax.set(xlim=(-0.02, 1.02), ylim=(low, high), ylabel=style.fitted(word + scale.note, 40, 3))
-    ax.set_xlabel(f"Prior probability of {wording.state_name(problem.states[state], 30)}")
-    number_ticks(ax.xaxis)
-    number_ticks(ax.yaxis)
-    return f"{word} against the prior"
+    _Envelope(sheet, subject).draw()
+    return f"{wording.best_bayes_word(subject.problem)} against the prior"
 
 
-def _envelope(corners: Array, scale: Scale) -> Array:
-    """The envelope bends at each prior for which two neighbouring vertices tie."""
-    corners = corners if corners[0, 0] >= corners[-1, 0] else corners[::-1]
-    steps = np.abs(np.diff(corners, axis=0))
-    moved = steps.sum(axis=1) > 0
-    priors = np.concatenate([[0], to_float(steps[moved, 1] / steps[moved].sum(axis=1)), [1]])
-    heights = scale(np.vstack([corners[:1], corners[:-1][moved], corners[-1:]]))
-    return np.column_stack([priors, priors * heights[:, 0] + (1 - priors) * heights[:, 1]])
+class _Envelope:
+    """The horizontal axis is the probability of the first state of the subject's pair."""
+
+    def __init__(self, sheet: Sheet, subject: Subject) -> None:
+        self.sheet, self.subject, self.problem = sheet, subject, subject.problem
+        self.scale = Scale.of(self.problem, self.problem.setting.game.loss)
+
+    def line(self, risk: Array) -> Array:
+        return np.column_stack([[0, 1], self.scale(risk[self.subject.pair[::-1]])])
+
+    def point(self, prior: Any, value: Any) -> Array:
+        loss = np.array([self.problem.shown(rational(value))])
+        return np.array([[float(prior[self.subject.pair[0]]), self.scale(loss)[0]]])
+
+    def draw(self) -> None:
+        sheet, subject, problem = self.sheet, self.subject, self.problem
+        corners = geometry.lower_boundary(problem)
+        cast = two_state_rules(problem, corners)
+        rule_lines(sheet, cast, self.line, marked=False)
+        name = wording.best_bayes_word(problem)
+        sheet.key(sheet.line(self._path(corners), name, color=style.INK, linewidth=3.2, zorder=4))
+        self._name_pieces(cast)
+        for answer, found in zip(highlights.bayes(subject, cast), subject.bayes, strict=True):
+            sheet.highlight(answer, self.point(found.prior, found.value))
+        for mark in highlights.marks(subject):
+            ends = self.line(mark.risks[0])
+            sheet.key(sheet.line(ends, mark.heading, **mark.line), details=mark.details)
+            sheet.margin_labels.insert(0, Label(mark.label, ends[-1]))
+        self._frame()
+        if subject.options.minimax:
+            self._peak()
+
+    def _path(self, corners: Array) -> Array:
+        """The best of the vertices' lines, on a grid and wherever two neighbours cross."""
+        heights = self.scale(corners[:, self.subject.pair])
+        steps = np.abs(np.diff(heights if len(heights) < _GRID else heights[:1], axis=0))
+        steps = steps[steps.any(axis=1)]
+        priors = np.union1d(np.linspace(0, 1, _GRID + 1), steps[:, 1] / steps.sum(axis=1))
+        heights = np.vstack(
+            [heights[:: 1 + len(heights) // _MOST_LINES], geometry.thinned(heights)]
+        )
+        values = self.problem.shown(heights) @ [priors, 1 - priors]
+        return geometry.thinned(np.column_stack([priors, self.problem.shown(values.min(axis=0))]))
+
+    def _name_pieces(self, cast: Cast) -> None:
+        for spot in cast.admissible if len(cast.admissible) <= 20 else ():
+            priors = self.problem.bayes_priors(spot.rules[0]).vertices
+            ends = [float(prior[self.subject.pair[0]]) for prior in priors]
+            if ends and np.ptp(ends) >= _NARROWEST_NAMED:
+                middle = np.mean(ends)
+                at = np.array([middle, np.interp(middle, *self.line(spot.risk).T)])
+                self.sheet.label(spot.label, at, optional=True)
+
+    def _frame(self) -> None:
+        ax, word = self.sheet.ax, wording.bayes_word(self.problem)
+        heights = np.concatenate([np.asarray(drawn.get_ydata()) for drawn in ax.lines])
+        state = wording.state_name(self.problem.states[self.subject.pair[0]], 30)
+        ax.set(xlim=(-0.02, 1.02), ylim=padded(heights), xlabel=f"Prior probability of {state}")
+        ax.set_ylabel(style.fitted(word[0].upper() + word[1:] + self.scale.note, 40, 3))
+        number_ticks(ax.xaxis)
+        number_ticks(ax.yaxis)
+
+    def _peak(self) -> None:
+        sheet, best = self.sheet, self.problem.minimax()
+        peak = self.point(best.prior, best.value)
+        value = f"{wording.minimax_word(self.problem).lower()} value {wording.stated(best.value)}"
+        star = sheet.points(peak, "Least favourable prior", **highlights.STAR)
+        sheet.key(star, details=f"{highlights.least_favourable(best)}\n{value}")
+        drop = np.array([[peak[0, 0], sheet.ax.get_ylim()[0]], peak[0]])
+        sheet.line(drop, color=style.INK, linewidth=1, linestyle=":")

@@ -3,13 +3,17 @@
 import numpy as np
 import shapely
 
-from riskset.numbers.arrays import Array, to_float
+from riskset.numbers.arrays import Array, is_exact, to_exact, to_float
 from riskset.plots.scales import Scale, place
 from riskset.problem.problem import Problem
+from riskset.problem.tables import as_floats
+from riskset.solvers.boundary import Boundary
 from riskset.solvers.game import Game
 
 _FINEST = 2e-4  # of a shape's extent
-_POOLED_CELLS = 20_000
+_POOLED_FROM = 2_000  # observations
+_POOLING_STEPS = {2: 4_000, 3: 70}  # by the number of states
+_MOST_EXACT = 300  # observations
 
 
 def sketch(problem: Problem, states: list[int], scales: list[Scale]) -> Game:
@@ -19,12 +23,23 @@ def sketch(problem: Problem, states: list[int], scales: list[Scale]) -> Game:
     """
     game = problem.setting.game
     table = to_float(game.likelihood[states])
-    if game.n > _POOLED_CELLS / 10:
-        steps = int(_POOLED_CELLS ** (1 / (len(states) - 1))) // (5 if len(states) == 2 else 2)
+    if game.n > _POOLED_FROM:
+        steps = _POOLING_STEPS[len(states)]
         shapes = table[1:] / np.maximum(table.sum(axis=0), np.finfo(float).tiny)
         cells = (steps + 1) ** np.arange(len(shapes)) @ (shapes * steps).round().astype(np.intp)
         table = np.array([np.bincount(cells, row) for row in table])
     return Game(place(scales, game.loss[states].T).T, table[:, table.any(axis=0)])
+
+
+def lower_boundary(problem: Problem) -> Array:
+    """With two states, the admissible vertices. Long exact ones are found in floats."""
+    game = problem.setting.game
+    if not game.exact or game.n <= _MOST_EXACT:
+        return Boundary(game).vertices()
+    extent = np.array([row.max() or row.max() + 1 for row in game.excess])
+    rough = Game(to_float(game.excess / extent[:, None]), as_floats(game.likelihood))
+    corners: Array = to_exact(Boundary(rough).vertices()) * extent + game.floor
+    return corners
 
 
 def supporting(game: Game, weights: Array) -> Array:
@@ -37,34 +52,50 @@ def supporting(game: Game, weights: Array) -> Array:
 
 
 def to_unit_box(points: Array) -> Array:
-    extent = np.ptp(points, axis=0)
-    varied = extent > 1e-12 * np.abs(points).max(axis=0)
-    return np.where(varied, (points - points.min(axis=0)) / np.where(varied, extent, 1), 0)
+    """Points of either kind in floats from 0 to 1, without blowing up mere rounding."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    varied = high - low > (0 if is_exact(points) else 1e-12 * np.maximum(-low, high))
+    return np.where(varied, to_float((points - low) / np.where(varied, high - low, 1)), 0)
+
+
+def travelled(points: Array) -> Array:
+    """How far along a path each vertex is, in steps across and up its bounding box."""
+    lengths: Array = np.abs(np.diff(to_unit_box(points), axis=0)).sum(axis=1)
+    return np.concatenate([[0], lengths.cumsum()])
 
 
 def thinned(points: Array) -> Array:
     """A convex path without the vertices that a page cannot show."""
     if len(points) < 200:
         return points
-    unit = to_unit_box(points)
-    travelled = np.abs(np.diff(unit, axis=0)).sum(axis=1).cumsum() // _FINEST
-    steps = np.flatnonzero(np.diff(travelled, prepend=0))
+    steps = np.flatnonzero(np.diff(travelled(points) // _FINEST))
     kept = np.unique(np.concatenate([[0, len(points) - 1], steps, steps + 1]))
     # The third coordinate carries each vertex's position through the simplification.
-    path = shapely.simplify(shapely.LineString(np.column_stack([unit[kept], kept])), _FINEST)
-    return points[shapely.get_coordinates(path, include_z=True)[:, 2].astype(np.intp)]
+    path = shapely.simplify(
+        shapely.LineString(np.column_stack([to_unit_box(points[kept]), kept])), _FINEST
+    )
+    return points.take(shapely.get_coordinates(path, include_z=True)[:, 2].astype(np.intp), axis=0)
+
+
+def isolated(points: Array) -> Array:
+    """The points that stand clear of the others, from the clearest."""
+    unit = to_unit_box(points)
+    gaps = np.linalg.norm(unit[:, None] - unit, axis=2) + np.eye(len(unit))
+    nearest = gaps.min(axis=1)
+    order: Array = (-nearest).argsort(kind="stable")
+    return order[: np.count_nonzero(nearest > 0.04)]
 
 
 def around(points: Array) -> Array:
     """The order of a convex polygon's corners round it."""
     offsets = points - points.mean(axis=0)
-    return np.arctan2(offsets[:, 1], offsets[:, 0]).argsort()
+    return np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))
 
 
-def clipped(point: Array, direction: Array, view: Array, start: float = -np.inf) -> Array | None:
+def clipped(point: Array, direction: Array, view: Array, start: float = -np.inf) -> Array:
     """The ends of a line within the view, whose rows are its low and high corners.
 
-    With ``start=0`` it is a ray from the point.
+    With ``start=0`` it is a ray from the point. A line that misses the view has no ends.
     """
     low, high = start, np.inf
     for axis in (0, 1):
@@ -73,5 +104,6 @@ def clipped(point: Array, direction: Array, view: Array, start: float = -np.inf)
             first, last = sorted(end / float(direction[axis]) for end in ends)
             low, high = max(low, first), min(high, last)
         elif not ends[0] <= 0 <= ends[1]:
-            return None
-    return point + np.outer([low, high], direction) if -np.inf < low < high < np.inf else None
+            high = -np.inf
+    visible = -np.inf < low < high < np.inf
+    return point + np.outer([low, high] if visible else [], direction)

@@ -28,8 +28,9 @@ def hull(points: Array) -> Hull:
     if rank < 2:
         ends = [(int(flat[:, 0].argmin()), int(flat[:, 0].argmax()))]
         return Hull([], np.empty((0, 3)), ends if rank else [])
+    faces: list[list[int]]
     if rank == 2:
-        faces, normals = [ConvexHull(flat[:, :2]).vertices.tolist()], basis[2:]
+        faces, normals = [list(map(int, ConvexHull(flat[:, :2]).vertices))], basis[2:]
     else:
         faces, normals = _merged_faces(unit)
     sides = (pair for face in faces for pair in zip(face, [*face[1:], face[0]], strict=True))

@@ -1,21 +1,26 @@
 """Finding room for labels. Lengths are in points, on the page."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 from matplotlib.axes import Axes
 from matplotlib.text import Annotation
+from matplotlib.transforms import Bbox
 
 from riskset.numbers.arrays import Array
 from riskset.plots import style
 
-_ANGLES = np.arange(24) * np.pi / 12
+# The places to try: each of these gaps from the marker, in each of these directions.
+_GAPS, _ANGLES = (
+    grid.ravel() for grid in np.meshgrid([2, 6, 14, 24, 38, 56, 80], np.arange(24) * np.pi / 12)
+)
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-_GAPS = np.array([2, 6, 14, 24, 38, 56, 80])
+_LABEL_WIDTH = 22  # characters
 _LEADER_GAP = 10  # a label further than this from its marker is tied to it by a line
-_CROSSING, _LEADER, _INWARD = 45, 8, 1.5  # costs, on the scale of the gap
+# Costs, on the scale of the gap. Crossing a line costs in proportion to its width.
+_CROSSING, _LEADER, _INWARD, _AFFORDABLE = 22, 8, 1.5, 36
 _LINE_HEIGHT = 1.25 * style.SMALL
 
 
@@ -30,73 +35,93 @@ class Label:
     region: Array | None = None
 
 
+class _Place(NamedTuple):
+    cost: float
+    middle: Array
+    leader: shapely.LineString | None
+
+
 class Room:
-    """What is drawn on the axes, and so what a label must keep clear of."""
+    """What a label must keep clear of: all that is drawn above the background, zorder 1."""
 
     def __init__(self, ax: Axes) -> None:
         self.ax = ax
-        self.frame = shapely.box(*(ax.bbox.extents * self._per_pixel))
-        centres, radii, strokes = [np.empty((0, 2))], [np.empty(0)], []
-        for line in ax.lines:
+        self.frame = self._box(ax.bbox)
+        centres, radii, strokes, widths = [np.empty((0, 2))], [np.empty(0)], [], []
+        for line in (line for line in ax.lines if line.get_zorder() > 1):
             points = self.on_page(np.asarray(line.get_xydata()))
             if line.get_marker() != "None":
                 centres.append(points)
                 radii.append(np.full(len(points), line.get_markersize() * 0.55))
-            if line.get_linestyle() != "None" and len(points) > 1 and line.get_zorder() > 1:
+            if line.get_linestyle() != "None" and len(points) > 1:
                 strokes.append(shapely.LineString(points))
+                widths.append(line.get_linewidth())
         self.centres, self.radii = np.vstack(centres), np.concatenate(radii)
         self.markers = shapely.STRtree(shapely.buffer(shapely.points(self.centres), self.radii, 3))
-        self.strokes = strokes
-        self.taken: list[shapely.Geometry] = [
-            shapely.box(*(text.get_window_extent().extents * self._per_pixel)) for text in ax.texts
-        ]
+        self.strokes, self.widths = shapely.STRtree(strokes), np.array(widths)
+        self.taken: list[Any] = [self._box(text.get_window_extent()) for text in ax.texts]
 
-    @property
-    def _per_pixel(self) -> float:
-        return 72 / self.ax.figure.dpi
+    def _box(self, pixels: Bbox) -> shapely.Polygon:
+        left, bottom, right, top = map(float, _points(self.ax, pixels.extents))
+        return shapely.box(left, bottom, right, top)
 
     def on_page(self, points: Array) -> Array:
-        return self.ax.transData.transform(points) * self._per_pixel
+        return _points(self.ax, self.ax.transData.transform(points))
 
     def put(self, label: Label) -> None:
         """Write a label in the best free place, if there is one."""
-        note = _note(self.ax, label.text, label.at, color=label.colour, ha="center")
-        half = note.get_window_extent().size * self._per_pixel / 2 + 1
+        text = style.fitted(label.text, _LABEL_WIDTH, 3) if "\n" not in label.text else label.text
+        note = _note(self.ax, text, label.at, color=label.colour, ha="center")
+        half = _points(self.ax, note.get_window_extent().size) / 2 + 1
         anchor = self.on_page(label.at)
         if label.region is not None and self._holds(label.region, _boxes(anchor, half)):
             self.taken.append(_boxes(anchor, half)[()])
             return
-        here = np.hypot(*(self.centres - anchor).T) < 1
-        radius = self.radii[here].max(initial=0)
-        gaps = np.repeat(_GAPS, len(_DIRECTIONS))
-        directions = np.tile(_DIRECTIONS, (len(_GAPS), 1))
-        tips = anchor + directions * (radius + gaps)[:, None]
-        middles = tips + half * np.clip(2.5 * directions, -1, 1)
-        boxes = _boxes(middles, half)
-        leaders = shapely.linestrings(np.stack([anchor + directions * radius, tips], axis=1))
-
-        rivals = shapely.multipoints(self.centres[~here])
-        mistakable = shapely.distance(boxes, rivals) < radius + gaps + 2
-        tied = (gaps > _LEADER_GAP) | mistakable | (label.region is not None)
-        crossings = _hits(boxes, self.strokes)
-        outward = anchor - (self.centres.mean(axis=0) if len(self.centres) else anchor)
-        costs = gaps + _CROSSING * crossings + _LEADER * tied
-        costs = costs - _INWARD * directions @ outward / (np.hypot(*outward) or 1)
-        costs += tied * 4 * _hits(leaders, self.strokes)
-        blocked = ~shapely.contains(self.frame, boxes) | (tied & (gaps < _LEADER_GAP))
-        blocked |= (_hits(boxes, self.taken) > 0) | (tied & (_hits(leaders, self.taken) > 0))
-        blocked[self.markers.query(boxes, "intersects")[0]] = True
-        best = np.where(blocked, np.inf, costs).argmin()
-        if blocked[best] or (label.optional and costs[best] > _CROSSING):
+        place = self._best_place(anchor, half, always_tied=label.region is not None)
+        if place.cost == np.inf or (label.optional and place.cost > _AFFORDABLE):
             note.remove()
             return
-        note.xyann = tuple(middles[best] - anchor)
-        if crossings[best]:
-            note.set_bbox({"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 0.5})
-        self.taken.append(boxes[best])
-        if tied[best]:
-            _leader(self.ax, label.at, tips[best] - anchor, radius)
-            self.taken.append(leaders[best])
+        note.xyann = tuple(place.middle - anchor)
+        box = _boxes(place.middle, half)[()]
+        self.taken.append(box)
+        if self.widths[self.strokes.query(box, "intersects")].sum() > 1.05:
+            note.set_bbox({"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5})
+        if place.leader is not None:
+            start, tip = shapely.get_coordinates(place.leader) - anchor
+            _leader(self.ax, label.at, tip, float(np.hypot(*start)))
+            self.taken.append(place.leader)
+
+    def _best_place(self, anchor: Array, half: Array, always_tied: bool) -> _Place:
+        here = np.hypot(*(self.centres - anchor).T) < 1
+        radius = self.radii[here].max(initial=0)
+        tips = anchor + _DIRECTIONS * (radius + _GAPS)[:, None]
+        middles = tips + half * np.clip(2.5 * _DIRECTIONS, -1, 1)
+        boxes = _boxes(middles, half)
+        starts = anchor + _DIRECTIONS * (radius + 0.5)
+        leaders = np.asarray(shapely.linestrings(np.stack([starts, tips], axis=1)))
+
+        # A label needs a leader if it is about as near another marker, or its middle is nearer.
+        rivals = shapely.multipoints(self.centres[~here])
+        reach = shapely.distance(boxes, shapely.Point(anchor))
+        mistakable = shapely.distance(boxes, rivals) < reach + 4
+        mistakable |= shapely.distance(shapely.points(middles), rivals) < np.hypot(
+            *(middles - anchor).T
+        )
+        tied = (_GAPS > _LEADER_GAP) | mistakable | always_tied
+        outward = anchor - (self.centres.mean(axis=0) if len(self.centres) else anchor)
+        costs = _GAPS + _CROSSING * _hits(boxes, self.strokes, self.widths)
+        costs -= _INWARD * _DIRECTIONS @ outward / (np.hypot(*outward) or 1)
+        costs += tied * (_LEADER + 3 * _hits(leaders, self.strokes, self.widths))
+        costs += tied * _CROSSING * _hits(leaders, self.markers, ~here)
+
+        taken = shapely.STRtree(self.taken)
+        blocked = ~shapely.contains(self.frame, boxes) | (tied & (_GAPS < _LEADER_GAP))
+        blocked |= (
+            _hits(boxes, taken) + _hits(boxes, self.markers) + tied * _hits(leaders, taken)
+        ) > 0
+        costs[blocked] = np.inf
+        best = costs.argmin()
+        return _Place(costs[best], middles[best], leaders[best] if tied[best] else None)
 
     def _holds(self, region: Array, box: Array) -> bool:
         inside = shapely.contains(shapely.Polygon(self.on_page(region)), box)
@@ -104,13 +129,18 @@ class Room:
         return bool(inside and clear)
 
 
+def _points(ax: Axes, pixels: Any) -> Array:
+    return np.asarray(np.multiply(pixels, 72 / ax.figure.dpi))
+
+
 def _boxes(middles: Array, half: Array) -> Array:
     return np.asarray(shapely.box(*(middles - half).T, *(middles + half).T))
 
 
-def _hits(shapes: Array, obstacles: list[shapely.Geometry]) -> Array:
-    met = shapely.STRtree(obstacles).query(shapes, "intersects")[0]
-    return np.bincount(met, minlength=len(shapes))
+def _hits(shapes: Array, obstacles: shapely.STRtree, weights: Array | None = None) -> Array:
+    """For each shape, the total weight of the obstacles that it meets."""
+    shape, obstacle = obstacles.query(shapes, "intersects")
+    return np.bincount(shape, None if weights is None else weights[obstacle], len(shapes)) + 0.0
 
 
 def _note(ax: Axes, text: str, at: Array, offset: Any = (0, 0), **look: Any) -> Annotation:
@@ -119,25 +149,24 @@ def _note(ax: Axes, text: str, at: Array, offset: Any = (0, 0), **look: Any) -> 
 
 
 def _leader(ax: Axes, at: Array, offset: Array, radius: float) -> None:
-    arrow = {"arrowstyle": "-", "color": style.GREY, "lw": 0.7, "shrinkA": 0, "shrinkB": radius}
+    arrow = {"arrowstyle": "-", "color": "#444444", "lw": 0.8, "shrinkA": 0, "shrinkB": radius}
     _note(ax, "", at, offset, arrowprops=arrow)
 
 
 def stack(ax: Axes, labels: list[Label]) -> None:
     """Write labels in the right margin, each as near its own height as the others allow."""
-    per_pixel = 72 / ax.figure.dpi
-    bottom, top = ax.bbox.intervaly * per_pixel
+    _, bottom, right, top = _points(ax, ax.bbox.extents)
     fitting = labels[: int((top - bottom) // _LINE_HEIGHT)]
     if not fitting:
         return
     ordered = sorted(fitting, key=lambda label: label.at[1])
-    anchors = ax.transData.transform([label.at for label in ordered]) * per_pixel
+    anchors = _points(ax, ax.transData.transform([label.at for label in ordered]))
     # With the steps taken out, any rising heights are far enough apart.
     steps = _LINE_HEIGHT * np.arange(len(ordered))
     wanted = anchors[:, 1] - steps
     rising = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
     heights = rising.clip(bottom + _LINE_HEIGHT / 2, top - _LINE_HEIGHT / 2 - steps[-1]) + steps
-    left = max(ax.bbox.x1 * per_pixel + 4, anchors[:, 0].max() + 20)
+    left = max(right + 4, anchors[:, 0].max() + 20)
     for label, anchor, height in zip(ordered, anchors, heights, strict=True):
         offset = np.array([left, height]) - anchor
         _note(ax, label.text, label.at, offset, color=label.colour, ha="left")

@@ -3,10 +3,9 @@
 import numpy as np
 
 from riskset.numbers.arrays import Array, to_float
-from riskset.plots import highlights, style, wording
+from riskset.plots import highlights, style
 from riskset.plots.across import MAX_MARKED, state_axis
-from riskset.plots.plane import chance_scale
-from riskset.plots.scales import number_ticks, place
+from riskset.plots.scales import Scale, number_ticks, place
 from riskset.plots.sheet import Sheet
 from riskset.plots.subject import Mark, Subject
 from riskset.problem.problem import Problem
@@ -19,7 +18,9 @@ def draw(sheet: Sheet, subject: Subject) -> str:
     order, places = state_axis(ax, problem)
     _shade_null(sheet, places, null[order])
     curves = (
-        [] if test is None else [(highlights.test(test), to_float(rejection_chances(test.rule)))]
+        []
+        if test is None
+        else [(highlights.best_test(test), to_float(rejection_chances(test.rule)))]
     )
     for found, mark in zip(highlights.marks(subject), subject.marks, strict=True):
         curves.append((found, _chances(problem, mark)))
@@ -30,7 +31,7 @@ def draw(sheet: Sheet, subject: Subject) -> str:
         sheet.key(line, details=found.details if test is not None and not index else "")
     if test is not None:
         level = np.column_stack([ax.get_xlim(), [float(test.alpha)] * 2])
-        name = f"Level α = {wording.number(test.alpha)}"
+        name = highlights.level_name(test)
         sheet.key(sheet.line(level, name, color=style.INK, linewidth=1.1, linestyle=(0, (1, 2))))
     ax.set(ylim=(-0.04, 1.04), ylabel=f"P({style.fitted(problem.actions[1], 30)})")
     number_ticks(ax.yaxis)
@@ -40,7 +41,7 @@ def draw(sheet: Sheet, subject: Subject) -> str:
 def _chances(problem: Problem, mark: Mark) -> Array:
     if mark.rule is not None:
         return to_float(rejection_chances(mark.rule))
-    return place([chance_scale(problem, state) for state in range(len(mark.risk))], mark.risk)
+    return place([Scale.of_chances(problem, state) for state in range(len(mark.risk))], mark.risk)
 
 
 def _shade_null(sheet: Sheet, places: Array, null: Array) -> None:

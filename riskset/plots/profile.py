@@ -30,19 +30,18 @@ def draw(sheet: Sheet, subject: Subject) -> str:
 
     marked = len(places) <= MAX_MARKED
     named = rule_lines(sheet, cast, curve, marked)
+    stride = 1 if marked else len(places) // 6
     for answer in answers:
         points = curve(answer.risks[0])
         sheet.line(points, **answer.line)
-        sheet.highlight(
-            answer, points[:: -(-len(places) // MAX_MARKED) * (1 if marked else 2)], line=True
-        )
+        sheet.highlight(answer, points[stride // 2 :: stride], line=True)
         if not named and answer.label:
-            sheet.margin_labels.append(Label(answer.label.replace("\n", " "), points[-1]))
+            sheet.margin_labels.append(Label(answer.label, points[-1]))
     ax.set(
         ylim=padded(heights), ylabel=style.fitted(wording.risk_word(problem) + scale.note, 40, 3)
     )
     number_ticks(ax.yaxis)
-    ax.grid(axis="y", color="#e6e6e6")
+    ax.grid(axis="y")
     ax.set_axisbelow(True)
     if len(places) == 1:
         sheet.box = (1.6, 4.0)
@@ -50,7 +49,7 @@ def draw(sheet: Sheet, subject: Subject) -> str:
 
 
 def rule_lines(sheet: Sheet, cast: Cast, curve: Callable[[Array], Array], marked: bool) -> bool:
-    """Rules as curves, solid if admissible, named in the margin if they are few. Says if they are."""
+    """Rules as curves, solid if admissible. True if they are few enough to name in the margin."""
     named = cast.worth_naming(_MOST_NAMED)
     groups = [
         (cast.admissible, cast.heading, highlights.ADMISSIBLE, {"color": style.BLUE, "zorder": 3}),
@@ -58,12 +57,12 @@ def rule_lines(sheet: Sheet, cast: Cast, curve: Callable[[Array], Array], marked
             cast.dominated,
             "Dominated rule",
             highlights.DOMINATED,
-            {"color": "#8c8c8c", "linestyle": (0, (3, 2)), "zorder": 1},
+            {"color": "#999999", "linestyle": (0, (3, 2)), "zorder": 1},
         ),
     ]
     for spots, name, marker, look in groups:
-        few = len(spots) <= _MOST_NAMED
-        look = {**look, "linewidth": 1.3} if few else {**look, "linewidth": 0.7, "alpha": 0.45}
+        few = len(spots) <= _MOST_NAMED and (marked or cast.complete)
+        look = {**look, "linewidth": 1.3} if few else {**look, "linewidth": 0.8, "alpha": 0.6}
         stride = -(-len(spots) // _MOST_LINES) or 1
         curves = [curve(spot.risk) for spot in spots[::stride]]
         if curves and marked and (few or len(curves[0]) == 1):
@@ -73,6 +72,7 @@ def rule_lines(sheet: Sheet, cast: Cast, curve: Callable[[Array], Array], marked
             sheet.key(drawn[0], name if stride == 1 else f"{name}, 1 in {stride}")
     for spot in named:
         if text := spot.label:
-            colour = style.BLUE if spot.admissible else "#555555"
-            sheet.margin_labels.append(Label(style.fitted(text, 32), curve(spot.risk)[-1], colour))
+            sheet.margin_labels.append(
+                Label(style.fitted(text, 32), curve(spot.risk)[-1], spot.colour)
+            )
     return bool(sheet.margin_labels)

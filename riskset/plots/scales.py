@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from riskset.errors import RiskSetError, quote
 from riskset.numbers.arrays import Array, Scalar, is_exact, rational, rounded, to_float
-from riskset.numbers.printing import decimal
+from riskset.plots.wording import grouped
 from riskset.problem.problem import Problem
 
 _FAR = 10**5  # values this many ranges from zero are drawn as distances from a round number
 _MOST_DIGITS = 100  # ranges beyond 1e±100 are drawn in units of a power of ten
+_LETTERS = 48  # that fit along a horizontal axis
+_STEPS = (1, 2, 5, 10)
 
 
 @dataclass(frozen=True)
@@ -33,9 +36,20 @@ class Scale:
         step = rational(10) ** (digits + 2)
         shift = round(low / step) * step if abs(low) > _FAR * (high - low) > 0 else rational(0)
         unit = rational(10) ** (digits if abs(digits) > _MOST_DIGITS else 0)
-        notes = [f" {'−' if shift > 0 else '+'} {_grouped(abs(shift), 30)}"] if shift else []
-        notes += [] if unit == 1 else [f", in units of {decimal(unit)}"]
+        notes = [f" {'−' if shift > 0 else '+'} {grouped(abs(shift), 30)}"] if shift else []
+        notes += [] if unit == 1 else [f" (in units of {grouped(unit, 1)})"]
         return cls(problem.shown(shift), problem.shown(unit), "".join(notes))
+
+    @classmethod
+    def of_chances(cls, problem: Problem, state: int) -> "Scale":
+        """With two actions, the scale on which a risk is the probability of the second."""
+        keep, reject = map(rational, problem.setting.game.loss[state])
+        if keep == reject:
+            raise RiskSetError(
+                f"both actions lose the same in state {quote(problem.states[state])}, "
+                "so a risk does not tell the chance of rejecting"
+            )
+        return cls(keep, reject - keep)
 
     def __call__(self, risks: Array) -> Array:
         if is_exact(risks):
@@ -45,11 +59,6 @@ class Scale:
 
 def _digits(size: Scalar) -> int:
     return math.floor(math.log10(int(size.numerator)) - math.log10(int(size.denominator)))
-
-
-def _grouped(value: Scalar, digits: int) -> str:
-    text = decimal(value, digits)
-    return f"{int(text):,}" if text.lstrip("-").isdigit() and abs(value) >= 10**4 else text
 
 
 def place(scales: list[Scale], risks: Array) -> Array:
@@ -73,10 +82,10 @@ def number_ticks(axis: Axis, most: int = 7) -> None:
         if abs(value) < 1e-9 * abs(high - low):
             return "0"
         large = max(abs(low), abs(high)) >= 1e9
-        return (f"{value:.9g}" if large else _grouped(float(value), 9)).replace("-", "−")
+        return f"{value:.9g}".replace("-", "−") if large else grouped(float(value), 9)
 
-    longest = max(len(text(float(f"{end:.2g}"), None)) for end in axis.get_view_interval())
-    far = max(map(abs, axis.get_view_interval())) > 100 * np.ptp(axis.get_view_interval())
-    crowded = axis.axis_name == "x" and (far or longest > 6)  # type: ignore[attr-defined]
-    axis.set_major_locator(MaxNLocator(min(most, 4) if crowded else most, steps=[1, 2, 5, 10]))
+    ticks = MaxNLocator(most, steps=_STEPS).tick_values(*axis.get_view_interval())
+    if isinstance(axis, XAxis):
+        most = max(3, min(most, _LETTERS // (2 + max(len(text(tick, None)) for tick in ticks))))
+    axis.set_major_locator(MaxNLocator(most, steps=_STEPS))
     axis.set_major_formatter(FuncFormatter(text))

@@ -1,5 +1,7 @@
 """The axes being drawn on, with the labels and legend that wait until the drawing is done."""
 
+import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -47,39 +49,38 @@ class Sheet:
 
     def label(self, text: str, at: Array, **traits: Any) -> None:
         """Labels are placed in the order given. Those of one point become one label."""
+        if not text:
+            return
         for index, other in enumerate(self.labels):
             if np.array_equal(other.at, at):
-                if (
-                    text not in other.text.replace("\n", ", ").split(", ")
-                    and text not in other.text
-                ):
-                    self.labels[index] = Label(f"{other.text}\n{text}", at, other.colour)
+                if text not in re.split(r", |\n", other.text):
+                    both = [style.fitted(part, 22, 3) for part in (*other.text.splitlines(), text)]
+                    self.labels[index] = replace(other, text="\n".join(both))
                 return
-        if text:
-            self.labels.append(Label(text, at, **traits))
+        self.labels.append(Label(text, at, **traits))
 
-    def rules(self, cast: Cast, scales: list[Scale]) -> None:
+    def rules(self, cast: Cast, scales: list[Scale], details: str = "") -> None:
         """Rules as points: discs if admissible, open squares if not."""
         groups = [
-            (cast.admissible, cast.heading, highlights.ADMISSIBLE),
-            (cast.dominated, "Dominated rule", highlights.DOMINATED),
+            (cast.admissible, cast.heading, details, highlights.ADMISSIBLE),
+            (cast.dominated, "Dominated rule", "", highlights.DOMINATED),
         ]
-        for spots, name, look in groups:
+        for spots, name, note, look in groups:
             if spots:
-                size = look["ms"] * (1 if len(spots) <= 30 else 0.7 if len(spots) <= 100 else 0.45)
+                shrink = 1 if len(spots) <= 30 else 0.7 if len(spots) <= 100 else 0.45
+                sized = look | {"ms": look["ms"] * shrink, "mew": look["mew"] * shrink}
+                if shrink < 1 and look is highlights.DOMINATED:
+                    sized |= {"zorder": 1, "mec": "#9a9a9a"}
                 points = place(scales, np.array([spot.risk for spot in spots]))
-                self.key(
-                    self.points(
-                        points, name, **{**look, "ms": size, "mew": look["mew"] * size / look["ms"]}
-                    )
-                )
+                self.key(self.points(points, name, **sized), details=note)
         if both := [spot.risk for spot in cast.admissible if spot.dominated]:
-            self.points(place(scales, np.array(both)), **{**highlights.DOMINATED, "ms": 10})
+            self.points(place(scales, np.array(both)), **highlights.DOMINATED).set_markersize(10)
 
     def highlight(self, found: Highlight, points: Array, line: bool = False) -> None:
         """Mark points, and explain them. ``line`` says that their line is drawn too."""
         marked = self.points(points, found.heading, **found.marker)
-        key = Line2D([], [], **{**found.line, **found.marker}) if line else marked
+        look: dict[str, Any] = found.line | found.marker | {"alpha": 1}
+        key = Line2D([], [], **look) if line else marked
         self.key(key, found.heading, found.details)
 
     def finish(self, title: object) -> None:

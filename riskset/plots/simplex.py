@@ -35,14 +35,14 @@ def draw(sheet: Sheet, subject: Subject) -> str:
         _borders(sheet, problem)
     else:
         _contours(sheet, problem)
-        title = f"Best {wording.bayes_word(problem)} for each prior"
+        title = f"{wording.best_bayes_word(problem)} for each prior"
     _triangle(sheet, problem)
-    for index, found in enumerate(subject.bayes):
-        sheet.highlight(highlights.bayes(problem, found, index, cast), _at([found.prior]))
+    for answer, found in zip(highlights.bayes(subject, cast), subject.bayes, strict=True):
+        sheet.highlight(answer, _at([found.prior]))
     if subject.options.minimax:
         best = problem.minimax()
         star = sheet.points(_at([best.prior]), "Least favourable prior", **highlights.STAR)
-        sheet.key(star, details=highlights.least_favourable(problem, best))
+        sheet.key(star, details=highlights.least_favourable(best))
     for look, mark in zip(highlights.marks(subject), subject.marks, strict=True):
         if mark.rule is None:
             raise RiskSetError(
@@ -55,7 +55,7 @@ def draw(sheet: Sheet, subject: Subject) -> str:
 
 
 def _at(priors: Sequence[Any]) -> Array:
-    return np.array([list(map(rounded, prior)) for prior in priors]).reshape(-1, 3) @ CORNERS
+    return np.asarray(np.reshape([list(map(rounded, p)) for p in priors], (-1, 3)) @ CORNERS)
 
 
 def _ring(priors: Sequence[Any]) -> Array:
@@ -106,7 +106,8 @@ def _contours(sheet: Sheet, problem: Problem) -> None:
     sheet.ax.fill(*CORNERS.T, color=_TINTS[0], zorder=0)
     if np.ptp(values) > 1e-9 * np.abs(values).max():
         look: dict[str, Any] = {"colors": style.BLUE, "linewidths": 1.1, "linestyles": "-"}
-        curves = sheet.ax.tricontour(*(priors @ CORNERS).T, values, 7, **look)
+        xs, ys = (priors @ CORNERS).T
+        curves = sheet.ax.tricontour(xs, ys, values, 7, **look)
         sheet.ax.clabel(
             curves, fmt=lambda value: wording.number(float(value)), fontsize=style.SMALL
         )
@@ -115,11 +116,11 @@ def _contours(sheet: Sheet, problem: Problem) -> None:
 
 
 def _triangle(sheet: Sheet, problem: Problem) -> None:
-    """Each side is a scale of one state's probability, with ticks along its lines of equal value."""
+    """Each side is a scale of one state's probability; ticks point along its level lines."""
     ax = sheet.ax
-    ax.set(xlim=(-0.13, 1.13), ylim=(-0.16, 0.93), aspect="equal")
+    ax.set(xlim=(-0.13, 1.13), ylim=(-0.18, 0.95), aspect="equal")
     ax.set_axis_off()
-    sheet.box = (5.3, 5.3 * 1.09 / 1.26)
+    sheet.box = (5.7, 5.7 * 1.13 / 1.26)
     sheet.line(CORNERS[[0, 1, 2, 0]], color=style.INK, linewidth=1.4)
     for state, angle in zip(range(3), (60, 0, -60), strict=True):
         end, start, far = CORNERS[state], CORNERS[state - 1], CORNERS[state - 2]
@@ -134,8 +135,9 @@ def _triangle(sheet: Sheet, problem: Problem) -> None:
                 zorder=0.5,
             )
             sheet.line(np.array([foot, foot + 0.018 * tick]), color=style.INK, linewidth=0.9)
-            ax.text(*foot + 0.058 * tick, f"{share:g}", ha="center", va="center", fontsize=10)
+            x, y = foot + 0.058 * tick
+            ax.text(x, y, f"{share:g}", ha="center", va="center", fontsize=10)
         middle = (start + end) / 2
         name = f"P({wording.state_name(problem.states[state], 32)})"
-        spot = middle + 0.15 * (middle - far)
-        ax.text(*spot, name, rotation=angle, rotation_mode="anchor", ha="center", va="center")
+        x, y = middle + 0.165 * (middle - far)
+        ax.text(x, y, name, rotation=angle, rotation_mode="anchor", ha="center", va="center")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.patches import Patch
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 from mpl_toolkits.mplot3d.proj3d import proj_transform
+from scipy.spatial import KDTree
 
 from riskset.numbers.arrays import Array
 from riskset.plots import geometry, highlights, style, wording
@@ -19,9 +21,9 @@ from riskset.plots.sheet import Sheet
 from riskset.plots.subject import Subject
 from riskset.problem.problem import Problem
 
-_GOOD, _OTHER = "#5f9bd1", "#ececec"
+_GOOD, _OTHER = "#6aa8e0", "#fafafa"
 _MOST_POINTS = 40
-_GRID = 12  # steps along each side of each octant of directions
+_WEIGHTS = np.array([1e-9, *2.0 ** np.arange(9)])  # what each state may weigh in a direction
 
 
 def draw(sheet: Sheet, subject: Subject) -> str:
@@ -30,10 +32,7 @@ def draw(sheet: Sheet, subject: Subject) -> str:
     cast = every_rule(problem)
     points = _listed(sheet, problem, cast, scales) if cast else _sampled(sheet, problem, scales)
     cast = cast or Cast([], complete=False)
-    if len(cast.spots) > _MOST_POINTS:
-        shown = Cast(cast.admissible, complete=True)
-    else:
-        shown = cast
+    shown = cast if len(cast.spots) <= _MOST_POINTS else Cast(cast.admissible, complete=True)
     sheet.rules(shown, scales)
     answers = highlights.every(subject, cast)
     for answer in answers:
@@ -41,11 +40,9 @@ def draw(sheet: Sheet, subject: Subject) -> str:
     _frame(sheet, subject, scales, np.vstack([points, *(place(scales, a.risks) for a in answers)]))
 
     ax: Any = sheet.ax
-    named = shown.worth_naming(12)
-    texts = [
-        (a.label, a.risks[0]) for a in answers if not named or not a.heading.startswith("Bayes")
-    ]
-    for text, risk in [*texts, *((spot.label, spot.risk) for spot in named)]:
+    named = shown.worth_naming(14)
+    texts = [(spot.label, spot.risk) for spot in named]
+    for text, risk in [*texts, *((answer.label, answer.risks[0]) for answer in answers)]:
         sheet.label(text, np.array(proj_transform(*place(scales, risk), ax.get_proj())[:2], float))
     return wording.set_word(problem)
 
@@ -74,20 +71,26 @@ def _listed(sheet: Sheet, problem: Problem, cast: Cast, scales: list[Scale]) -> 
     return points
 
 
+def _directions() -> Array:
+    """Weights of every sign; finest where all are positive, since that side is shown."""
+    some = _WEIGHTS[[0, 1, 3, 5, 7, 9]]
+    weights = np.array([*product(_WEIGHTS, repeat=3), *product([*some, *-some], repeat=3)])
+    largest: Array = weights[np.abs(weights).max(axis=1) == _WEIGHTS[-1]]
+    return largest
+
+
 def _sampled(sheet: Sheet, problem: Problem, scales: list[Scale]) -> Array:
     """Too many rules to list: join the extreme points in a spread of directions."""
-    game = geometry.sketch(problem, [0, 1, 2], scales)
-    steps = np.arange(-_GRID, _GRID + 1)
-    grid = np.stack(np.meshgrid(steps, steps, steps), axis=-1).reshape(-1, 3)
-    grid = grid[np.abs(grid).sum(axis=1) == _GRID]
+    game, weights = geometry.sketch(problem, [0, 1, 2], scales), _directions()
     extent = np.ptp(game.loss, axis=1)
-    # No weight is zero, so each point is admissible in the octant where all are positive.
-    weights = np.vstack([grid**3 + nudge for nudge in (1e-3, -1e-3)]) / np.where(extent, extent, 1)
-    points = geometry.supporting(game, weights)
+    points = geometry.supporting(game, problem.shown(weights) / np.where(extent, extent, 1))
     shape = hull(points)
-    good = (problem.shown(shape.normals) < 0).all(axis=1)
-    if len(shape.faces) == 1:
-        good |= (problem.shown(shape.normals) > 0).all(axis=1)
+    # A face is marked if its corners are all Bayes for positive priors, and it has some slope.
+    unit = geometry.to_unit_box(points)
+    bayes = np.asarray(KDTree(unit[(weights > 0).all(axis=1)]).query(unit)[0]) < 1e-4
+    slopes = (problem.shown(shape.normals) < -1e-9).sum(axis=1)
+    sloping = slopes >= 2 if len(slopes) > 1 else np.abs(np.sign(shape.normals).sum(axis=1)) == 3
+    good = sloping & np.array([bayes[face].all() for face in shape.faces], np.bool_)
     _faces(sheet, points, shape, good.tolist(), smooth=len(shape.faces) > 1)
     for edge in () if shape.faces else shape.edges:
         sheet.key(sheet.line(points[list(edge)], wording.set_word(problem), color=style.BLUE))
@@ -97,18 +100,25 @@ def _sampled(sheet: Sheet, problem: Problem, scales: list[Scale]) -> Array:
 def _faces(sheet: Sheet, points: Array, shape: Hull, good: list[bool], smooth: bool) -> None:
     if not shape.faces:
         return
-    light = 0.8 + 0.2 * np.abs(shape.normals @ (0.2, 0.5, 0.84))
+    light = 0.72 + 0.28 * np.abs(shape.normals @ (0.0, 0.6, 0.8))
     colours = np.where(np.array(good)[:, None], to_rgb(_GOOD), to_rgb(_OTHER)) * light[:, None]
     if smooth:
-        look: dict[str, Any] = {"facecolors": colours, "edgecolors": colours, "linewidths": 0.3}
+        look: dict[str, Any] = {
+            "facecolors": colours,
+            "edgecolors": 0.8 * colours,
+            "linewidths": 0.3,
+        }
     else:
         clear = np.column_stack([colours, np.where(good, 0.85, 0.55)])
         look = {"facecolors": clear, "edgecolors": style.GREY, "linewidths": 0.6}
+    # matplotlib pads faces of unequal length with uninitialised numbers, so pad them here.
+    longest = max(map(len, shape.faces))
+    faces = [face + face[-1:] * (longest - len(face)) for face in shape.faces]
     ax: Any = sheet.ax
-    ax.add_collection3d(Poly3DCollection([points[face] for face in shape.faces], zorder=1, **look))
+    ax.add_collection3d(Poly3DCollection(points[np.array(faces)], zorder=1, **look))
     for verdict, colour, name in ((True, _GOOD, "Admissible"), (False, _OTHER, "Dominated")):
         if verdict in good:
-            sheet.key(Patch(fc=colour, ec=style.GREY), f"{name} face")
+            sheet.key(Patch(fc=0.9 * np.array(to_rgb(colour)), ec=style.GREY), f"{name} face")
 
 
 def _frame(sheet: Sheet, subject: Subject, scales: list[Scale], points: Array) -> None:
@@ -125,8 +135,12 @@ def _frame(sheet: Sheet, subject: Subject, scales: list[Scale], points: Array) -
     for axis, state, scale in zip(
         (ax.xaxis, ax.yaxis, ax.zaxis), problem.states, scales, strict=True
     ):
-        number_ticks(axis, 4)
-        name = f"{wording.risk_word(problem)} in {wording.state_name(state, 24)}{scale.note}"
+        number_ticks(axis, 5)
+        name = f"{wording.risk_word(problem)}{scale.note}: {wording.state_name(state, 24)}"
         axis.set_label_text(style.fitted(name, 26, 2))
+        axis.labelpad = 10
         axis.set_pane_color((1, 1, 1, 0))
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_ticks_position("lower")
+        axis.set_label_position("lower")
     sheet.box = (5.4, 5.4)

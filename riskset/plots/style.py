@@ -53,6 +53,7 @@ _SETTINGS = {
     "axes.spines.right": False,
     "xtick.labelsize": 11,
     "ytick.labelsize": 11,
+    "grid.color": "#e0e0e0",
     "lines.linewidth": 1.8,
     "lines.solid_capstyle": "round",
     "legend.fontsize": SMALL,
