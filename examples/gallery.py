@@ -1,13 +1,16 @@
 """Draw every figure of docs/gallery.md: python examples/gallery.py [FOLDER]"""
 
+import io
 import sys
 from pathlib import Path
+
+from PIL import Image
 
 import riskset
 from riskset.files import read
 
 HERE = Path(__file__).parent
-DPI = 110
+DPI = 120
 
 
 def from_file(name, **options):
@@ -19,7 +22,7 @@ def from_file(name, **options):
 def figures():
     yield "oil", from_file("oil")
     for path in sorted(HERE.glob("pictures/*.toml")):
-        yield path.stem, from_file(f"pictures/{path.stem}")
+        yield path.stem, from_file(f"pictures/{path.stem}", minimax="minimax" in path.stem)
     yield "payoff", from_file("survey")
     yield "envelope", from_file("oil", kind="envelope", title=None)
     yield "level", from_file("binomial_test")
@@ -45,5 +48,6 @@ if __name__ == "__main__":
     folder = Path(sys.argv[1] if len(sys.argv) > 1 else ".")
     folder.mkdir(parents=True, exist_ok=True)
     for name, display in figures():
-        display.save(folder / f"{name}.png", dpi=DPI)
+        image = Image.open(io.BytesIO(display.render("png", DPI))).convert("RGB")
+        image.quantize(dither=Image.Dither.NONE).save(folder / f"{name}.png")  # a smaller file
         print(folder / f"{name}.png")

@@ -17,11 +17,7 @@ _LETTERS = 54  # that fit along the axis
 
 
 def _is_number(state: Any) -> bool:
-    return (
-        abs(state) < 1e100
-        if isinstance(state, int | float | Fraction) and not isinstance(state, bool)
-        else False
-    )
+    return type(state) in (int, float, Fraction) and bool(abs(state) < 1e100)
 
 
 def state_axis(ax: Axes, problem: Problem) -> tuple[Array, Array]:

@@ -10,7 +10,6 @@ from riskset.errors import LimitError
 from riskset.numbers.arrays import Array, is_exact, to_float
 from riskset.plots import style
 from riskset.plots.geometry import travelled
-from riskset.plots.subject import risk_of
 from riskset.plots.wording import shared_name
 from riskset.problem.problem import Problem
 from riskset.problem.rules import Rule
@@ -119,12 +118,14 @@ def some_rules(problem: Problem) -> Cast:
 
 
 def _bayes_rules(problem: Problem, priors: Iterable[Any], heading: str) -> Cast:
-    rules = dict.fromkeys(problem.bayes(prior).rule for prior in priors)
-    return Cast(_merged(_spot(rule, True) for rule in rules), False, heading)
+    spots = _merged(_spot(problem.bayes(prior).rule, True) for prior in priors)
+    return Cast([Spot(spot.risk, spot.admissible[:1], []) for spot in spots], False, heading)
 
 
 def _spot(rule: Rule, admissible: bool) -> Spot:
-    return Spot(risk_of(rule), [rule] * admissible, [rule] * (not admissible))
+    return Spot(
+        rule.setting.game.risk(rule.strategy), [rule] * admissible, [rule] * (not admissible)
+    )
 
 
 def _merged(spots: Iterable[Spot]) -> list[Spot]:
@@ -133,7 +134,7 @@ def _merged(spots: Iterable[Spot]) -> list[Spot]:
         return []
     risks = np.array([spot.risk for spot in listed])
     if not is_exact(risks):  # float sums of the same terms differ in their last digits
-        spread = np.ptp(risks, axis=0) + 1e-4 * np.abs(risks).max(axis=0)
+        spread = np.ptp(risks, axis=0) + 2e-6 * np.abs(risks).max(axis=0)
         risks = to_float(risks / np.where(spread > 0, spread, 1)).round(9)
     places: dict[tuple[Any, ...], Spot] = {}
     for spot, key in zip(listed, map(tuple, risks.tolist()), strict=True):

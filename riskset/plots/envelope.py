@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, rational
+from riskset.numbers.arrays import Array
 from riskset.plots import geometry, highlights, style, wording
 from riskset.plots.cast import Cast, two_state_rules
 from riskset.plots.placing import Label
 from riskset.plots.profile import rule_lines
 from riskset.plots.scales import Scale, number_ticks, padded
 from riskset.plots.sheet import Sheet
-from riskset.plots.subject import Subject
+from riskset.plots.subject import Subject, risk_of
 
 _GRID = 400
 _MOST_LINES = 5_000
@@ -33,9 +33,10 @@ class _Envelope:
     def line(self, risk: Array) -> Array:
         return np.column_stack([[0, 1], self.scale(risk[self.subject.pair[::-1]])])
 
-    def point(self, prior: Any, value: Any) -> Array:
-        loss = np.array([self.problem.shown(rational(value))])
-        return np.array([[float(prior[self.subject.pair[0]]), self.scale(loss)[0]]])
+    def point(self, prior: Any, risk: Array) -> Array:
+        """Where a rule's line is, at a prior."""
+        chance = float(prior[self.subject.pair[0]])
+        return np.array([chance, np.interp(chance, *self.line(risk).T)])
 
     def draw(self) -> None:
         sheet, subject, problem = self.sheet, self.subject, self.problem
@@ -46,7 +47,7 @@ class _Envelope:
         sheet.key(sheet.line(self._path(corners), name, color=style.INK, linewidth=3.2, zorder=4))
         self._name_pieces(cast)
         for answer, found in zip(highlights.bayes(subject, cast), subject.bayes, strict=True):
-            sheet.highlight(answer, self.point(found.prior, found.value))
+            sheet.highlight(answer, self.point(found.prior, answer.risks[0])[None])
         for mark in highlights.marks(subject):
             ends = self.line(mark.risks[0])
             sheet.key(sheet.line(ends, mark.heading, **mark.line), details=mark.details)
@@ -69,11 +70,9 @@ class _Envelope:
 
     def _name_pieces(self, cast: Cast) -> None:
         for spot in cast.admissible if len(cast.admissible) <= 20 else ():
-            priors = self.problem.bayes_priors(spot.rules[0]).vertices
-            ends = [float(prior[self.subject.pair[0]]) for prior in priors]
-            if ends and np.ptp(ends) >= _NARROWEST_NAMED:
-                middle = np.mean(ends)
-                at = np.array([middle, np.interp(middle, *self.line(spot.risk).T)])
+            ends = np.array(self.problem.bayes_priors(spot.rules[0]).vertices, float)
+            if len(ends) and np.ptp(ends[:, 0]) >= _NARROWEST_NAMED:
+                at = self.point(ends.mean(axis=0), spot.risk)
                 self.sheet.label(spot.label, at, optional=True)
 
     def _frame(self) -> None:
@@ -87,7 +86,7 @@ class _Envelope:
 
     def _peak(self) -> None:
         sheet, best = self.sheet, self.problem.minimax()
-        peak = self.point(best.prior, best.value)
+        peak = self.point(best.prior, risk_of(self.problem, best.rule))[None]
         value = f"{wording.minimax_word(self.problem).lower()} value {wording.stated(best.value)}"
         star = sheet.points(peak, "Least favourable prior", **highlights.STAR)
         sheet.key(star, details=f"{highlights.least_favourable(best)}\n{value}")

@@ -89,7 +89,8 @@ def isolated(points: Array) -> Array:
 def around(points: Array) -> Array:
     """The order of a convex polygon's corners round it."""
     offsets = points - points.mean(axis=0)
-    return np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))
+    order: Array = np.arctan2(offsets[:, 1], offsets[:, 0]).argsort()
+    return order
 
 
 def clipped(point: Array, direction: Array, view: Array, start: float = -np.inf) -> Array:
@@ -106,4 +107,4 @@ def clipped(point: Array, direction: Array, view: Array, start: float = -np.inf)
         elif not ends[0] <= 0 <= ends[1]:
             high = -np.inf
     visible = -np.inf < low < high < np.inf
-    return point + np.outer([low, high] if visible else [], direction)
+    return np.asarray(point + np.outer([low, high] if visible else [], direction))

@@ -52,7 +52,7 @@ def minimax(problem: Problem, found: Minimax) -> Highlight:
     several = problem.setting.game.n <= _QUICK_OBSERVATIONS and not found.unique
     word = wording.minimax_word(problem)
     return Highlight(
-        risk_of(found.rule)[None],
+        risk_of(problem, found.rule)[None],
         word.lower(),
         f"{word} rule" + (", one of several" if several else ""),
         lines([*described(found.rule), f"value {stated(found.value)}"]),
@@ -74,7 +74,7 @@ def bayes(subject: Subject, cast: Cast | None) -> list[Highlight]:
 
 
 def _bayes(problem: Problem, found: Bayes, index: int, cast: Cast | None) -> Highlight:
-    rules, risks = [found.rule], [risk_of(found.rule)]
+    rules, risks = [found.rule], [risk_of(problem, found.rule)]
     if cast is not None and cast.complete and not found.unique:
         spots = cast.bayes_for(problem, found.prior)
         rules = [rule for spot in spots for rule in spot.rules] or rules
@@ -97,12 +97,12 @@ def level_name(test: Test) -> str:
     return f"Level α = {number(test.alpha)}"
 
 
-def best_test(test: Test) -> Highlight:
+def best_test(problem: Problem, test: Test) -> Highlight:
     composite = len(test.power_function) > len(test.null) + 1
     kind = "Uniformly most powerful" if test.uniformly_most_powerful else "Maximin-power"
     power = f"{'least power' if composite else 'power'} {stated(test.power)}"
     return Highlight(
-        risk_of(test.rule)[None],
+        risk_of(problem, test.rule)[None],
         "best test",
         f"{kind if composite else 'Most powerful'} test",
         lines([*described(test.rule, by_region=True), f"size {stated(test.size)}; {power}"]),
@@ -130,6 +130,6 @@ def every(subject: Subject, cast: Cast) -> list[Highlight]:
     return [
         *([minimax(problem, problem.minimax())] if subject.options.minimax else []),
         *bayes(subject, cast),
-        *([best_test(subject.test)] if subject.test else []),
+        *([best_test(problem, subject.test)] if subject.test else []),
         *marks(subject),
     ]

@@ -48,7 +48,9 @@ class Room:
         self.ax = ax
         self.frame = self._box(ax.bbox)
         centres, radii, strokes, widths = [np.empty((0, 2))], [np.empty(0)], [], []
-        for line in (line for line in ax.lines if line.get_zorder() > 1):
+        solid: list[Any] = [getattr(ax, f"{name}axis") for name in "xyz" if ax.name == "3d"]
+        drawn = [line for line in ax.lines if line.get_zorder() > 1]
+        for line in [*drawn, *(axis.line for axis in solid)]:
             points = self.on_page(np.asarray(line.get_xydata()))
             if line.get_marker() != "None":
                 centres.append(points)
@@ -57,9 +59,12 @@ class Room:
                 strokes.append(shapely.LineString(points))
                 widths.append(line.get_linewidth())
         self.centres, self.radii = np.vstack(centres), np.concatenate(radii)
-        self.markers = shapely.STRtree(shapely.buffer(shapely.points(self.centres), self.radii, 3))
+        self.markers = shapely.STRtree(
+            shapely.buffer(shapely.points(self.centres), self.radii, quad_segs=3)
+        )
         self.strokes, self.widths = shapely.STRtree(strokes), np.array(widths)
-        self.taken: list[Any] = [self._box(text.get_window_extent()) for text in ax.texts]
+        texts = [*ax.texts, *(t for axis in solid for t in [axis.label, *axis.get_ticklabels()])]
+        self.taken: list[Any] = [self._box(text.get_window_extent()) for text in texts]
 
     def _box(self, pixels: Bbox) -> shapely.Polygon:
         left, bottom, right, top = map(float, _points(self.ax, pixels.extents))

@@ -95,7 +95,10 @@ class _Plane:
 
     def _frame(self, points: Array, best: Minimax | None) -> None:
         ax, alike = self.sheet.ax, self.roc or abs(self.units[0]) == abs(self.units[1])
-        extras = [] if best is None or self.roc else [(self._tip(best), 2.0)]
+        extras = []
+        if best is not None and not self.roc:
+            arms = 0.1 * np.ptp(points, axis=0) * self.problem.shown(1)
+            extras = [(self._tip(best), 2.0), (self._tip(best) - arms, 0.2)]
         extras += [] if any(scale.note for scale in self.scales) else [(np.zeros(2), 0.7)]
         self.view = _view(points, extras, 0.05 if self.roc else 0.1, alike)
         ax.set(xlim=self.view[:, 0], ylim=self.view[:, 1])
@@ -198,7 +201,7 @@ class _Plane:
                 levels.append(self.sheet.line(ends, highlights.level_name(test), **_LEVEL))
         if levels:
             self.sheet.key(levels[0])
-        found = highlights.best_test(test)
+        found = highlights.best_test(self.problem, test)
         self.sheet.highlight(found, self.at(found.risks))
         return found
 

@@ -20,7 +20,7 @@ def draw(sheet: Sheet, subject: Subject) -> str:
     curves = (
         []
         if test is None
-        else [(highlights.best_test(test), to_float(rejection_chances(test.rule)))]
+        else [(highlights.best_test(problem, test), to_float(rejection_chances(test.rule)))]
     )
     for found, mark in zip(highlights.marks(subject), subject.marks, strict=True):
         curves.append((found, _chances(problem, mark)))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axis import Axis, XAxis
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
 from riskset.errors import RiskSetError, quote
 from riskset.numbers.arrays import Array, Scalar, is_exact, rational, rounded, to_float
@@ -15,7 +15,7 @@ from riskset.problem.problem import Problem
 
 _FAR = 10**5  # values this many ranges from zero are drawn as distances from a round number
 _MOST_DIGITS = 100  # ranges beyond 1e±100 are drawn in units of a power of ten
-_LETTERS = 48  # that fit along a horizontal axis
+_LETTERS = 5  # in the room that matplotlib allows one tick of a horizontal axis
 _STEPS = (1, 2, 5, 10)
 
 
@@ -74,18 +74,27 @@ def padded(values: Array, margin: float = 0.06) -> tuple[float, float]:
     return low - room, high + room
 
 
+def _tick_text(value: float, low: float, high: float) -> str:
+    if abs(value) < 1e-9 * abs(high - low):
+        return "0"
+    large = max(abs(low), abs(high)) >= 1e9
+    return f"{value:.9g}".replace("-", "−") if large else grouped(float(value), 9)
+
+
 def number_ticks(axis: Axis, most: int = 7) -> None:
     """Ticks that give each number whole, with no offset or factor to miss in a corner."""
 
-    def text(value: float, _: Any) -> str:
-        low, high = axis.get_view_interval()
-        if abs(value) < 1e-9 * abs(high - low):
-            return "0"
-        large = max(abs(low), abs(high)) >= 1e9
-        return f"{value:.9g}".replace("-", "−") if large else grouped(float(value), 9)
+    class Fitting(MaxNLocator):
+        """As many as the axis has room for when it is drawn."""
 
-    ticks = MaxNLocator(most, steps=_STEPS).tick_values(*axis.get_view_interval())
-    if isinstance(axis, XAxis):
-        most = max(3, min(most, _LETTERS // (2 + max(len(text(tick, None)) for tick in ticks))))
-    axis.set_major_locator(MaxNLocator(most, steps=_STEPS))
-    axis.set_major_formatter(FuncFormatter(text))
+        def __call__(self) -> Any:
+            view, room = axis.get_view_interval(), axis.get_tick_space()
+            if isinstance(axis, XAxis):
+                ticks = MaxNLocator(most, steps=_STEPS).tick_values(*view)
+                longest = max(len(_tick_text(tick, *view)) for tick in ticks)
+                room = _LETTERS * room // (longest + 2)
+            self.set_params(nbins=max(2, min(most, room)))
+            return super().__call__()
+
+    axis.set_major_locator(Fitting(steps=_STEPS))
+    axis.set_major_formatter(lambda value, _: _tick_text(value, *axis.get_view_interval()))

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox, ScaledTranslation
 
 from riskset.errors import RiskSetError
@@ -31,6 +32,7 @@ class Sheet:
         if (self.ax.name == "3d") != solid:
             needed = 'made with projection="3d"' if solid else "two-dimensional"
             raise RiskSetError(f"for this kind of plot, ax must be {needed}")
+        self._theirs = list(self.ax.texts)
         self.box = (5.4, 4.0)
         self.labels: list[Label] = []
         self.margin_labels: list[Label] = []
@@ -48,12 +50,12 @@ class Sheet:
         self._keys.append((artist, heading or str(artist.get_label()), details))
 
     def label(self, text: str, at: Array, **traits: Any) -> None:
-        """Labels are placed in the order given. Those of one point become one label."""
+        """Labels are placed in the order given. Those of one point join, unless optional."""
         if not text:
             return
         for index, other in enumerate(self.labels):
             if np.array_equal(other.at, at):
-                if text not in re.split(r", |\n", other.text):
+                if not traits.get("optional") and text not in re.split(r", |\n", other.text):
                     both = [style.fitted(part, 22, 3) for part in (*other.text.splitlines(), text)]
                     self.labels[index] = replace(other, text="\n".join(both))
                 return
@@ -86,6 +88,9 @@ class Sheet:
     def finish(self, title: object) -> None:
         ax = self.ax
         ax.set_title("\n".join(style.fitted(line, 50, 3) for line in str(title).splitlines()[:4]))
+        for text in ax.findobj(Text):  # the user's axes come with texts made under their settings
+            if text not in self._theirs:
+                text.set(parse_math=False, usetex=False)
         if self.own:
             ax.figure.figure.set_layout_engine(None)
             self._resize(Bbox.from_bounds(0, 0, *(self.options.size or self.box)))

@@ -22,6 +22,7 @@ from riskset.plots.subject import Subject
 from riskset.problem.problem import Problem
 
 _GOOD, _OTHER = "#6aa8e0", "#fafafa"
+_VIEWS = ((-24, -125), (24, 35))  # from the best corner: of losses, of payoffs
 _MOST_POINTS = 40
 _WEIGHTS = np.array([1e-9, *2.0 ** np.arange(9)])  # what each state may weigh in a direction
 
@@ -29,6 +30,8 @@ _WEIGHTS = np.array([1e-9, *2.0 ** np.arange(9)])  # what each state may weigh i
 def draw(sheet: Sheet, subject: Subject) -> str:
     problem = subject.problem
     scales = [Scale.of(problem, losses) for losses in problem.setting.game.loss]
+    ax: Any = sheet.ax
+    ax.view_init(*subject.options.view or _VIEWS[problem.quantity == "payoff"])
     cast = every_rule(problem)
     points = _listed(sheet, problem, cast, scales) if cast else _sampled(sheet, problem, scales)
     cast = cast or Cast([], complete=False)
@@ -39,7 +42,6 @@ def draw(sheet: Sheet, subject: Subject) -> str:
         sheet.highlight(answer, place(scales, answer.risks))
     _frame(sheet, subject, scales, np.vstack([points, *(place(scales, a.risks) for a in answers)]))
 
-    ax: Any = sheet.ax
     named = shown.worth_naming(14)
     texts = [(spot.label, spot.risk) for spot in named]
     for text, risk in [*texts, *((answer.label, answer.risks[0]) for answer in answers)]:
@@ -101,23 +103,23 @@ def _faces(sheet: Sheet, points: Array, shape: Hull, good: list[bool], smooth: b
     if not shape.faces:
         return
     light = 0.72 + 0.28 * np.abs(shape.normals @ (0.0, 0.6, 0.8))
-    colours = np.where(np.array(good)[:, None], to_rgb(_GOOD), to_rgb(_OTHER)) * light[:, None]
-    if smooth:
-        look: dict[str, Any] = {
-            "facecolors": colours,
-            "edgecolors": 0.8 * colours,
-            "linewidths": 0.3,
-        }
-    else:
-        clear = np.column_stack([colours, np.where(good, 0.85, 0.55)])
-        look = {"facecolors": clear, "edgecolors": style.GREY, "linewidths": 0.6}
+    fills = np.where(np.array(good)[:, None], to_rgb(_GOOD), to_rgb(_OTHER)) * light[:, None]
+    edges = 0.8 * fills if smooth else np.tile(to_rgb(style.GREY), (len(fills), 1))
+    fills = np.column_stack([fills, np.where(good, 0.85, 0.55) * (not smooth) + smooth])
     # matplotlib pads faces of unequal length with uninitialised numbers, so pad them here.
     longest = max(map(len, shape.faces))
-    faces = [face + face[-1:] * (longest - len(face)) for face in shape.faces]
+    faces = points[np.array([face + face[-1:] * (longest - len(face)) for face in shape.faces])]
+    # Its sorting by depth goes wrong for thin faces; of a convex solid, the far side comes first.
     ax: Any = sheet.ax
-    ax.add_collection3d(Poly3DCollection(points[np.array(faces)], zorder=1, **look))
+    up, turn = np.radians([ax.elev, ax.azim])
+    near = shape.normals @ (np.cos(up) * np.cos(turn), np.cos(up) * np.sin(turn), np.sin(up)) > 0
+    for side, layer in ((~near, 0.9), (near, 1)):
+        if side.any():
+            look = {"facecolors": fills[side], "edgecolors": edges[side], "linewidths": 0.5}
+            ax.add_collection3d(Poly3DCollection(faces[side], zorder=layer, **look))
+    visible = np.array(good)[near] if smooth else good
     for verdict, colour, name in ((True, _GOOD, "Admissible"), (False, _OTHER, "Dominated")):
-        if verdict in good:
+        if verdict in visible:
             sheet.key(Patch(fc=0.9 * np.array(to_rgb(colour)), ec=style.GREY), f"{name} face")
 
 
@@ -127,9 +129,6 @@ def _frame(sheet: Sheet, subject: Subject, scales: list[Scale], points: Array) -
     ax.computed_zorder = False
     ax.set_proj_type("ortho")
     ax.set_box_aspect((1, 1, 1), zoom=0.92)
-    ax.view_init(
-        *subject.options.view or ((24, 35) if problem.quantity == "payoff" else (-24, -125))
-    )
     limits = [padded(column) for column in points.T]
     ax.set(xlim=limits[0], ylim=limits[1], zlim=limits[2])
     for axis, state, scale in zip(

@@ -5,8 +5,10 @@ from dataclasses import dataclass, fields
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from riskset.errors import LimitError, RiskSetError, quote, unknown
-from riskset.numbers.arrays import Array
+from riskset.numbers.arrays import Array, rational
 from riskset.problem.bayes import Bayes
 from riskset.problem.problem import Problem
 from riskset.problem.rules import Rule
@@ -14,6 +16,7 @@ from riskset.problem.tables import as_mapping, is_list
 from riskset.problem.testing import Test
 
 MAX_HIGHLIGHTS = 12  # priors, and marks
+_FURTHEST_MARK = 10**100  # times the largest loss
 _USUAL_LEVEL = "0.05"
 
 
@@ -85,7 +88,9 @@ class Subject:
         return cls(problem, kind, bayes, test, pair, marked, chosen)
 
 
-def risk_of(rule: Rule) -> Array:
+def risk_of(problem: Problem, rule: Rule) -> Array:
+    """In the problem's own kind of number, even if a float prior or level chose the rule."""
+    rule = problem.rule(rule)
     return rule.setting.game.risk(rule.strategy)
 
 
@@ -116,6 +121,15 @@ def _pair(problem: Problem, states: Any) -> list[int]:
     return pair
 
 
+def _near(problem: Problem, risk: Array, label: Any) -> Array:
+    """The risk, unless floats could not hold it and the risk set in one picture."""
+    loss = problem.setting.game.loss
+    size = rational(np.abs(loss).max()) or 1
+    if rational(np.abs(risk).max()) > _FURTHEST_MARK * size:
+        raise RiskSetError(f"the mark {quote(label)} is too far from the risk set to draw")
+    return risk
+
+
 def _marks(problem: Problem, marks: Any) -> list[Mark]:
     if marks is None:
         return []
@@ -126,8 +140,9 @@ def _marks(problem: Problem, marks: Any) -> list[Mark]:
     for label, spec in marks.items():
         if isinstance(spec, Rule | str) or callable(spec):
             rule = problem.rule(spec)
-            read.append(Mark(str(label), risk_of(rule), rule))
+            read.append(Mark(str(label), risk_of(problem, rule), rule))
         else:
-            shown = problem.setting.read_vector(spec, f"the mark {quote(label)}")
-            read.append(Mark(str(label), problem.shown(shown), None))
+            setting = problem.setting
+            shown = setting.numbers(setting.read_vector(spec, f"the mark {quote(label)}"))
+            read.append(Mark(str(label), _near(problem, problem.shown(shown), label), None))
     return read
