@@ -53,7 +53,9 @@ def shifted(random, m, n, k):
 
 def value_zero(random, m, n, k):
     loss, weights = plain(random, m, n, k)
-    return loss - Problem(loss, weights / weights.sum(axis=1, keepdims=True)).minimax().value, weights
+    return loss - Problem(
+        loss, weights / weights.sum(axis=1, keepdims=True)
+    ).minimax().value, weights
 
 
 SHAPES = [

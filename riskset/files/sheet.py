@@ -19,6 +19,8 @@ _DRESSED = re.compile(
     r"(?P<digits>[0-9.,][0-9.,'’ ]*?)(?P<tail>(?:[eE][-+−]?[0-9]+)?(?: ?%)?) ?(?P<after>[$£€¥₹]?) ?(?P<close>\)?)"
 )
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_PRINTED = re.compile(r"-?([0-9]{0,17})\.([0-9]{6,40})(?:[eE][-+]?[0-2]?[0-9]{1,2})?")
+_SIMPLE = re.compile(r"-?(?:0\.[0-9]+|[0-9]+(?:\.[0-9]{4,})?)")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([.,'’ ])[0-9]{2,3}(?=\1))*[.,'’ ][0-9]{3}")
 
 
@@ -71,14 +73,13 @@ class Numbers:
         self.marks = None if decimal is None else {_MARKS[decimal]}
 
     def read(self, cell: str) -> Scalar:
-        text = self.plain(cell)
-        return as_written(text) if "/" not in text else parse(text)
+        return as_written(self.plain(cell))
 
     def plain(self, cell: str) -> str:
         """The number without units or grouping, with a decimal point."""
         if not cell.strip():
             raise RiskSetError("the cell is empty")
-        match = _undress(cell)
+        match = None if _SIMPLE.fullmatch(cell) else _undress(cell)
         if match is None:
             return cell
         digits, signs = match["digits"], match["before"] + match["sign"]
@@ -110,11 +111,8 @@ class Numbers:
 
 
 def as_written(text: str) -> Scalar:
-    """A decimal's exact value; but one with 15 to 17 digits was printed from a float."""
-    exact = parse(text)
-    units, _, decimals = text.lower().partition("e")[0].partition(".")
-    digits = len(re.sub("[^0-9]", "", units + decimals).strip("0"))
-    printed = 15 <= digits <= 17 and len(decimals) > 5 and "%" not in text
-    return (
-        float(exact) if printed and 1e-300 < abs(float(text.replace("−", "-"))) < 1e300 else exact
-    )
+    """A number's exact value; but a decimal with 15 to 17 digits was printed from a float."""
+    printed = _PRINTED.fullmatch(text)
+    if printed and 15 <= len((printed[1] + printed[2]).strip("0")) <= 17:
+        return float(text)
+    return parse(text)

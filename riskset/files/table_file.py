@@ -87,9 +87,20 @@ def _without_titles(rows: Rows) -> tuple[Rows, str]:
     return rows, caption
 
 
+def _labels_first(rows: Rows) -> Rows:
+    """If one column alone holds words, those are the labels, wherever it stands."""
+    if len({len(row) for row in rows}) > 1:
+        return rows
+    worded = [not any(looks_numeric(row[j]) for row in rows[1:]) for j in range(len(rows[0]))]
+    at = worded.index(True) if sum(worded) == 1 else 0
+    return (
+        [[row[at], *row[:at], *row[at + 1 :]] for row in rows] if is_corner(rows[0][at]) else rows
+    )
+
+
 def _parts(rows: Rows) -> tuple[str, list[str] | None, list[str] | None, Rows]:
     """The corner, the row labels, the column labels and the cells."""
-    top, rest = rows[0], rows[1:]
+    top, *rest = _labels_first(rows)
     corner = top[0]
     if all(looks_numeric(cell) for cell in top + [row[0] for row in rest]):
         return "", None, None, rows

@@ -45,11 +45,20 @@ def rounded(value: Scalar) -> float:
 
 
 def to_exact(array: Array) -> Array:
-    return each(rational, array)
+    return each(fmpq if array.dtype.kind == "i" else rational, array)
 
 
 def to_float(array: Array) -> Array:
     return each(rounded, array, float) if is_exact(array) else array.astype(float, copy=False)
+
+
+def survives_rounding(table: Array) -> bool:
+    """Whether floats can hold an exact table, and the differences within each of its rows."""
+    spans = np.ptp(table, axis=1)
+    if rounded(np.abs(table).max()) > 1e150 or (spans.any() and rounded(spans.max()) < 1e-150):
+        return False
+    errors = np.abs(to_exact(to_float(table)) - table).max(axis=1)
+    return bool(((errors * 10**10 <= spans) | (spans == 0)).all())
 
 
 def like(model: Array, values: Any) -> Array:
@@ -59,12 +68,16 @@ def like(model: Array, values: Any) -> Array:
 
 
 def zeros(model: Array, shape: int | tuple[int, ...]) -> Array:
-    return np.full(shape, fmpq(0), object) if is_exact(model) else np.zeros(shape)
+    if not is_exact(model):
+        return np.zeros(shape)
+    array = np.empty(shape, object)
+    array.fill(fmpq(0))
+    return array
 
 
 def identity(model: Array, size: int) -> Array:
     matrix = zeros(model, (size, size))
-    matrix.flat[:: size + 1] += 1
+    matrix.flat[:: size + 1] = fmpq(1) if is_exact(model) else 1
     return matrix
 
 
@@ -83,9 +96,35 @@ def public_array(array: Array) -> Array:
 
 
 def whole(array: Array) -> tuple[Array, int]:
-    """An exact array as Python integers, and their common denominator."""
-    denominator = math.lcm(*{int(value.denominator) for value in array.flat})
-    return each(lambda value: int(value.numerator), array * denominator), denominator
+    """An exact array as Python integers over one denominator; a float array over 1.
+
+    Integers add and compare some ten times faster than rationals, which reduce at every step.
+    """
+    if not is_exact(array):
+        return array, 1
+    numerators, denominator = _matrix(array.reshape(1, -1)).numer_denom()
+    integers: Array = np.fromiter(map(int, numerators.entries()), object, array.size)
+    return integers.reshape(array.shape), int(denominator)
+
+
+def divided(numerators: Any, denominator: int) -> Any:
+    """The inverse of ``whole``, for an array or one number."""
+    floats = isinstance(numerators, float) or getattr(numerators, "dtype", None) == np.float64
+    return numerators if floats else numerators * fmpq(1, denominator)
+
+
+def ranks(values: Array) -> Array:
+    """Each entry of an exact vector's place among its distinct values.
+
+    Rounding keeps order, so only entries that round to the same float are compared exactly.
+    """
+    entries = values.tolist()
+    keys = list(zip(map(rounded, entries), entries, strict=True))
+    places, place, last = [0] * len(keys), -1, None
+    for index in sorted(range(len(keys)), key=keys.__getitem__):
+        place += keys[index] != last
+        places[index], last = place, keys[index]
+    return np.array(places, np.intp)
 
 
 def _matrix(array: Array) -> fmpq_mat:

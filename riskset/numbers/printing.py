@@ -64,6 +64,12 @@ def both(value: Scalar) -> str:
     return f"{text} ≈ {decimal(value)}" if "/" in short else f"{text} = {short}"
 
 
+def equation(name: str, value: Scalar) -> str:
+    """The name, then = or ≈ as the digits shown deserve."""
+    text = both(value)
+    return f"{name} ≈ {text[1:]}" if text.startswith("≈") else f"{name} = {text}"
+
+
 def vector(values: Iterable[Scalar], form: Callable[[Scalar], str] = brief) -> str:
     return f"({', '.join(map(form, values))})"
 

@@ -11,7 +11,7 @@ import numpy as np
 from flint import fmpq
 
 from riskset.errors import LimitError, RiskSetError, quote
-from riskset.numbers.arrays import Array, Scalar, rational, rounded
+from riskset.numbers.arrays import Array, Scalar, rational, rounded, to_exact
 
 MAX_DIGITS = 4000
 MAX_EXPONENT = 4000
@@ -107,6 +107,8 @@ def settle(entries: Array, exact: bool | None) -> Array:
 
 
 def _as_meant(entries: Array, force: bool) -> Array | None:
+    if entries.dtype.kind == "i":
+        return to_exact(entries)
     guess = force or entries.size <= MAX_EXACT_FLOAT_CELLS
     values = []
     for value in entries.flat:

@@ -14,7 +14,7 @@ from riskset.plots.style import fitted
 from riskset.problem.problem import Problem
 from riskset.problem.rules import Rule
 from riskset.problem.spaces import Line
-from riskset.problem.testing import _run as run_in_words
+from riskset.problem.testing import run_in_words
 
 _MOST_NUMBERED = 1000  # past this, a rule's number tells a reader nothing
 _LONGEST_EXACT = 9  # characters

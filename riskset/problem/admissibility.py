@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from riskset.errors import LimitError, RiskSetError
-from riskset.numbers.arrays import Number, like
+from riskset.numbers.arrays import Number, like, ranks
 from riskset.numbers.printing import brief, plain
 from riskset.problem.display import Shown, html_table
 from riskset.problem.labels import ByLabel
@@ -122,11 +122,11 @@ def risk_table(rules: list[Rule]) -> RiskTable:
     is_best = [tuple(rule.strategy.choice.tolist()) in chosen for rule in rules]
     # Ranks make the comparisons quick, and keep them exact.
     risks = np.array([game.meant.risk(game.meant.pure(rule.strategy.choice)) for rule in rules])
-    ranks = np.column_stack([np.unique(column, return_inverse=True)[1] for column in risks.T])
+    places = np.column_stack([ranks(column) for column in risks.T])
     best = np.flatnonzero(is_best)
     rows = []
-    for rule, own, admissible in zip(rules, ranks, is_best, strict=True):
-        better = best[(ranks[best] <= own).all(axis=1) & (ranks[best] < own).any(axis=1)]
+    for rule, own, admissible in zip(rules, places, is_best, strict=True):
+        better = best[(places[best] <= own).all(axis=1) & (places[best] < own).any(axis=1)]
         if admissible:
             rows.append(Row(rule, True, None))
         else:

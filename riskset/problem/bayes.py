@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from riskset.errors import LimitError, RiskSetError
-from riskset.numbers.arrays import Array, Number, identity, product, public
+from riskset.numbers.arrays import Array, Number, product, public
 from riskset.numbers.printing import both, fraction, plain, vector
 from riskset.problem.display import Shown, shortened
 from riskset.problem.goals import Solution, meet
@@ -100,7 +100,7 @@ def _restricted(setting: Setting, weights: Array, max_risk: Any, randomized: boo
     caps = setting.read_vector([max_risk] * setting.game.m if single else max_risk, "max_risk")
     setting = setting.matching(weights, caps)
     weights, caps = setting.numbers(weights), setting.numbers(caps)
-    nearest = meet(setting, Goal.worst_of(identity(caps, len(caps)), caps), randomized)
+    nearest = meet(setting, Goal.on_risks(caps), randomized)
     if nearest.value > setting.game.tie * np.abs(caps).max():
         if nearest.bound <= 0 and not randomized:
             raise LimitError("the non-random rules are too many to tell whether one meets max_risk")

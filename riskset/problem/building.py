@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from riskset.errors import LimitError, RiskSetError, quote
-from riskset.numbers.arrays import Array, is_exact
+from riskset.numbers.arrays import Array, is_exact, survives_rounding
 from riskset.numbers.reading import settle
 from riskset.problem.labels import Labels
 from riskset.problem.orientation import orient_likelihood, orient_loss, split_prior
@@ -71,19 +71,30 @@ def build(
     losses = losses or _tabulated(table, quantity, state_labels, action_labels)
     entries = losses.checked(state_labels, action_labels)
 
+    loss = settle(entries, exact)
+
+    # Whole numbers that floats would blur keep the problem exact, whatever the likelihood is.
+    def is_delicate() -> bool:
+        return exact is None and is_exact(loss) and not survives_rounding(loss)
+
     space, probabilities = Space(Labels("observation", range(1))), None
     if models is not None:
         space, probabilities = _line(models, state_labels, observations)
+        if is_delicate():
+            raise RiskSetError(
+                f"{quantity}: distributions need floats, which cannot hold these entries; shift or rescale them"
+            )
     elif chances is not None:
         space = Space(given.get("observation") or _labels("observation", 1, chances))
         cells = chances.checked(state_labels, space.labels)
         probabilities = distributions(cells, exact, chances.name, state_labels, space.labels)
+        if not is_exact(probabilities) and is_delicate():
+            probabilities = distributions(cells, True, chances.name, state_labels, space.labels)
 
-    loss = settle(entries, exact if probabilities is None or is_exact(probabilities) else False)
-    if not is_exact(loss):
-        probabilities = None if probabilities is None else as_floats(probabilities)
-        if np.abs(loss).max() > _LARGEST_FLOAT_LOSS:
-            raise LimitError(f"{quantity}: entries past 1e150 need exact=True")
+    if probabilities is not None and is_exact(probabilities) != is_exact(loss):
+        loss, probabilities = settle(entries, False), as_floats(probabilities)
+    if not is_exact(loss) and np.abs(loss).max() > _LARGEST_FLOAT_LOSS:
+        raise LimitError(f"{quantity}: entries past 1e150 need exact=True")
     loss = np.array(-loss if quantity == "payoff" else loss, order="C")
     setting = Setting(
         Game(loss, probabilities),

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from riskset.errors import LimitError
+from riskset.errors import LimitError, RiskSetError
 from riskset.numbers.arrays import Array, Scalar
 from riskset.problem.models.scores import Scores
 from riskset.problem.rules import Rule
@@ -13,7 +13,7 @@ from riskset.problem.setting import Setting
 from riskset.problem.spaces import Line
 from riskset.solvers import nonrandom
 from riskset.solvers.dominance import admissible_strategy
-from riskset.solvers.game import Strategy
+from riskset.solvers.game import Game, Strategy
 from riskset.solvers.optimum import Optimum, solve
 from riskset.solvers.program import Goal
 from riskset.solvers.uniqueness import Uniqueness, uniqueness
@@ -33,7 +33,9 @@ class Solution:
     def require_proof(self) -> None:
         """For results that have no bounds to show how far a search got."""
         exact = self.rule.setting.game.exact
-        if self.value - self.bound > (0 if exact else 1e-6 * abs(self.value)):
+        if self.optimum is None and self.value - self.bound > (
+            0 if exact else 1e-6 * abs(self.value)
+        ):
             raise LimitError("the non-random rules are too many to search for a proved optimum")
 
     @cached_property
@@ -65,31 +67,44 @@ def meet(
 ) -> Solution:
     """A non-random search under caps needs a ``feasible`` rule to start from."""
 
+    space = setting.space
+    source = space.source if isinstance(space, Line) else None
+    if not randomized and isinstance(space, Line) and isinstance(source, Scores):
+        return _best_threshold(setting, space, source, goal)
+    if not randomized and (source is None or source.whole):
+        setting = setting if feasible is None else feasible.setting
+        found = nonrandom.best_choice(setting.game, goal, feasible and feasible.strategy.choice)
+        return Solution(
+            Rule(setting, setting.game.pure(found.choice)), goal, found.value, found.bound
+        )
+
     def attempt(setting: Setting) -> tuple[Strategy, Optimum]:
         optimum = solve(setting.game, goal, linprog=linprog)
-        return admissible_strategy(optimum), optimum
+        strategy = admissible_strategy(optimum)
+        return strategy if randomized else _purified(setting.game, strategy), optimum
 
-    if randomized:
-        setting, strategy, optimum = setting.refined(attempt)
-        rule = Rule(setting, strategy, optimum.program.weights(optimum.prices))
-        value = (
-            optimum.value
-            if strategy is optimum.strategy
-            else goal.value(setting.game.risk(strategy))
-        )
-        return Solution(rule, goal, value, min(value, optimum.bound), optimum)
+    setting, strategy, optimum = setting.refined(attempt)
+    value = optimum.value
+    if strategy is not optimum.strategy:
+        value = goal.value(setting.game.risk(strategy))
+        if not randomized and value - optimum.value > 1e-4 * setting.game.excess.max():
+            raise RiskSetError(
+                "the likelihood ratio is constant where this rule would change, so no rule on it "
+                "can do without randomising; leave randomized=True"
+            )
+    rule = Rule(setting, strategy, optimum.weights)
+    return Solution(rule, goal, value, min(value, optimum.bound), optimum)
 
-    space = setting.space
-    if isinstance(space, Line) and isinstance(space.source, Scores):
-        return _best_threshold(setting, space, space.source, goal)
-    start = None if feasible is None else feasible.strategy.choice
-    if isinstance(space, Line):
-        setting = (setting if feasible is None else feasible.setting).refined(attempt)[0]
-        if feasible is not None:
-            cells = feasible.setting.space.edges.searchsorted(setting.space.ends[:-1], side="right")  # type: ignore[attr-defined]
-            start = feasible.strategy.choice[cells]
-    found = nonrandom.best_choice(setting.game, goal, start)
-    return Solution(Rule(setting, setting.game.pure(found.choice)), goal, found.value, found.bound)
+
+def _purified(game: Game, strategy: Strategy) -> Strategy:
+    """Continuous data can stand in for the coin: divide each randomised stretch among its actions."""
+    choice = strategy.choice.copy()
+    for code, shares in enumerate(strategy.shares, game.k):
+        cells = np.flatnonzero(choice == code)
+        before = game.mass[cells].cumsum() - game.mass[cells]
+        marks = shares.cumsum()[:-1] * game.mass[cells].sum()
+        choice[cells] = marks.searchsorted(before, side="right")
+    return game.pure(choice)
 
 
 def _best_threshold(setting: Setting, space: Line, scores: Scores, goal: Goal) -> Solution:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from riskset.errors import RiskSetError, quote
-from riskset.numbers.arrays import Number, identity, product, public
+from riskset.numbers.arrays import Number, identity, public, zeros
 from riskset.numbers.printing import both
 from riskset.problem.display import Shown
 from riskset.problem.goals import Solution, meet
@@ -35,7 +35,7 @@ class Minimax(Shown):
         optimum = self._solution.optimum
         if optimum is None:
             return None
-        return self.rule.setting.states.numbers(product(optimum.program.rows.T, optimum.prices))
+        return self.rule.setting.states.numbers(optimum.weights)
 
     @property
     def unique(self) -> bool:
@@ -60,16 +60,16 @@ def minimax(setting: Setting, randomized: bool, priors: Any, method: str) -> Min
     if method not in ("auto", "lp"):
         raise RiskSetError(f'method must be "auto" or "lp", not {quote(method)}')
     game = setting.game
-    rows = identity(game.loss, game.m)
+    goal = Goal.on_risks(zeros(game.loss, game.m))
     if priors is not None:
         listed = list(priors) if is_list(priors) else []
         if not listed:
             raise RiskSetError("priors must be a list of one or more priors")
         read = [setting.read_prior(prior, f"prior {i}") for i, prior in enumerate(listed, 1)]
         setting = setting.matching(*read)
-        rows = np.array([setting.numbers(prior) for prior in read])
+        goal = Goal.worst_of(np.array([setting.numbers(prior) for prior in read]))
     small = game.m > 2 and game.n * game.k <= _LINPROG_VARIABLES
-    solution = meet(setting, Goal.worst_of(rows), randomized, linprog=small or method == "lp")
+    solution = meet(setting, goal, randomized, linprog=small or method == "lp")
     low, high = sorted(map(setting.shown, (solution.bound, solution.value)))
     return Minimax(solution.rule, setting.shown(solution.value), (low, high), solution)
 

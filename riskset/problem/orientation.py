@@ -47,6 +47,13 @@ def _label_clues(table: Table, known: Sequence[Any] | None, are_states: bool) ->
     rows, columns = (len((_keys(own) or set()) & wanted) for own in (table.rows, table.columns))
     if table.rows is None and table.columns is None:
         rows, columns = (length == len(wanted) for length in table.cells.shape)
+    elif not rows and not columns and None in (table.rows, table.columns):
+        # The one labelled side holds none of these labels, so they belong to the other.
+        height, width = table.cells.shape
+        rows, columns = (
+            table.rows is None and height == len(wanted),
+            table.columns is None and width == len(wanted),
+        )
     if rows == columns:
         return []
     return [((rows > columns) == are_states, "its labels")]

@@ -8,7 +8,7 @@ import numpy as np
 
 from riskset.errors import RiskSetError
 from riskset.numbers.arrays import Array, Number, identity, public_array, to_float
-from riskset.numbers.printing import vector
+from riskset.numbers.printing import plain, vector
 from riskset.problem.display import Shown, shortened
 from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
@@ -99,7 +99,7 @@ class RiskSet(Shown):
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
         game = self.setting.game
-        facts = {"states": shortened([str(state) for state in self.setting.states])}
+        facts = {"states": shortened([plain(state) for state in self.setting.states])}
         if game.has_few_rules(300) and game.m <= 5:
             facts["vertices"] = shortened([vector(point) for point in self.vertices])
         if game.m == 2 and game.n <= 10_000:

@@ -227,17 +227,20 @@ class Rule(Shown):
     def __repr__(self) -> str:
         return f"<Rule {self}>"
 
-    @cached_property
-    def _key(self) -> tuple[Any, ...]:
-        if isinstance(self.setting.space, Line):
-            return self.intervals
-        return tuple((end, self._chances(start)) for start, end in self._runs())
-
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Rule) and self._key == other._key
+        """Rules are equal if they behave alike."""
+        if not isinstance(other, Rule):
+            return NotImplemented
+        if isinstance(self.setting.space, Line) and isinstance(other.setting.space, Line):
+            return self.intervals == other.intervals
+        if self.randomized and other.randomized:
+            return np.array_equal(self.probabilities, other.probabilities)
+        return np.array_equal(self.strategy.choice, other.strategy.choice)
 
     def __hash__(self) -> int:
-        return hash(self._key)
+        if isinstance(self.setting.space, Line):
+            return hash(self.intervals)
+        return hash(np.minimum(self.strategy.choice.astype(int), self.setting.game.k).tobytes())
 
 
 def _doing(chances: ByLabel[Number]) -> str:

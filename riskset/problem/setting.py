@@ -8,7 +8,16 @@ from typing import Any, TypeVar
 import numpy as np
 
 from riskset.errors import RiskSetError
-from riskset.numbers.arrays import Array, Number, Scalar, is_exact, like, public, to_float
+from riskset.numbers.arrays import (
+    Array,
+    Number,
+    Scalar,
+    is_exact,
+    like,
+    public,
+    survives_rounding,
+    to_float,
+)
 from riskset.numbers.printing import brief
 from riskset.numbers.reading import entry, settle
 from riskset.problem.labels import Labels
@@ -97,21 +106,26 @@ class Setting:
             strategy, found = solve(setting)
         return setting, strategy, found
 
-    @property
-    def _reading(self) -> bool | None:
-        return True if self.forced else None if self.game.exact else False
+    def _read(self, entries: Array, read: Callable[[Array, bool | None], Array]) -> Array:
+        """Floats that stand for nothing simpler make a question a float one, if the table allows."""
+        values = read(entries, True if self.forced else None if self.game.exact else False)
+        if self.game.exact and not is_exact(values) and not survives_rounding(self.game.loss):
+            return read(entries, True)
+        return values
 
     def read_prior(self, raw: Any, name: str = "prior") -> Array:
-        entries = read_vector(raw, self.states, name)[None]
-        return distributions(entries, self._reading, name, None, self.states)[0]  # type: ignore[no-any-return]
+        def read(entries: Array, exact: bool | None) -> Array:
+            return distributions(entries[None], exact, name, None, self.states).ravel()
+
+        return self._read(read_vector(raw, self.states, name), read)
 
     def read_vector(self, raw: Any, name: str) -> Array:
-        return settle(read_vector(raw, self.states, name), self._reading)
+        return self._read(read_vector(raw, self.states, name), settle)
 
     def read_probability(self, raw: Any, name: str) -> Array:
         """One number from 0 to 1, as an array so that it shows its kind."""
         try:
-            value = settle(np.array([entry(raw)], object), self._reading)
+            value = self._read(np.array([entry(raw)], object), settle)
         except RiskSetError as error:
             raise type(error)(f"{name}: {error}") from None
         if not 0 <= value[0] <= 1:

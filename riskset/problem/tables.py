@@ -52,7 +52,7 @@ class Table:
             if own is not None:
                 cells = cells.take(labels.order(own, self.name), axis=axis)
             elif cells.shape[axis] != len(labels):
-                flipped = cells.shape == (len(columns), len(rows))
+                flipped = axis == 0 and cells.shape[1] == len(labels)
                 raise RiskSetError(
                     f"{self.name} has {cells.shape[axis]} {('rows', 'columns')[axis]}, but needs "
                     f"one for each of the {len(labels)} {labels.kind}s"
@@ -194,7 +194,7 @@ def distributions(
     def place(row: int) -> str:
         return name if rows is None else f"{name}, {rows.kind} {quote(rows[row])}"
 
-    if table.min() < 0:
+    if (table < 0).any():
         row, column = np.argwhere(table < 0)[0]
         raise RiskSetError(
             f"{place(row)}: the probability of {columns.kind} {quote(columns[column])} "

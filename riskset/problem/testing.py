@@ -8,7 +8,7 @@ import numpy as np
 
 from riskset.errors import RiskSetError, SolverError
 from riskset.numbers.arrays import Array, Number, identity, public, to_float, zeros
-from riskset.numbers.printing import both, fraction, plain
+from riskset.numbers.printing import both, equation, fraction, plain
 from riskset.problem.display import Shown, shortened
 from riskset.problem.goals import Solution, meet
 from riskset.problem.labels import ByLabel, Labels
@@ -96,7 +96,8 @@ class Test(Shown):
         for x, chance in {**self._where(True), **self._where(False)}.items():
             places.setdefault(chance, []).append(x)
         parts = [
-            ("" if chance == 1 else f"with probability γ = {both(chance)} ") + self._in_words(at)
+            ("" if chance == 1 else f"with probability {equation('γ', chance)} ")
+            + self._in_words(at)
             for chance, at in places.items()
         ]
         return f"reject {shortened(parts, ', and ')}" if parts else "never reject"
@@ -114,7 +115,7 @@ class Test(Shown):
         if not isinstance(labels.values, range) or len(at) == len(labels):
             return "always" if len(at) == len(labels) else "at " + shortened(list(map(plain, at)))
         runs = np.split(np.array(at), np.flatnonzero(np.diff(at) > 1) + 1)
-        return "if " + shortened([_run(run[0], run[-1], labels) for run in runs], " or ")
+        return "if " + shortened([run_in_words(run[0], run[-1], labels) for run in runs], " or ")
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
         low, high = map(both, self.bounds)
@@ -129,7 +130,7 @@ class Test(Shown):
         }
 
 
-def _run(low: int, high: int, labels: Labels) -> str:
+def run_in_words(low: int, high: int, labels: Labels) -> str:
     if low == high:
         return f"x = {low}"
     if low == labels[0] or high == labels[-1]:
@@ -147,7 +148,7 @@ def neyman_pearson(original: Setting, alpha: Any, randomized: bool) -> Test:
     never = Rule(setting, setting.game.pure(np.zeros(setting.game.n, np.intp)))
 
     def best(rows: Array, limits: Array) -> Solution:
-        goal = Goal(unit[rows], limits[rows], ~null[rows])
+        goal = Goal(unit[rows], limits[rows], ~null[rows], plain=bool(rows.all()))
         return meet(setting, goal, randomized, feasible=never)
 
     everything = np.ones(len(null), bool)
@@ -201,16 +202,16 @@ def _evened(solution: Solution) -> Strategy:
     assert optimum is not None
     if optimum.on_boundary:
         return strategy
-    best = game.best_actions(optimum.program.weights(optimum.prices))
+    best = game.best_actions(optimum.weights)
     tied = np.flatnonzero(best.all(axis=0) & (game.mass > 0))
-    shapes = (game.likelihood[:, tied] / game.mass[tied]).T.tolist()
+    shapes = (game.likelihood[:, tied] / game.tally[tied]).T.tolist()
     groups: dict[tuple[Any, ...], list[int]] = {}
     for place, shape in enumerate(shapes):
         key = tuple(shape if game.exact else (f"{share:.11e}" for share in shape))
         groups.setdefault(key, []).append(place)
     table = strategy.probabilities(tied)
     for places in groups.values():
-        mass = game.mass[tied[places]]
+        mass = game.tally[tied[places]]
         table[places] = mass @ table[places] / mass.sum()
     return strategy.replace(tied, Strategy.of(table))
 

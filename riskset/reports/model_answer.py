@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from riskset.numbers.printing import both, brief, fraction
+from riskset.numbers.printing import both, brief, equation, fraction
 from riskset.problem.bayes import Bayes, ValueOfInformation
 from riskset.problem.display import shortened
 from riskset.problem.labels import ByLabel
@@ -78,7 +78,7 @@ def _bayes_risk(problem: Problem) -> str:
 
 def _chances(prior: ByLabel[Any]) -> str:
     pairs = prior.to_dict().items()
-    parts = [f"P({state}) = {both(chance)}" for state, chance in pairs if chance or len(pairs) < 7]
+    parts = [equation(f"P({state})", chance) for state, chance in pairs if chance or len(pairs) < 7]
     return shortened(parts) + ("" if len(parts) == len(pairs) else ", and 0 elsewhere")
 
 
@@ -103,7 +103,7 @@ def _rule(rule: Rule, name: str = "Rule") -> Iterator[Block]:
     if str(rule) != rule.label:
         yield Paragraph(f"That is: {rule.behaviour}.")
     letter, shown = rule.setting.symbol, rule.setting.shown
-    risks = [f"{letter}({s}) = {both(shown(risk))}" for s, risk in rule.risk.to_dict().items()]
+    risks = [equation(f"{letter}({s})", shown(risk)) for s, risk in rule.risk.to_dict().items()]
     yield Paragraph(f"{'Expected payoff' if letter == 'E' else 'Risk'}: {shortened(risks)}")
 
 

@@ -14,7 +14,7 @@ def bayes_strategy(game: Game, prior: Array) -> Strategy:
     if not (prior > 0).all():
         best = game.best_actions(like(prior, np.ones(game.m, int)), best)
     strategy = game.pure(first_true(best))
-    least = sum(game.costs(prior, block).min(axis=0).sum() for block in game.blocks())
+    least = game.least_cost(prior)
     room = 0 if game.exact else PROOF * least + 1e-300
     if prior @ game.risk(strategy, game.excess) > least + room:
         raise SolverError("the Bayes rule failed its proof")

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, Scalar, like, zeros
+from riskset.numbers.arrays import Array, Scalar, divided, like, ranks, zeros
 from riskset.solvers.game import Game, Strategy
 from riskset.solvers.program import Goal
 
@@ -36,10 +36,10 @@ class Boundary:
         self.game = game
         self.corners = np.array(_corners(game.loss), np.min_scalar_type(game.k))
         points = game.loss[:, self.corners]
-        run, drop = np.diff(points[0]), -np.diff(points[1])
+        run, drop = points[0, 1:] - points[0, :-1], points[1, :-1] - points[1, 1:]
         first, second = game.likelihood
         # An observation that rules one state out has no edges: it stays at one end of the hull.
-        everywhere = bool(game.likelihood.min() > 0)
+        everywhere = bool(game.counts[0].min() > 0)
         self.shared = slice(None) if everywhere else np.flatnonzero((first > 0) & (second > 0))
         self.outside = np.zeros(game.n, self.corners.dtype)
         if not everywhere:
@@ -48,11 +48,20 @@ class Boundary:
 
         with np.errstate(over="ignore"):
             self.flatness = _outer(run / drop, first / second)
-        self.order = self.flatness.ravel().argsort()
+        # What the edges are sorted and compared by.
+        self.keys = self.flatness
+        if game.exact:
+            self.keys = ranks(self.flatness.ravel()).reshape(self.flatness.shape)
+        self.order = self.keys.ravel().argsort()
         # Each coordinate is summed from the end where it is least, so tiny risks keep their digits.
-        self.xs, self.ys = (zeros(first, len(self.order) + 1) for _ in range(2))
-        np.cumsum(_outer(run, first).take(self.order), out=self.xs[1:])
-        np.cumsum(_outer(drop, second).take(self.order)[::-1], out=self.ys[-2::-1])
+        (points, unit), (counts, denominator) = game.points, game.counts
+        self.scale = unit * denominator
+        points = points[:, self.corners]
+        sides = abs(points[:, 1:] - points[:, :-1])
+        runs, drops = (_outer(sides[s], counts[s, self.shared]).take(self.order) for s in (0, 1))
+        self.xs, self.ys = np.zeros((2, len(self.order) + 1), counts.dtype)
+        np.cumsum(runs, out=self.xs[1:])
+        np.cumsum(drops[::-1], out=self.ys[-2::-1])
 
     def _choice(self, passed: Array) -> Array:
         """The rule that has walked the edges in this mask."""
@@ -68,22 +77,26 @@ class Boundary:
     def vertices(self) -> Array:
         """The corners from left to right, one per row."""
         left, right = self.ends()
-        flatness = self.flatness.take(self.order)
-        turns = np.flatnonzero(flatness[1:] > flatness[:-1] * (1 + self.game.tie)) + 1
-        inner = np.column_stack([self.xs[turns] + self.game.floor[0], self.ys[turns]])
-        inner[:, 1] += self.game.floor[1]
-        return np.vstack([left, inner, right] if len(flatness) else [left])
+        keys = self.keys.take(self.order)
+        turns = np.flatnonzero(keys[1:] > keys[:-1] * (1 + self.game.tie)) + 1
+        inner = (
+            divided(np.column_stack([self.xs[turns], self.ys[turns]]), self.scale) + self.game.floor
+        )
+        return np.vstack([left, inner, right] if len(keys) else [left])
 
     def optimum(self, goal: Goal) -> tuple[Strategy, Array]:
         """The best rule and the prices, for a goal whose two rows are the two risks."""
         game, scored = self.game, goal.scored.tolist()
         # The rule sought is where `balance`, which rises along the boundary, reaches zero.
-        tilt = like(game.loss, [int(scored[1]), -int(scored[0])])
-        level = tilt @ (goal.limits - game.floor)
+        offsets = goal.limits - game.floor
+        level = int(scored[1]) * offsets[0] - int(scored[0]) * offsets[1]
         low, high = 0, len(self.order)
 
         def balance(corner: int) -> Scalar:
-            return tilt[0] * self.xs[corner] + tilt[1] * self.ys[corner] - level
+            return (
+                divided(scored[1] * self.xs[corner] - scored[0] * self.ys[corner], self.scale)
+                - level
+            )
 
         at_left = balance(low) > 0 or (high == 0 and scored[0] and balance(low) == 0)
         if at_left or balance(high) < 0 or high == 0:
@@ -94,12 +107,12 @@ class Boundary:
             middle = (low + high) // 2
             low, high = (middle, high) if balance(middle) <= 0 else (low, middle)
 
-        flatness = self.flatness.flat[self.order[low]]
-        before = self._choice(self.flatness < flatness * (1 - game.tie))
-        after = self._choice(self.flatness <= flatness * (1 + game.tie))
-        under, over = (tilt @ game.expect(game.excess, c) - level for c in (before, after))
+        key, flatness = self.keys.flat[self.order[low]], self.flatness.flat[self.order[low]]
+        before, after = self.keys < key * (1 - game.tie), self.keys <= key * (1 + game.tie)
+        under, over = -balance(np.count_nonzero(before)), balance(np.count_nonzero(after))
         prices = np.array([flatness * 0 + 1, flatness])
-        return _blend(game, before, after, -under, over), prices / prices[goal.scored].sum()
+        strategy = _blend(game, self._choice(before), self._choice(after), under, over)
+        return strategy, prices / sum(prices[goal.scored])
 
 
 def _outer(few: Array, many: Array) -> Array:
@@ -111,12 +124,14 @@ def _blend(game: Game, before: Array, after: Array, under: Scalar, over: Scalar)
     if under <= 0 or over <= 0:
         return game.pure(before if under <= 0 else after)
     at = np.flatnonzero(before != after)
-    pairs, kinds = np.unique(before[at].astype(int) * game.k + after[at], return_inverse=True)
+    codes = before[at].astype(int) * game.k + after[at]
+    pairs = sorted(set(codes.tolist()))
     shares = zeros(game.loss, (len(pairs), game.k))
-    shares[np.arange(len(pairs)), pairs // game.k] = over / (under + over)
-    shares[np.arange(len(pairs)), pairs % game.k] = under / (under + over)
+    for row, pair in enumerate(pairs):
+        old, new = divmod(pair, game.k)
+        shares[row, old], shares[row, new] = over / (under + over), under / (under + over)
     choice = before.astype(np.min_scalar_type(game.k + len(pairs)))
-    choice[at] = game.k + kinds
+    choice[at] = game.k + np.array(pairs).searchsorted(codes)
     return Strategy(choice, shares)
 
 

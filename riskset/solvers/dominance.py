@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from riskset.errors import SolverError
-from riskset.numbers.arrays import Array, identity, like, rational, to_exact, zeros
+from riskset.numbers.arrays import Array, like, rational, to_exact, zeros
 from riskset.solvers.game import Game, Strategy, Switch
 from riskset.solvers.optimum import Optimum, solve, solve_program
 from riskset.solvers.program import Goal, Program
@@ -14,11 +14,15 @@ from riskset.solvers.program import Goal, Program
 def admissible_strategy(optimum: Optimum) -> Strategy:
     """An admissible rule whose risk is nowhere above this optimal one's."""
     program, vertex = optimum.program, optimum.found_at
-    weights = program.weights(optimum.prices)
-    if optimum.on_boundary:
+    weights = optimum.weights
+    if optimum.on_boundary or (weights > 0).all():
         return optimum.strategy
-    if vertex is not None and not vertex.tied.any():
-        return optimum.strategy
+    if vertex is not None and (optimum.prices[vertex.basis.moving] > 0).all():
+        # With no ties but those of the basis the rule is the only optimum, and so admissible.
+        tied = np.flatnonzero(vertex.tied)
+        options = program.game.at(tied).best_actions(weights).sum() if len(tied) else 0
+        if options == len(tied) + len(vertex.basis.ties):
+            return optimum.strategy
     return undominated(program.game, optimum.strategy, weights)
 
 
@@ -74,7 +78,7 @@ def judge(game: Game, strategy: Strategy, hint: Array | None = None) -> Verdict:
             # A float gain must be more than rounding; the risks must not rise at all.
             pool[switch] = np.append(game.leniently(effect).sum(), effect) * scales[-1]
         nothing = zeros(ones, game.m + 1)
-        goal = Goal(identity(ones, game.m + 1), nothing, np.arange(game.m + 1) == 0)
+        goal = Goal.on_risks(nothing, np.arange(game.m + 1) == 0)
         program = Program(Game(np.column_stack([nothing, *pool.values()])), goal)
         best = solve_program(program, start=np.concatenate([ones[:1], weights / weights.min() - 1]))
         if best.value < 0:
@@ -100,7 +104,7 @@ def dominating(game: Game, strategy: Strategy, step: Strategy) -> Strategy:
     """Improve on a step that dominates the rule, until it is admissible; and check the claim."""
     risk = game.risk(step)
     if game.m == 2:
-        goal = Goal(identity(risk, 2), risk * like(risk, [1, 0]), np.array([False, True]))
+        goal = Goal.on_risks(risk * like(risk, [1, 0]), np.array([False, True]))
         best = admissible_strategy(solve(game, goal))
     else:
         best = undominated(game, step, zeros(risk, game.m))

@@ -1,13 +1,24 @@
 """A problem's two tables, and a rule's behaviour, without labels."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, Scalar, is_exact, like, product, to_exact, to_float, zeros
+from riskset.numbers.arrays import (
+    Array,
+    Scalar,
+    divided,
+    is_exact,
+    like,
+    product,
+    to_exact,
+    whole,
+    zeros,
+)
 from riskset.numbers.reading import MAX_EXACT_FLOAT_CELLS, settle
 
 TIE = 1e-12  # floats this close, relatively, are tied
@@ -81,6 +92,16 @@ class Gains(NamedTuple):
     share: Array
 
 
+def barring(costs: Array, allowed: Array | None, at: Array | slice) -> Array:
+    """The costs at some observations, with the actions that are not allowed priced out."""
+    return costs if allowed is None else np.where(allowed[:, at], costs, beyond(costs))
+
+
+def beyond(costs: Array) -> Scalar:
+    """A cost too high to tie with any of these."""
+    return 2 * abs(costs.max()) + 1
+
+
 class Game:
     """Loss and likelihood. Solvers work on the ``excess`` of each loss over its state's least:
     sums of it never cancel, so floats keep their digits under any shift and in thin tails."""
@@ -96,24 +117,45 @@ class Game:
         self.excess: Array = loss - self.floor[:, None]
 
     @cached_property
-    def mass(self) -> Array:
-        """Each observation's probability, summed over the states."""
-        return self.likelihood.sum(axis=0)  # type: ignore[no-any-return]
+    def counts(self) -> tuple[Array, int]:
+        """The likelihood in whole numbers, and their denominator."""
+        return whole(self.likelihood)
+
+    @cached_property
+    def points(self) -> tuple[Array, int]:
+        """The excess in whole numbers, and their denominator."""
+        return whole(self.excess)
+
+    @cached_property
+    def tally(self) -> Array:
+        """Each observation's counts, summed over the states."""
+        totals: Array = self.counts[0].sum(axis=0)
+        return totals
 
     @cached_property
     def impossible(self) -> Array:
-        return np.flatnonzero(self.mass == 0)
+        return np.flatnonzero(self.tally == 0)
 
     @cached_property
     def divisor(self) -> Array:
-        """The mass, with 1 in place of 0."""
-        return np.where(self.mass > 0, self.mass, 1) if len(self.impossible) else self.mass
+        """The tally, with 1 in place of 0."""
+        return np.where(self.tally > 0, self.tally, 1) if len(self.impossible) else self.tally
+
+    @cached_property
+    def mass(self) -> Array:
+        """Each observation's probability summed over the states, in floats that never underflow."""
+        if not self.exact:
+            return self.tally
+        mass = (self.tally / self.counts[1]).astype(float)
+        return np.where(self.tally > 0, np.maximum(mass, 1e-150), 0)
 
     @cached_property
     def rough(self) -> "Game":
         """A float game with the same best actions, each likelihood column summing to 1."""
-        shapes = self.likelihood / self.divisor
-        return Game(to_float(self.excess / (self.excess.max() or 1)), to_float(shapes))
+        points, counts = self.points[0], self.counts[0]
+        return Game(
+            (points / (points.max() or 1)).astype(float), (counts / self.divisor).astype(float)
+        )
 
     @cached_property
     def meant(self) -> "Game":
@@ -126,7 +168,13 @@ class Game:
 
     def at(self, observations: Array) -> "Game":
         """The part of the game played at these observations; only its excess has a meaning."""
-        return Game(self.loss, self.likelihood.take(observations, axis=1))
+        part = copy(self)
+        part.likelihood, part.n = self.likelihood.take(observations, axis=1), len(observations)
+        for name in ("counts", "tally", "impossible", "divisor", "mass", "rough", "meant"):
+            vars(part).pop(name, None)
+        if self.exact:
+            part.counts = self.counts[0].take(observations, axis=1), self.counts[1]
+        return part
 
     def blocks(self) -> Iterator[slice]:
         """Runs of observations whose working arrays stay in the cache."""
@@ -141,19 +189,42 @@ class Game:
         return Strategy(choice, zeros(self.loss, (0, self.k)))
 
     def costs(self, weights: Array, at: Array | slice = slice(None)) -> Array:
-        return product(self.excess.T * weights, self.likelihood[:, at])
+        """Exact costs come as whole numbers, over the denominator ``self.scale(weights)``."""
+        costs: Array = (self.points[0].T * whole(weights)[0]) @ self.counts[0][:, at]
+        return costs
+
+    def scale(self, weights: Array) -> int:
+        return self.points[1] * whole(weights)[1] * self.counts[1]
+
+    def least_cost(self, weights: Array, allowed: Array | None = None) -> Scalar:
+        """The least weighted excess risk of any rule."""
+        multipliers, unit = whole(weights)
+        table, (counts, denominator) = self.points[0].T * multipliers, self.counts
+        costs = (barring(table @ counts[:, at], allowed, at) for at in self.blocks())
+        total = sum(each.min(axis=0).sum() for each in costs)
+        return divided(total, self.points[1] * unit * denominator)
 
     def expect(self, table: Array, choice: Array) -> Array:
         """In each state, the mean of ``table[state, choice[x]]``."""
-        total = zeros(table, self.m)
-        columns = np.arange(table.shape[1], dtype=choice.dtype)[:, None]
-        for block in self.blocks():
-            likelihood, picks = self.likelihood[:, block], choice[block]
-            if self.exact or len(columns) > 4 * self.m:
-                total += (likelihood * table.take(picks, axis=1)).sum(axis=1)
-            else:
-                total += (likelihood @ (picks == columns).astype(float).T * table).sum(axis=1)
-        return total
+        if self.n <= 8:
+            means: Array = (self.likelihood * table.take(choice, axis=1)).sum(axis=1)
+            return means
+        counts, denominator = self.counts
+        if self.exact or table.shape[1] > 4 * self.m + 20:
+            order = choice.argsort()
+            ordered = choice[order]
+            starts = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
+            table, taken = (
+                table[:, ordered[starts]],
+                np.add.reduceat(counts[:, order], starts, axis=1),
+            )
+        else:
+            columns = np.arange(table.shape[1], dtype=choice.dtype)[:, None]
+            taken = sum(
+                counts[:, at] @ (choice[at] == columns).astype(float).T for at in self.blocks()
+            )
+        means = (table * taken).sum(axis=1) / denominator
+        return means
 
     def risk(self, strategy: Strategy, table: Array | None = None) -> Array:
         """The risk in each state, under the loss or another states × actions table."""
@@ -166,9 +237,7 @@ class Game:
         """Every best action under non-negative weights, as a k × n mask."""
         best = np.empty((self.k, self.n), bool)
         for block in self.blocks():
-            costs = self.costs(weights, block)
-            if among is not None:
-                costs = np.where(among[:, block], costs, 2 * costs.max() + 1)
+            costs = barring(self.costs(weights, block), among, block)
             best[:, block] = costs <= costs.min(axis=0) * (1 + self.tie)
         if not self.exact:  # equal float costs can hide a gain in a state of tiny likelihood
             tied = np.flatnonzero(best.sum(axis=0) > 1)
@@ -191,15 +260,17 @@ class Game:
     def gains(self, strategy: Strategy, weights: Array) -> Iterator[Gains]:
         """Where the rule is not Bayes for these non-negative weights."""
         for action, where in strategy.uses():
-            change = self.changes(action).T * weights
+            change = whole(self.changes(action).T * weights)[0]
             for start in range(0, len(where), _BLOCK_CELLS):
                 part = where[start : start + _BLOCK_CELLS]
-                likelihood = self.likelihood.take(part, axis=1)
-                extra = product(change, likelihood)
+                counts = self.counts[0].take(part, axis=1)
+                extra = change @ counts
                 better, at = np.nonzero(extra < 0)
                 if len(at):
-                    stake = product(np.abs(change), likelihood)[better, at]
-                    yield Gains(action, better, part[at], to_float(-extra[better, at] / stake))
+                    stake = (np.abs(change) @ counts)[better, at]
+                    yield Gains(
+                        action, better, part[at], (-extra[better, at] / stake).astype(float)
+                    )
 
     def best_switches(self, strategy: Strategy, weights: Array, count: int) -> list[Switch]:
         """The clearest few ways to lower the weighted risk at one observation."""

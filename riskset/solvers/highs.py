@@ -17,9 +17,8 @@ def guess(program: Program) -> Basis:
     n, k, scale = game.n, game.k, game.excess.max() or 1
     effects = game.likelihood[:, :, None] * (game.excess / scale)[:, None, :]
     rows = np.column_stack([program.rows @ effects.reshape(game.m, -1), -program.unit_column])
-    totals = sparse.csr_array(
-        (np.ones(n * k), np.arange(n * k), np.arange(n + 1) * k), shape=(n, n * k + 1)
-    )
+    totals = np.repeat(np.eye(n), k, axis=1) if n < 30 else sparse.kron(sparse.eye(n), np.ones(k))
+    totals = (np.hstack if n < 30 else sparse.hstack)([totals, np.zeros((n, 1))])
     bounds = np.tile([0, np.inf], (n * k + 1, 1))
     bounds[-1, 0] = -np.inf
     if program.allowed is not None:
@@ -30,7 +29,7 @@ def guess(program: Program) -> Basis:
         objective,
         A_ub=rows,
         b_ub=-program.offset / scale,
-        A_eq=totals.toarray() if n < 100 else totals,
+        A_eq=totals,
         b_eq=np.ones(n),
         bounds=bounds,
         options={"presolve": False},

@@ -102,9 +102,7 @@ class _Search:
         self.outside: Scalar | None = None
         if len(free) < len(possible):
             fixed = np.setdiff1d(possible, free)
-            lead = rational(
-                float((pricing.lead[fixed] * like(np.zeros(1), game.mass[fixed])).min())
-            )
+            lead = rational(float((pricing.lead[fixed] * game.mass[fixed]).min()))
             self.outside = self.root[-2] + lead * self.unit * rational(0.999999)
         self.avoided = self.choice[free]
 

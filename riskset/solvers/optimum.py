@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from riskset.errors import SolverError
-from riskset.numbers.arrays import Array, Scalar, identity, like, zeros
+from riskset.numbers.arrays import Array, Scalar, like, zeros
 from riskset.solvers import highs, smoothing
 from riskset.solvers.boundary import Boundary
 from riskset.solvers.game import PROOF, Game, Strategy
@@ -33,6 +33,10 @@ class Optimum:
     on_boundary: bool = False
 
     @cached_property
+    def weights(self) -> Array:
+        return self.program.weights(self.prices)
+
+    @cached_property
     def vertex(self) -> tuple[Program, Vertex]:
         if self.found_at is not None:
             return self.program, self.found_at
@@ -48,8 +52,7 @@ class Optimum:
 def solve(game: Game, goal: Goal, *, linprog: bool = False, start: Array | None = None) -> Optimum:
     """An optimal rule, which may be inadmissible. The caps must be within reach."""
     program = Program(game, goal, _distinct_actions(game))
-    two_risks = game.m == 2 == program.q and (goal.rows == identity(goal.rows, 2)).all()
-    if two_risks and not linprog:
+    if game.m == 2 and goal.plain and not linprog:
         with np.errstate(all="ignore"):
             optimum = _proved(program, *Boundary(game).optimum(goal))
         if optimum is not None:
@@ -62,7 +65,9 @@ def solve_program(
 ) -> Optimum:
     game = program.game
     basis = Basis(np.ones(program.q, int) if start is None else start)
-    if linprog or not game.exact or program.q * game.n * game.k > _TINY:
+    if game.exact and program.q * game.n * game.k <= _TINY:
+        basis = highs.guess(program.rough()) if linprog else basis
+    else:
         rough = program.rough() if game.exact else program
         try:
             with np.errstate(all="ignore"):
@@ -130,7 +135,7 @@ def _within_reach(program: Program) -> Program:
     """Caps that were computed in floats, raised by their rounding error."""
     goal = program.goal
     room = np.abs(goal.limits) * like(goal.limits, 1e-14 * ~goal.scored)
-    return Program(program.game, Goal(goal.rows, goal.limits + room, goal.scored), program.allowed)
+    return Program(program.game, replace(goal, limits=goal.limits + room), program.allowed)
 
 
 def _exact_vertex(program: Program, basis: Basis) -> Vertex:
@@ -162,9 +167,8 @@ def _distinct_actions(game: Game) -> Array | None:
 
 def _bound(program: Program, prices: Array) -> Scalar:
     """The prices' Bayes risk, which no rule that meets the caps can beat."""
-    game, weights = program.game, program.weights(prices)
-    least = sum(program.costs(weights, block).min(axis=0).sum() for block in game.blocks())
-    return prices @ program.goal.levels(game.floor) + least
+    least = program.game.least_cost(program.weights(prices), program.allowed)
+    return prices @ program.goal.levels(program.game.floor) + least
 
 
 def _proved(
@@ -175,7 +179,7 @@ def _proved(
     risk = game.risk(strategy)
     levels, bound = goal.levels(risk), _bound(program, prices)
     value = levels[goal.scored].max()
-    room, gap = zeros(levels, program.q), 0
+    room, gap = 0, 0
     if not game.exact:
         sizes = program.row_sizes @ (np.abs(risk) + np.abs(game.floor)) + np.abs(goal.limits)
         room = 10 * ROUNDING * sizes
@@ -188,4 +192,4 @@ def _proved(
 
 def matrix_game(loss: Array) -> Optimum:
     """Minimise the largest row over mixtures of the columns."""
-    return solve_program(Program(Game(loss), Goal.worst_of(identity(loss, len(loss)))))
+    return solve_program(Program(Game(loss), Goal.on_risks(zeros(loss, len(loss)))))

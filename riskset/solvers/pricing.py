@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, Scalar, is_exact, like, solve, to_float, zeros
-from riskset.solvers.game import Strategy
+from riskset.numbers.arrays import Array, Scalar, divided, is_exact, like, solve, zeros
+from riskset.solvers.game import Strategy, beyond
 from riskset.solvers.program import Basis, Program
 from riskset.solvers.simplex import Primal, Simplex, StuckError
 
@@ -32,9 +32,9 @@ class Pricing:
 
 def price(program: Program, prices: Array, proposed: Array | None = None) -> Pricing:
     game, weights = program.game, program.weights(prices)
-    choice, lead = np.empty(game.n, np.intp), np.empty(game.n, game.loss.dtype)
+    choice, lead = np.empty(game.n, np.intp), np.empty(game.n)
     tied, changed = np.zeros(game.n, bool), np.zeros(game.n, bool)
-    prohibitive, dual = program.prohibitive(weights), prices @ program.offset
+    scale, total = game.scale(weights), 0
     for block in game.blocks():
         costs = program.costs(weights, block)
         close = least = costs.min(axis=0)
@@ -48,14 +48,18 @@ def price(program: Program, prices: Array, proposed: Array | None = None) -> Pri
             changed[block] = wrong = costs.take(places) > close
             if wrong.any():
                 best[wrong] = costs[:, wrong].argmin(axis=0)
-        costs.put(_places(best), prohibitive)
+        costs.put(_places(best), beyond(costs))
         second = costs.min(axis=0)
-        choice[block], tied[block], lead[block] = best, second <= close, second - least
-        dual += least.sum()
+        choice[block], tied[block] = best, second <= close
+        gap, mass = second - least, game.divisor[block]
+        if game.exact:  # a lead too large for a float is as good as any other large one
+            mass = mass * (scale // game.counts[1])
+            gap = np.minimum(gap, mass * 10**100)
+        lead[block] = gap / mass
+        total += least.sum()
     tied[game.impossible] = False
-    lead = to_float(lead / game.divisor)
     lead[game.impossible] = np.inf
-    return Pricing(choice, lead, tied, changed, dual)
+    return Pricing(choice, lead, tied, changed, prices @ program.offset + divided(total, scale))
 
 
 def _places(choice: Array) -> Array:

@@ -5,13 +5,23 @@ the largest scored row and keeps the others at or below zero. Its dual has one p
 prices are non-negative, the scored ones sum to 1, and ``prices @ rows`` weighs the states.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, Scalar, identity, like, product, to_exact, to_float, zeros
-from riskset.solvers.game import Game
+from riskset.numbers.arrays import (
+    Array,
+    Scalar,
+    divided,
+    identity,
+    like,
+    product,
+    to_exact,
+    to_float,
+    zeros,
+)
+from riskset.solvers.game import Game, barring
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +29,13 @@ class Goal:
     rows: Array
     limits: Array
     scored: Array
+    plain: bool = False  # the rows are the risks themselves, so there is nothing to multiply
+
+    @classmethod
+    def on_risks(cls, limits: Array, scored: Array | None = None) -> "Goal":
+        """One row per state: its risk minus its limit. All are scored unless told."""
+        scored = np.ones(len(limits), bool) if scored is None else scored
+        return cls(identity(limits, len(limits)), limits, scored, plain=True)
 
     @classmethod
     def worst_of(cls, rows: Array, limits: Array | None = None) -> "Goal":
@@ -31,8 +48,12 @@ class Goal:
         rows = np.vstack([weights, identity(weights, len(weights))])
         return cls(rows, np.concatenate([zeros(caps, 1), caps]), np.arange(len(rows)) == 0)
 
+    def apply(self, risks: Array) -> Array:
+        return risks if self.plain else product(self.rows, risks)
+
     def levels(self, risk: Array) -> Array:
-        return product(self.rows, risk) - self.limits  # type: ignore[no-any-return]
+        levels: Array = self.apply(risk) - self.limits
+        return levels
 
     def value(self, risk: Array) -> Scalar:
         return self.levels(risk)[self.scored].max()
@@ -68,7 +89,7 @@ class Program:
         self.offset = goal.levels(game.floor)
         self.offset[self.scored] -= self.offset[self.scored].max()
         if isinstance(settled, np.ndarray):
-            self.offset += product(goal.rows, settled)
+            self.offset += goal.apply(settled)
 
     @cached_property
     def unit_column(self) -> Array:
@@ -79,13 +100,13 @@ class Program:
         return np.abs(self.rows)  # type: ignore[no-any-return]
 
     def weights(self, prices: Array) -> Array:
-        return product(self.rows.T, prices)
+        return prices if self.goal.plain else product(self.rows.T, prices)
 
     def columns(self, choice: Array, at: Array, actions: Array) -> Array:
         """How each row changes when the rule switches to these actions at these observations."""
         excess = self.game.excess
         change = excess.take(actions, axis=1) - excess.take(choice[at], axis=1)
-        return product(self.rows, self.game.likelihood.take(at, axis=1) * change)
+        return self.goal.apply(self.game.likelihood.take(at, axis=1) * change)
 
     def matrix(self, choice: Array, ties: list[tuple[int, int]]) -> Array:
         """The basic columns: one for the value, then one per tie."""
@@ -93,14 +114,7 @@ class Program:
         return np.concatenate([self.unit_column[:, None], self.columns(choice, at, actions)], 1)
 
     def costs(self, weights: Array, at: Array | slice) -> Array:
-        """The costs, with actions that are not allowed priced out."""
-        costs = self.game.costs(weights, at)
-        if self.allowed is None:
-            return costs
-        return np.where(self.allowed[:, at], costs, self.prohibitive(weights))
-
-    def prohibitive(self, weights: Array) -> Scalar:
-        return 4 * np.abs(weights).sum() * self.game.excess.max() + 1
+        return barring(self.game.costs(weights, at), self.allowed, at)
 
     def part(self, observations: Array, choice: Array) -> "Program":
         """The program at some observations, with the others held to this choice."""
@@ -113,16 +127,15 @@ class Program:
 
     def rough(self) -> "Program":
         """The program in floats, scaled so that the largest excess is 1."""
-        game, scale = self.game, self.game.excess.max() or 1
-        # Columns that would underflow keep their shape, and so their best action.
-        mass = np.where(game.mass > 0, np.maximum(to_float(game.mass), 1e-150), 0)
+        game, scale = self.game, divided(self.game.points[0].max() or 1, self.game.points[1])
         limits = np.clip(to_float(-self.offset / scale), -1e150, 1e150)
-        goal = Goal(to_float(self.rows), limits, self.scored)
-        return Program(Game(game.rough.loss, game.rough.likelihood * mass), goal, self.allowed)
+        rows = np.eye(self.q) if self.goal.plain else to_float(self.rows)
+        goal = replace(self.goal, rows=rows, limits=limits)
+        return Program(Game(game.rough.loss, game.rough.likelihood * game.mass), goal, self.allowed)
 
     def exactly(self) -> "Program":
         """The program on the exact values of its floats."""
         # Float rows sum to 1 only to rounding, so the floor must stay out of the sums.
         game = Game(to_exact(self.game.excess), to_exact(self.game.likelihood))
-        goal = Goal(to_exact(self.rows), to_exact(-self.offset), self.scored)
+        goal = replace(self.goal, rows=to_exact(self.rows), limits=to_exact(-self.offset))
         return Program(game, goal, self.allowed)

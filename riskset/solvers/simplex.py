@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, Scalar, like, product, solve, zeros
+from riskset.numbers.arrays import Array, Scalar, divided, is_exact, like, product, solve, zeros
 from riskset.solvers.line_search import Step, search
 from riskset.solvers.program import Basis, Program
 
@@ -30,6 +30,8 @@ class Primal:
 
     def felt(self) -> Array:
         """Which ties' probabilities are large enough to move a row by more than rounding."""
+        if is_exact(self.shares):
+            return np.not_equal(self.shares, 0)
         effect = np.abs(self.matrix[:, 1:] * self.shares)
         return (effect > self.tolerance[:, None]).any(axis=0)  # type: ignore[no-any-return]
 
@@ -58,7 +60,7 @@ class Simplex:
         program, game = self.program, self.game
         for _ in range(len(self.ties) + 2):
             risk = game.expect(game.excess, self.choice)
-            levels = product(program.rows, risk) + program.offset
+            levels = program.goal.apply(risk) + program.offset
             matrix = program.matrix(self.choice, self.ties)
             solution = solve(matrix[self.moving], -levels[self.moving])
             if not self._choose_likeliest(solution[1:]):
@@ -123,13 +125,17 @@ class Simplex:
             del self.ties[ties[best - len(rows)]]
         return direction, slopes[best]
 
-    def _over_choice(self, costs: Array) -> Array:
-        return costs - costs[self.choice, self.columns]  # type: ignore[no-any-return]
+    def _over_choice(self, prices: Array) -> Array:
+        """What each action costs beyond the chosen one."""
+        weights = self.program.weights(prices)
+        costs = self.game.costs(weights)
+        margins: Array = divided(costs - costs[self.choice, self.columns], self.game.scale(weights))
+        return margins
 
     def _move(self, direction: Array, slope: Scalar) -> None:
         program, game = self.program, self.game
-        margins = self._over_choice(game.costs(program.weights(self.prices)))
-        rates = self._over_choice(game.costs(program.weights(direction)))
+        margins = self._over_choice(self.prices)
+        rates = self._over_choice(direction)
         noise = None
         if not game.exact:
             margins[margins <= self._rounding(self.prices)] = 0
@@ -151,8 +157,8 @@ class Simplex:
         else:
             self.nudges = None
             moved = self.prices + step.length * direction
-            moved[moved <= game.tie * self.prices] = 0
-            self.prices = like(moved, moved) if game.exact else moved
+            moved[moved <= game.tie * self.prices] = zeros(moved, 1)
+            self.prices = moved
         self._enter(step)
 
     def _rounding(self, prices: Array) -> Array:
@@ -172,7 +178,7 @@ class Simplex:
         infinitesimal. The nudged dual then rises at each pivot, so the method cannot cycle."""
         if self.nudges is None:
             draw = np.random.default_rng(0).integers
-            fresh = like(rates, draw(2**20, 2**21, rates.shape)) * self.game.mass
+            fresh = like(rates, draw(2**20, 2**21, rates.shape)) * self.game.tally
             fresh[self.choice, self.columns] = 0
             self.nudges = fresh, like(rates, draw(2**20, 2**21, len(direction)))
         nudges, prices = self.nudges

@@ -66,15 +66,14 @@ def _scaled(columns: Array) -> Array:
 
 def _moves_weights(program: Program, directions: Array, tableau: Array, tolerance: Scalar) -> bool:
     """Other prices exist; with dependent rows, they may still weigh the states the same."""
-    rows = program.rows
-    if rows.shape[0] == rows.shape[1] and (rows == identity(rows, len(rows))).all():
+    if program.goal.plain:
         return True
-    for change in product(rows.T, directions):
+    for change in program.weights(directions):
         for signed in (change, -change):
             table = np.vstack([signed, tableau.T])
             game = Game(np.hstack([zeros(table, (len(table), 1)), table]))
             size = len(table)
-            goal = Goal(identity(table, size), zeros(table, size), np.arange(size) == 0)
+            goal = Goal.on_risks(zeros(table, size), np.arange(size) == 0)
             if solve_program(Program(game, goal)).value < -tolerance:
                 return True
     return False

@@ -198,3 +198,44 @@ class Discrete(Distributions):
         if ((values < self.low) | (values > self.high) | (values != np.floor(values))).any():
             raise RiskSetError(f"the observation {quote(x)} cannot occur in any state")
         return values
+
+
+class Sum(Discrete):
+    """The sum of n draws, in a family where it holds all that the draws tell."""
+
+    name = "sum"
+
+    def __init__(self, models: list[Any], single: Discrete, n: int) -> None:
+        with _far_tails():
+            super().__init__(models)
+        self.single, self.n = single, n
+
+    def describe(self, states: Sequence[Any]) -> str:
+        return f"The sum of {self.n:,} independent draws, where {self.single.describe(states)}"
+
+    def statistic(self, x: Any) -> Array:
+        """From the sum itself, or from samples of n draws."""
+        if np.ndim(x) == 0:
+            return super().statistic(x)
+        if np.shape(x)[-1] != self.n:
+            raise RiskSetError(f"expected the sum or all {self.n} draws, not {quote(x)}")
+        return np.asarray(self.single.statistic(x).sum(axis=-1))
+
+
+def sum_of(single: Discrete, n: int) -> Sum | None:
+    """None unless the states differ only in the one parameter for which the sum is sufficient."""
+    from scipy import stats
+
+    sums = {
+        "poisson": lambda mu, loc=0: ((loc,), stats.poisson(n * mu, n * loc)),
+        "bernoulli": lambda p, loc=0: ((loc,), stats.binom(n, p, n * loc)),
+        "geom": lambda p, loc=0: ((loc,), stats.nbinom(n, p, n * (loc + 1))),
+        "binom": lambda n, p, loc=0, draws=n: ((n, loc), stats.binom(draws * n, p, draws * loc)),
+        "nbinom": lambda n, p, loc=0, draws=n: ((n, loc), stats.nbinom(draws * n, p, draws * loc)),
+    }
+    families = {model.dist.name if hasattr(model, "dist") else None for model in single.models}
+    if len(families) > 1 or not families <= set(sums):
+        return None
+    make: Any = sums[str(families.pop())]
+    fixed, models = zip(*(make(*model.args, **model.kwds) for model in single.models), strict=True)
+    return Sum(list(models), single, n) if len(set(fixed)) == 1 else None

@@ -1,22 +1,22 @@
-"""Independent draws from two distributions, by the log likelihood ratio of the whole sample.
+"""Independent draws from two continuous distributions, by the log likelihood ratio of the whole sample.
 
 One draw's ratio is spread onto a fine lattice in a way that keeps both states' probabilities, and
 the sum's distribution follows by convolution. Past ±40 a ratio decides the matter for good.
 """
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.ndimage import minimum_filter1d
 from scipy.signal import fftconvolve
 
 from riskset.errors import LimitError, RiskSetError, quote
 from riskset.numbers.arrays import Array
-from riskset.problem.models.distributions import Distributions
-from riskset.problem.setting import Setting
-from riskset.problem.spaces import Line, Source
-from riskset.solvers.game import Game
+from riskset.problem.models.distributions import Continuous
+from riskset.problem.spaces import Source
 
 MAX_DRAWS = 10_000
 _REACH = 40.0
@@ -72,7 +72,16 @@ def _one_draw(table: Array, n: int) -> _Lattice:
 class SampleRatio(Source):
     name = "log likelihood ratio"
 
-    def __init__(self, single: Distributions, n: int) -> None:
+    def __init__(self, single: Continuous, n: int) -> None:
+        if len(single.models) != 2:
+            raise LimitError(
+                f"iid of continuous distributions needs two states, not {len(single.models)}; "
+                "give the distribution of a sufficient statistic instead"
+            )
+        if n > MAX_DRAWS:
+            raise LimitError(
+                f"iid of distributions has a limit of {MAX_DRAWS:,} draws, not {quote(n)}"
+            )
         self.single, self.n = single, n
         total = power = _one_draw(self._fine_table(), n)
         for bit in bin(n)[3:]:
@@ -82,7 +91,15 @@ class SampleRatio(Source):
         masses = np.column_stack([[sure[0], 0], total.table, [0, sure[1]]])
         self.masses = masses / masses.sum(axis=1, keepdims=True)
         ratios = total.ratios
-        self.edges = np.r_[-_REACH - 1, ratios[1:] - total.step / 2, _REACH + 1]
+        # A ratio that has probability of its own was spread over a few points. They stay one cell,
+        # so that a rule randomises there, as it must, and does not cut between them.
+        larger = total.table.max(axis=0)
+        background = minimum_filter1d(
+            larger, 2 * min(n + 1, 4 * math.isqrt(n) + 4) + 1, mode="constant"
+        )
+        raised = larger > 1.5 * background + 1e-6
+        cuts = (ratios[1:] - total.step / 2)[~(raised[1:] & raised[:-1])]
+        self.edges = np.r_[-_REACH - 1, cuts, _REACH + 1]
         self.values = np.r_[-np.inf, ratios, np.inf]
         self.resolution = 3 * total.step
         self.sliver_mass = 5e-5
@@ -90,8 +107,6 @@ class SampleRatio(Source):
     def _fine_table(self) -> Array:
         """Pooling a cell loses a little information in every draw, so many draws need small cells."""
         edges = self.single.edges
-        if self.single.whole:
-            return self.single.table
         parts = np.arange(16)[:, None] / 16
         return self.single.measure(
             np.unique(np.r_[(edges[:-1] + parts * np.diff(edges)).ravel(), edges[-1]])
@@ -117,16 +132,3 @@ class SampleRatio(Source):
         if np.any(np.isinf(first) & np.isinf(second)):
             raise RiskSetError("the sample cannot occur in either state")
         return np.asarray(second - first)
-
-
-def repeated(setting: Setting, single: Distributions, n: int) -> Setting:
-    if setting.game.m != 2:
-        raise LimitError(
-            f"iid({n}) of distributions with this many values needs two states, not "
-            f"{setting.game.m}; give the distribution of a sufficient statistic instead"
-        )
-    if n > MAX_DRAWS:
-        raise LimitError(f"iid of distributions has a limit of {MAX_DRAWS:,} draws, not {quote(n)}")
-    source = SampleRatio(single, n)
-    game = Game(setting.game.loss, source.table)
-    return replace(setting, game=game, space=Line(source, source.edges), names={})

@@ -1,5 +1,6 @@
 """Settings for the problems that have a constructor of their own."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from riskset.problem.labels import Labels
 from riskset.problem.models import counts
 from riskset.problem.models.scores import Scores
 from riskset.problem.setting import Setting
-from riskset.problem.spaces import Line
+from riskset.problem.spaces import Line, Source
 from riskset.problem.tables import is_list, read_vector
 from riskset.solvers.game import Game
 
@@ -51,6 +52,11 @@ def classifier(
     return Setting(game, source.classes, actions, Line(source, source.edges)), totals / totals.sum()
 
 
+def _on(setting: Setting, source: Source) -> Setting:
+    game = Game(setting.game.loss, source.table)
+    return replace(setting, game=game, space=Line(source, source.edges), names={})
+
+
 def repeated(setting: Setting, n: Any) -> Setting:
     n = counts.whole_number(n, "the number of observations", 1)
     if not setting.has_data:
@@ -58,11 +64,13 @@ def repeated(setting: Setting, n: Any) -> Setting:
     if n == 1:
         return setting
     if isinstance(setting.space, Line):
-        from riskset.problem.models import ratios
-        from riskset.problem.models.distributions import Distributions
+        from riskset.problem.models import distributions, ratios
 
         source = setting.space.source
-        countable = source.whole and counts.count_cells(setting.game, n) <= counts.MAX_CELLS
-        if isinstance(source, Distributions) and not countable:
-            return ratios.repeated(setting, source, n)
+        if isinstance(source, distributions.Continuous):
+            return _on(setting, ratios.SampleRatio(source, n))
+        if isinstance(source, distributions.Discrete) and (
+            total := distributions.sum_of(source, n)
+        ):
+            return _on(setting, total)
     return counts.repeated(setting, n)
