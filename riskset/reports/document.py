@@ -25,4 +25,20 @@ class Grid:
     align: str
 
 
-Block: TypeAlias = Heading | Paragraph | Grid
+@dataclass(frozen=True)
+class Figure:
+    """A picture in a ``file`` beside the report. Formats without pictures show the caption."""
+
+    text: str
+    file: str
+
+
+@dataclass(frozen=True)
+class Blank:
+    """Room to write in, after a prompt."""
+
+    text: str
+    lines: int = 2
+
+
+Block: TypeAlias = Heading | Paragraph | Grid | Figure | Blank

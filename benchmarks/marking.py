@@ -1,0 +1,84 @@
+"""Time the checker: one answer file against a class of 500, and single checks.
+
+Run as ``python benchmarks/marking.py``.
+"""
+
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import riskset
+
+EXERCISE = Path(__file__).parent.parent / "examples" / "exercises" / "oil.toml"
+CLASS_SIZE = 500
+
+
+def answer_file(problem: riskset.Problem, rng: random.Random) -> str:
+    """Mostly wrong and hardly ever the same twice, which is the slowest kind of class."""
+    names = [rule.label for rule in problem.rules()]
+    table = [[float(risk) + (rng.random() < 0.1) for risk in rule.risk] for rule in problem.rules()]
+    weight, chance = (round(rng.uniform(0.55, 0.65), rng.randint(2, 4)) for _ in range(2))
+    return f"""
+        a = {rng.choice([6, 8, 9])}
+        b = {table}
+        c = "{", ".join(rng.sample(names, 5))}"
+        d = "{rng.choice(names)}"
+        e = "{weight} d4 + {1 - weight:.4g} d6"
+        f = "{1 - chance:.4g}, {chance}"
+    """
+
+
+def best_time(job: Callable[[], object], repeats: int) -> float:
+    def once() -> float:
+        start = time.perf_counter()
+        job()
+        return time.perf_counter() - start
+
+    return min(once() for _ in range(repeats))
+
+
+def mark(files: list[Path]) -> None:
+    command = [sys.executable, "-m", "riskset", "check", EXERCISE, *files]
+    run = subprocess.run(command, capture_output=True, check=False)
+    if run.returncode > 1 or run.stderr:
+        raise RuntimeError(run.stderr.decode())
+
+
+def class_rows(problem: riskset.Problem) -> Iterator[tuple[str, str]]:
+    rng = random.Random(0)
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, f"{number}.toml") for number in range(CLASS_SIZE)]
+        for file in files:
+            file.write_text(answer_file(problem, rng))
+        one, many = (best_time(partial(mark, some), 3) for some in (files[:1], files))
+    yield "`riskset check`, 1 file of 6 answers", f"{one:.2f} s"
+    yield f"`riskset check`, {CLASS_SIZE} files", f"{many:.2f} s ({many / one:.1f} × one file)"
+
+
+def check_rows(oil: riskset.Problem) -> Iterator[tuple[str, str]]:
+    coin = riskset.Problem.testing(riskset.binomial(200, ["1/2", "3/5"]))
+    for name, problem, ask, answer, options in (
+        ("a right number", oil, "minimax_value", "4.42", {}),
+        ("a mixture with rounded weights", oil, "minimax_rule", "0.593 d4 + 0.407 d6", {}),
+        ("a wrong mixture, with its diagnosis", oil, "minimax_rule", "0.4 d4 + 0.6 d6", {}),
+        ("a wrong set of rules", oil, "admissible_rules", "d1, d2, d4", {}),
+        ("a wrong test on Binomial(200)", coin, "most_powerful_test", "X > 112", {"alpha": 0.05}),
+    ):
+        seconds = best_time(partial(riskset.check, problem, ask, answer, **options), 5)
+        yield f"`riskset.check`, {name}", f"{1000 * seconds:.1f} ms"
+
+
+def main() -> None:
+    oil = riskset.load(EXERCISE)
+    print("| Job | Time |\n|---|---|")
+    for job, taken in (*class_rows(oil), *check_rows(oil)):
+        print(f"| {job} | {taken} |")
+
+
+if __name__ == "__main__":
+    main()

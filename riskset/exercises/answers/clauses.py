@@ -1,0 +1,220 @@
+"""Rules in words: "sell if no, drill if yes", or "X ≥ 9, and X = 8 with probability 0.89".
+
+A clause gives an action, a chance and a place, and may leave any of them to be understood.
+"""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from riskset.errors import RiskSetError, quote
+from riskset.exercises.answers.draft import Draft
+from riskset.exercises.answers.numerals import NUMBER, ONE, ZERO, Typed, maybe_number, number
+from riskset.exercises.answers.places import Place, Places, with_signs
+from riskset.exercises.answers.text import few, masked, split, unquote
+from riskset.exercises.rounding import Weights
+from riskset.problem.labels import fold
+from riskset.problem.rules import Rule
+
+_WORD = r"\b(?:probability|prob\.?|chance|w\.? ?p\.?|p(?= ?=))(?: of)?"
+CHANCE = re.compile(
+    rf"(?:(?:\bwith (?:a )?)?(?:(?:{_WORD} ?)?(?:γ|\bgamma)|{_WORD})|\bwith)"
+    rf" ?[=:≈]? ?({NUMBER})(?: ?[=≈] ?{NUMBER})?",
+    re.IGNORECASE,
+)
+_REGION_THEN_CHANCE = re.compile(
+    rf"([<>≤≥] ?{NUMBER}|\}})(?= (?:{CHANCE.pattern}) (?:at|if|when|on) )", re.IGNORECASE
+)
+_SEPARATORS = r"[;\n∪]|,(?!\d)|(?<!\d),|\b(?:or|and|plus)\b| \+ |(?=\b(?:else|otherwise) \w)"
+_HEAD_FIRST = re.compile(r"(?:^| )(?:iff?|at|when|whenever|for|on|where|@)(?: |$)", re.IGNORECASE)
+_PLACE_FIRST = re.compile(r"->|=>|[:→↦]| then ", re.IGNORECASE)
+_FILLER = re.compile(
+    r"\b(?:choose|take|do(?! not)|action|randomi[sz]\w+|h_?0|the null|null|region|always)\b"
+)
+_REST = re.compile(r"\b(?:otherwise|elsewhere|else|always)\b", re.IGNORECASE)
+_VERBS = {"reject": 1, "rejection": 1, "critical": 1, "accept": 0, "keep": 0, "do not reject": 0}
+_ELSEWHERE = Place(lambda _: True)
+_MAX_CLAUSE = 20_000
+
+
+@dataclass(frozen=True)
+class _Clause:
+    action: int | None = None
+    chance: Typed | None = None
+    place: Place | None = None
+
+
+def in_words(text: str, places: Places) -> Draft | None:
+    text = re.sub(r"(?:γ|gamma) ?\(([^()]{1,40})\) ?=", r"\1:", with_signs(text))
+    text = re.sub(
+        rf"([^\W\d]\w{{0,30}}) ?([>≥]) ?({NUMBER}) and \1 ?([<≤]) ?({NUMBER})", _between, text
+    )
+    text = _REGION_THEN_CHANCE.sub(r"\1;", text)
+    clauses: list[_Clause] = []
+    for piece in few(split(text.removesuffix("."), _SEPARATORS)):
+        clause = _clause(piece, places) if len(piece) < _MAX_CLAUSE else None
+        if clause is None:
+            if not clauses:
+                return None
+            raise RiskSetError(f"{quote(piece)} names no action or observation of this problem")
+        clauses.append(clause)
+    bare = all(c.action is None and c.place and c.place.form == "label" for c in clauses)
+    if bare and not any(clause.chance for clause in clauses):
+        return None  # more likely a list of actions gone wrong than a region without braces
+    return _draft(_completed(clauses, places), places)
+
+
+def region(members: set[Any], places: Places) -> Draft:
+    return _draft(_completed([_Clause(place=places.of(list(members)))], places), places)
+
+
+def _between(match: re.Match[str]) -> str:
+    """Two bounds joined by "and" are one range, unless they are two tails."""
+    name, above, low, below, high = match.groups()
+    if number(low).value > number(high).value:
+        return match[0]
+    return f"{low} {'<' if above == '>' else '≤'} {name} {below} {high}"
+
+
+def _clause(text: str, places: Places) -> _Clause | None:
+    chance = None
+    if match := CHANCE.search(masked(text)) or CHANCE.search(text):
+        chance = number(match[1])
+        text = f"{text[: match.start()]} {text[match.end() :]}".replace("( )", "").strip()
+    if text.lower().startswith("never "):
+        clause = _head(text[6:], ZERO, places)
+        return clause and replace(clause, place=_ELSEWHERE)
+    if _REST.search(text) and (clause := _head(_REST.sub("", text).strip(": "), chance, places)):
+        return replace(clause, place=_ELSEWHERE)
+    mask = masked(text)
+    ways = [(text[: m.start()], text[m.end() :]) for m in islice(_HEAD_FIRST.finditer(mask), 4)]
+    for mark in islice(_PLACE_FIRST.finditer(mask), 2):
+        before, after = text[: mark.start()], text[mark.end() :]
+        ways += [(after, re.sub(r"^(?i:if|at|when) ", "", before)), (before, after)]
+    first, _, rest = text.partition(" ")
+    others, _, last = text.rpartition(" ")
+    if maybe_number(text) is None and (clause := _head(text, chance, places)):
+        return clause
+    for head, where in [
+        *ways,
+        ("", text),
+        (first, rest),
+        (last, re.sub("^(?i:if|at) ", "", others)),
+    ]:
+        if (clause := _head(head, chance, places)) and (place := places.read(where.strip())):
+            return replace(clause, place=place)
+    return _head(text, chance, places)
+
+
+def _head(text: str, chance: Typed | None, places: Places) -> _Clause | None:
+    """An action, a chance, both or neither; None if the text is something else."""
+    actions = places.problem.setting.actions
+    words = " ".join(_FILLER.sub("", fold(text)).split())
+    for name in (unquote(text), words):
+        if (action := actions.find(name)) is not None:
+            return _Clause(action, chance)
+    if not words:
+        return _Clause(None, chance)
+    if len(actions) == 2 and words in _VERBS:
+        return _Clause(_VERBS[words], chance)
+    if chance is None and re.fullmatch(NUMBER, words) and (typed := maybe_number(words)):
+        return _Clause(None, typed)
+    return None
+
+
+def _completed(clauses: list[_Clause], places: Places) -> list[_Clause]:
+    """Every clause with its action and its place."""
+    done: list[_Clause] = []
+    action = 1 if len(places.problem.actions) == 2 else None
+    for index, clause in enumerate(clauses):
+        last = done[-1] if done else _Clause()
+        later = next((other for other in clauses[index + 1 :] if other.place), None)
+        if clause.action is not None:
+            action = clause.action
+        elif clause.chance is None and clause.place and clause.place.form == "label":
+            clause = replace(clause, chance=last.chance)  # "with chance 0.2 at a, b"
+        elif clause.place is _ELSEWHERE and clause.chance is None:
+            raise RiskSetError("it does not say what to do otherwise")
+        if action is None:
+            raise RiskSetError("a region stands for a rule only when there are two actions")
+        if (
+            clause.place is None
+            and later is None
+            and last.place
+            and last.place.form != "inequality"
+        ):
+            # "at 8, with probability 0.9", or the second half of "if no: a w.p. 0.4, b w.p. 0.6"
+            if last.chance is None and clause.chance is not None:
+                done.pop()
+            clause = replace(clause, place=last.place)
+        elif clause.place is None and later is not None:
+            clause = replace(clause, place=later.place)
+            if clause.chance is None or (later.action is None and later.chance is None):
+                clauses[clauses.index(later)] = replace(later, chance=later.chance or clause.chance)
+                continue
+        elif clause.place is None:
+            if clause.chance is None:
+                raise RiskSetError('say at which observations to act so, or write "always"')
+            clause = replace(clause, place=_edge(last.place, places) if last.place else _ELSEWHERE)
+        done.append(replace(clause, action=action))
+    return done
+
+
+def _edge(tail: Place, places: Places) -> Place:
+    """The observation next to a tail: where "X > 8, γ = 0.9" randomises."""
+    count = 0 if places.problem.on_line else len(places.problem.observations)
+    inside = {x for x in range(count) if tail.holds(x)}
+    beside = {y for x in inside for y in (x - 1, x + 1) if 0 <= y < count} - inside
+    if len(beside) != 1:
+        raise RiskSetError("it does not say at which observation to randomise")
+    return Place(beside.__contains__)
+
+
+def _draft(clauses: list[_Clause], places: Places) -> Draft:
+    problem = places.problem
+    actions, count = problem.actions, len(problem.actions)
+    chances: dict[Place, dict[int, Typed]] = {}
+    for clause in clauses:
+        assert clause.place is not None
+        assert clause.action is not None
+        if clause.action in chances.setdefault(clause.place, {}):
+            raise RiskSetError(f"{quote(actions[clause.action])} is given two chances in one place")
+        chances[clause.place][clause.action] = clause.chance or ONE
+    used = {clause.action or 0 for clause in clauses}
+    if count == 2 and len(used) == 1:
+        chances.setdefault(_ELSEWHERE, {1 - used.pop(): ONE})
+    sure: dict[Place, int] = {}
+    groups: dict[Place, list[Typed]] = {}
+    for place, given in chances.items():
+        if count == 2 and len(given) == 1:
+            given = {1 - action: chance.rest() for action, chance in given.items()} | given
+        taken = [action for action, chance in given.items() if chance.value]
+        if len(taken) == 1 and given[taken[0]].value == 1:
+            sure[place] = taken[0]
+        else:
+            groups[place] = [given.get(action, ZERO) for action in range(count)]
+
+    def at(x: Any, weights: Weights) -> Any:
+        """A chance overrules a sure action, and either overrules "otherwise"."""
+        for among in (groups, sure, [_ELSEWHERE] if _ELSEWHERE in chances else []):
+            held = [
+                p for p in among if (p is not _ELSEWHERE or isinstance(among, list)) and p.holds(x)
+            ]
+            if len({sure.get(place, place) for place in held}) > 1:
+                raise RiskSetError(f"it does two things at {quote(_shown(x, places))}")
+            if held:
+                place = held[0]
+                return actions[sure[place]] if place in sure else weights[list(groups).index(place)]
+        raise RiskSetError(f"it does not say what to do at {quote(_shown(x, places))}")
+
+    def build(weights: Weights) -> Rule:
+        if problem.on_line:
+            return problem.rule(lambda x: at(x, weights))
+        return problem.rule([at(x, weights) for x in range(len(problem.observations))])
+
+    return Draft(build, list(groups.values()))
+
+
+def _shown(x: Any, places: Places) -> Any:
+    return x if places.problem.on_line else places.problem.observations[x]

@@ -1,0 +1,143 @@
+"""One number, with the digits that were typed."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from riskset.errors import LimitError, RiskSetError, quote
+from riskset.exercises.answers.text import split, tidy, unquote, unwrap
+from riskset.files.sheet import Numbers
+from riskset.numbers.arrays import public
+from riskset.numbers.reading import MAX_DIGITS, entry, parse, simple_value
+
+_DECIMAL = r"(?:\d++(?:[.,]\d++)?|\.\d++)(?:[eE][-+−]?\d++)?"
+NUMBER = rf"[-+−]?{_DECIMAL}(?: ?[/⁄] ?{_DECIMAL})?(?: ?%)?"
+
+_PRINTED_FLOAT = 15  # digits from which the last ones are a computer's rounding error
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+_PLAIN = re.compile(r"[-0-9./]{1,40}")
+_DIGITS = re.compile(r"[-+]? ?(\d*)\.?(\d*)(?:e([-+]?\d+))? ?(%?)")
+
+
+@dataclass(frozen=True)
+class Typed:
+    """``unit`` is the place of the last digit shown, and 0 for a fraction. ``other`` is a second
+    way to read the same text: 1,200 may be 1200 or 1.2. A weight that was left ``implied``, as
+    the rest of 1, has no digits of its own."""
+
+    value: Fraction
+    text: str
+    unit: Fraction = Fraction(0)
+    digits: int = 0
+    other: "Typed | None" = None
+    implied: bool = False
+
+    @property
+    def is_printed_float(self) -> bool:
+        return _PRINTED_FLOAT <= self.digits <= 17
+
+    def __hash__(self) -> int:
+        return hash(self.text)  # far quicker than a Fraction's
+
+    def rest(self) -> "Typed":
+        return Typed(1 - self.value, f"1 − {self.text}", implied=True)
+
+
+ZERO, ONE = Typed(Fraction(0), "0"), Typed(Fraction(1), "1")
+
+
+def number(raw: Any) -> Typed:
+    """A number or its text, which may be a chain such as "v = 261/59 ≈ 4.42".
+
+    >>> typed = number("0,440")
+    >>> typed.value, typed.unit, typed.digits
+    (Fraction(11, 25), Fraction(1, 1000), 3)
+    """
+    if isinstance(raw, list | tuple) and len(raw) == 1:
+        raw = raw[0]
+    if isinstance(raw, bool):
+        raise RiskSetError(f"{str(raw).lower()} is not a number")
+    if isinstance(raw, str):
+        return _single(raw) if _PLAIN.fullmatch(raw) else _chain(raw)
+    if isinstance(raw, Decimal) or (isinstance(raw, int) and raw.bit_length() < 300):
+        return _single(str(raw))
+    value = entry(raw)
+    if isinstance(raw, float | np.floating):
+        typed = _single(repr(value))
+        meant = simple_value(value) if typed.digits > 12 else None
+        return typed if meant is None else replace(typed, value=Fraction(public(meant)))
+    return Typed(Fraction(public(value)), quote(value))
+
+
+def maybe_number(raw: Any) -> Typed | None:
+    try:
+        return number(raw)
+    except RiskSetError:
+        return None
+
+
+def _chain(text: str) -> Typed:
+    if len(text) > 2 * MAX_DIGITS:
+        raise LimitError(f"a number is longer than the limit of {MAX_DIGITS:,} characters")
+    *earlier, last = split(unquote(tidy(text)), "[=≈~]") or [text]
+    links = [_single(last)]
+    for piece in earlier:
+        try:
+            links.append(_single(piece))
+        except RiskSetError:
+            continue  # a name or some working
+    finest = min(links, key=lambda link: link.unit)
+    if any(abs(link.value - finest.value) > link.unit for link in links):
+        raise RiskSetError(f"the numbers in {quote(text)} are not equal")
+    return finest
+
+
+def closed_up(text: str) -> str:
+    """Numbers in ASCII and without inner spaces, so that spaces can separate them."""
+    if not text.isascii():
+        text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda power: "^" + power[0].translate(_SUPERSCRIPTS), text)
+        text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text))
+        text = text.translate(str.maketrans("−–⁄", "--/"))
+    text = re.sub(r"(?<=\d) ?[x×*·] ?10 ?\^ ?[({]?([-+]?\d++)[)}]?", r"e\1", text)
+    return re.sub(r" ?/ ?| (?=%)|(?<![\w)]-)(?<=-) ", lambda gap: gap[0].strip(), text)
+
+
+@lru_cache(maxsize=4096)
+def _single(typed: str) -> Typed:
+    text = closed_up(unwrap(typed)).lower()
+    if mixed := re.fullmatch(r"(-?)(\d+) (\d+/\d+)", text):
+        size = Fraction(public(parse(mixed[2]) + parse(mixed[3])))
+        return Typed(-size if mixed[1] else size, typed)
+    if "/" in text:
+        return Typed(_value(text.replace(",", "."), typed), typed)
+    if _DIGITS.fullmatch(text):
+        return _decimal(text, typed)
+    point, comma = (Numbers((), decimal=mark).plain(text) for mark in ("point", "comma"))
+    if point == comma or "." in text:
+        return _decimal(point, typed)
+    return replace(_decimal(comma, typed), other=_decimal(point, typed))
+
+
+def _value(text: str, typed: str) -> Fraction:
+    try:
+        return Fraction(public(parse(text)))
+    except LimitError:
+        raise
+    except RiskSetError as error:
+        fault = "divides by zero" if str(error).endswith("by zero") else "is not a number"
+        raise RiskSetError(f"{quote(typed)} {fault}") from None
+
+
+def _decimal(text: str, typed: str) -> Typed:
+    value, match = _value(text, typed), _DIGITS.fullmatch(text.strip())
+    if match is None:
+        return Typed(value, typed)
+    units, decimals, exponent, percent = match.groups()
+    place = int(exponent or 0) - len(decimals) - 2 * len(percent)
+    return Typed(value, typed, Fraction(10) ** place, len((units + decimals).lstrip("0")))

@@ -1,0 +1,122 @@
+"""Sets of observations: a label, a set, a range or an inequality."""
+
+import operator
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from riskset.errors import RiskSetError, unknown
+from riskset.exercises.answers.numerals import NUMBER, maybe_number, number
+from riskset.exercises.answers.text import split, unquote
+from riskset.exercises.precision import Precision
+from riskset.numbers.arrays import rounded
+from riskset.problem.problem import Problem
+
+_SIGNS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge, "=": operator.eq}
+_SIGNS["≠"] = operator.ne
+_SPELLINGS = {">=": "≥", "<=": "≤", "=<": "≤", "==": "=", "!=": "≠", "⩾": "≥", "⩽": "≤"}
+_NAME = r"\|?[^\W\d][\w ̄]{0,30}?\|?"
+_COMPARISON = re.compile(
+    rf"(?:(?P<left>{NUMBER}) ?(?P<before>[<≤>≥]) ?)?(?P<name>{_NAME})?"
+    rf"(?: ?(?P<after>[<≤>≥=≠]) ?(?P<right>{NUMBER}))?"
+)
+_RANGE = re.compile(rf"({NUMBER}) ?(?:to|\.\.\.?|…|-|–) ?({NUMBER})")
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """``holds`` takes an observation's position, or on a number line its value."""
+
+    holds: Callable[[Any], bool]
+    form: str = "set"  # or "label", "point" or "inequality"
+
+
+def with_signs(text: str) -> str:
+    return re.sub("|".join(_SPELLINGS), lambda sign: _SPELLINGS[sign[0]], text)
+
+
+@dataclass(frozen=True)
+class Places:
+    """On a number line, a threshold that is a rounding of one of the ``cuts`` stands for it."""
+
+    problem: Problem
+    precision: Precision
+    cuts: Sequence[float] = ()
+
+    def read(self, text: str) -> Place | None:
+        text = unquote(text)
+        if (index := self._label(text)) is not None:
+            return Place(lambda x: x == index, "label")
+        if text == "∅":
+            return Place(lambda _: False)
+        if members := re.fullmatch(rf"(?:{_NAME} ?(?:\bin|∈|=) ?)?\{{(.*)\}}", text):
+            return self._set(members[1])
+        if text[:1] == "(" and text[-1:] == ")" and "(" not in text[1:]:
+            return self.read(text[1:-1])
+        named = re.fullmatch(rf"{_NAME} ?(?:=| is ) ?(.+)|x ?(\d+)", text, re.IGNORECASE)
+        if named and named[1] and (index := self._label(unquote(named[1]))) is not None:
+            return Place(lambda x: x == index, "point")
+        return self._comparison(text)
+
+    def of(self, members: Sequence[Any]) -> Place:
+        """The set of these observations, or of these ranges of them."""
+        labels = self.problem.setting.space.labels
+        chosen, ranges = set(), []
+        for member in members:
+            if (index := self._label(member)) is not None:
+                chosen.add(index)
+            elif "{" not in str(member) and (place := self.read(str(member))):
+                ranges.append(place)
+            else:
+                raise unknown("observation", member, labels)
+        return Place(lambda x: x in chosen or any(place.holds(x) for place in ranges))
+
+    def _label(self, text: Any) -> int | None:
+        return None if self.problem.on_line else self.problem.setting.space.labels.find(text)
+
+    def _set(self, inside: str) -> Place:
+        inside = re.sub(rf"^{_NAME} ?[:|] ?(?=.*[<≤>≥=])", "", inside.strip())
+        inside = re.sub(r", ?(?:\.\.\.?|…) ?,", " to ", inside)
+        members = split(inside, "[,;]| or ")
+        if len(members) == 1 and self.read(members[0].replace("{", "")) is None:
+            members = inside.split()
+        return self.of([unquote(member) for member in members])
+
+    def _comparison(self, text: str) -> Place | None:
+        if ends := _RANGE.fullmatch(text):
+            text = f"{ends[1]} ≤ x ≤ {ends[2]}"
+        elif self.problem.on_line and re.fullmatch(NUMBER, text):
+            text = f"x = {text}"
+        match = _COMPARISON.fullmatch(text)
+        if not match or not (match["before"] or match["after"]):
+            return None
+        size = abs if (match["name"] or "").startswith("|") else operator.pos
+        left, right = (match[end] and self._threshold(match[end]) for end in ("left", "right"))
+        values = None if self.problem.on_line else self._values
+        point = match["after"] == "="
+        if point and values is not None and right not in map(size, values):
+            raise unknown("observation", match["right"], self.problem.observations)
+
+        def holds(x: Any) -> bool:
+            value = size(x if values is None else values[x])
+            return (left is None or _SIGNS[match["before"]](left, value)) and (
+                right is None or _SIGNS[match["after"]](value, right)
+            )
+
+        return Place(holds, "point" if point else "inequality")
+
+    def _threshold(self, text: str) -> Any:
+        typed = number(text)
+        if not self.problem.on_line:
+            return typed.value
+        near = (cut for cut in self.cuts if self.precision.covers(typed, cut))
+        return next(near, rounded(typed.value))
+
+    @cached_property
+    def _values(self) -> list[Any]:
+        typed = [maybe_number(label) for label in self.problem.observations]
+        if not all(typed):
+            raise RiskSetError("the observations are not numbers, so list them as a set in { }")
+        return [each.value for each in typed if each]

@@ -1,0 +1,180 @@
+"""An exercise file, and the marking of answer files against it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from riskset import files
+from riskset.errors import LimitError, RiskSetError, quote, unknown
+from riskset.exercises.answers.numerals import number
+from riskset.exercises.kinds import pose
+from riskset.exercises.options import keyword
+from riskset.exercises.question import Question, Verdict
+from riskset.files.problem_file import ProblemFile
+from riskset.files.text import naming, read_toml
+from riskset.problem.labels import fold
+
+MAX_QUESTIONS = 200
+MAX_ANSWER_FILE_BYTES = 1_000_000
+_MAX_NOTES = 20
+_MAX_REMEMBERED = 2_000  # characters of an answer whose verdict is kept for the next file
+
+
+@dataclass(frozen=True)
+class Part:
+    """A question as the exercise sets it. ``text`` is the lecturer's wording, or the usual one."""
+
+    id: str
+    ask: str
+    points: Fraction
+    question: Question[Any]
+    own_text: str | None = None
+    _verdicts: dict[str, Verdict] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def text(self) -> str:
+        usual = self.question.statement
+        if self.question.options.regret and "regret" not in usual:
+            usual = f"Work with regret. {usual}"
+        return self.own_text or usual
+
+    def mark(self, answer: Any) -> Verdict:
+        """A class gives the same few answers many times, so verdicts on text are remembered."""
+        if not isinstance(answer, str) or len(answer) > _MAX_REMEMBERED:
+            return self.question.mark(answer)
+        if answer not in self._verdicts:
+            self._verdicts[answer] = self.question.mark(answer)
+        return self._verdicts[answer]
+
+
+@dataclass(frozen=True)
+class Marked:
+    """One set of answers, marked. ``error`` says why a file could not be read."""
+
+    name: str
+    parts: tuple[Part, ...]
+    verdicts: tuple[Verdict, ...] = ()
+    notes: tuple[str, ...] = ()
+    error: str | None = None
+
+    def rows(self) -> Iterator[tuple[Part, Verdict, Fraction]]:
+        for part, verdict in zip(self.parts, self.verdicts, strict=False):
+            yield part, verdict, part.points * verdict.credit
+
+    @property
+    def score(self) -> Fraction:
+        return sum((points for _, _, points in self.rows()), Fraction(0))
+
+    @property
+    def max_score(self) -> Fraction:
+        return sum((part.points for part in self.parts), Fraction(0))
+
+    @property
+    def correct(self) -> bool:
+        return self.error is None and all(self.verdicts)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A problem with its questions, all checked and solved."""
+
+    file: ProblemFile
+    parts: tuple[Part, ...]
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Exercise":
+        file = files.read(path)
+        with naming(path):
+            return cls.of(file)
+
+    @classmethod
+    def of(cls, file: ProblemFile) -> "Exercise":
+        if not file.questions:
+            raise RiskSetError("there is no [[question]], so this is not an exercise")
+        if len(file.questions) > MAX_QUESTIONS:
+            raise LimitError(f"there are more questions than the limit of {MAX_QUESTIONS}")
+        parts = tuple(_part(file, raw, place) for place, raw in enumerate(file.questions, 1))
+        seen = set()
+        for part in parts:
+            if fold(part.id) in seen:
+                raise RiskSetError(f"duplicate question id {quote(part.id)}")
+            seen.add(fold(part.id))
+        return cls(file, parts)
+
+    @classmethod
+    def single(cls, file: ProblemFile, keys: Mapping[str, Any]) -> "Exercise":
+        """One question on the file's problem, in place of any that the file has."""
+        return cls(file, (_posed(file, "answer", dict(keys)),))
+
+    @cached_property
+    def _ids(self) -> set[str]:
+        return {fold(part.id) for part in self.parts}
+
+    def mark(self, answers: Mapping[Any, Any], name: str = "", hints: bool = False) -> Marked:
+        """Mark answers keyed by id. A missing answer is wrong, and an unknown id gets a note."""
+        given: dict[str, Any] = {}
+        strays = []
+        for key, answer in self._flattened(answers):
+            if fold(key) in given:
+                raise RiskSetError(f"question {quote(key)} is answered twice")
+            if fold(key) in self._ids:
+                given[fold(key)] = answer
+            else:
+                strays.append(key)
+        ids = [part.id for part in self.parts]
+        notes = [f"Not marked: {unknown('id', key, ids)}" for key in strays[:_MAX_NOTES]]
+        if len(strays) > _MAX_NOTES:
+            notes.append(f"Not marked: {len(strays) - _MAX_NOTES:,} more unknown ids")
+        verdicts = [part.mark(given.get(fold(part.id), "")) for part in self.parts]
+        shown = tuple(verdict.as_hint() if hints else verdict for verdict in verdicts)
+        return Marked(name, self.parts, shown, tuple(notes))
+
+    def mark_file(self, path: str | PathLike[str], hints: bool = False) -> Marked:
+        """A file that cannot be used comes back with its ``error`` and no marks."""
+        try:
+            answers = read_toml(Path(path), MAX_ANSWER_FILE_BYTES)
+            with naming(path):
+                return self.mark(answers, str(path), hints)
+        except RiskSetError as error:
+            return Marked(str(path), self.parts, error=str(error))
+
+    def _flattened(self, answers: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+        """TOML reads the id 1.a as a table within a table; a heading [answers] makes one too."""
+        for key, answer in answers.items():
+            name = f"{prefix}{key}"
+            if isinstance(answer, Mapping) and answer and fold(name) not in self._ids:
+                yield from self._flattened(answer, "" if fold(name) == "answers" else f"{name}.")
+            else:
+                yield name, answer
+
+
+def _part(file: ProblemFile, raw: Any, place: int) -> Part:
+    if not isinstance(raw, Mapping):
+        raise RiskSetError(f"question {place} must be a table under [[question]], not {quote(raw)}")
+    options = {keyword(key): value for key, value in raw.items()}
+    name = options.pop("id", None)
+    if isinstance(name, bool) or not isinstance(name, str | int | Decimal) or not str(name).strip():
+        raise RiskSetError(f'question {place} needs an id, such as id = "a"')
+    with naming(f"question {quote(str(name))}"):
+        if len(options) + 1 < len(raw):
+            raise RiskSetError("a key is given twice")
+        return _posed(file, str(name).strip(), options)
+
+
+def _posed(file: ProblemFile, name: str, options: dict[str, Any]) -> Part:
+    ask, text = options.pop("ask", None), options.pop("text", None)
+    points = options.pop("points", 1)
+    if ask is None:
+        raise RiskSetError('it needs ask, such as ask = "minimax_rule"')
+    if not isinstance(text, str | None):
+        raise RiskSetError(f"text must be in quotes, not {quote(text)}")
+    with naming("points"):
+        if not 0 <= (worth := number(points).value) <= 10**6:
+            raise RiskSetError(f"points must be from 0 to 1,000,000, not {quote(points)}")
+    question = pose(file.problem, ask, options, {"alpha": file.alpha, "optimism": file.optimism})
+    return Part(name, keyword(ask), worth, question, text and " ".join(text.split()))

@@ -1,0 +1,118 @@
+"""What a lecturer hands out: the questions, a blank answer file, and the worked solution."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from riskset.exercises import steps, toml_text
+from riskset.exercises.exercise import Exercise, Part
+from riskset.exercises.steps import Shared, Step
+from riskset.exercises.wording import Words, capital
+from riskset.numbers.printing import brief, plain
+from riskset.reports.document import Blank, Block, Figure, Grid, Heading, Paragraph
+from riskset.reports.model_answer import statement
+
+_NEEDS_NO_REGRET_TABLE = ("count_rules", "posterior", "size", "power", "most_powerful_test")
+
+
+def points_text(part: Part) -> str:
+    return f"{brief(part.points)} point{'s' * (part.points != 1)}"
+
+
+def _setting(exercise: Exercise, title: str) -> Iterator[Block]:
+    file, problem = exercise.file, exercise.file.problem
+    yield Heading(f"{file.title}: {title.lower()}" if file.title else title, 1)
+    yield from (Paragraph(" ".join(text.split())) for text in _paragraphs(file.description))
+    yield from statement(problem)
+
+
+def _paragraphs(description: str | None) -> list[str]:
+    return [text for text in (description or "").split("\n\n") if text.strip()]
+
+
+def _rule_names(exercise: Exercise) -> Iterator[Block]:
+    """Students need the names to give their answers in."""
+    problem = exercise.file.problem
+    rules = list(problem.rules()) if problem.has_data and problem.has_few_rules(32) else []
+    own = [name for name in problem.setting.names if problem.rule(name).randomized or not rules]
+    if (rules and steps.is_small(problem)) or own:
+        yield Heading("Names of the rules")
+    if rules and steps.is_small(problem):
+        yield steps.rule_grid(Words(problem), [rule for rule in rules if rule.name], False)
+    yield from (Paragraph(f"{name}: {problem.rule(name).behaviour}.") for name in own)
+
+
+def sheet(exercise: Exercise) -> Iterator[Block]:
+    """The questions, with room for the answers."""
+    yield from _setting(exercise, "Questions")
+    yield from _rule_names(exercise)
+    for part in exercise.parts:
+        yield Heading(f"Question {part.id} ({points_text(part)})")
+        yield Paragraph(f"{part.text} Give {part.question.form}.")
+        yield Blank("Answer:", 6 if part.ask.endswith("table") else 2)
+
+
+def answer_file(exercise: Exercise, solved: bool = False) -> str:
+    """Each question in a comment, above a blank for its answer or, if ``solved``, a right one."""
+    title = "Model answers" if solved else "Answer sheet"
+    blocks = [*_setting(exercise, title), *_rule_names(exercise)]
+    pieces = ["".join(map(_commented, blocks[:1] if solved else blocks))]
+    if not solved:
+        pieces.append(toml_text.comment("Type each answer between its quotes."))
+    for part in exercise.parts:
+        form = "" if solved else toml_text.comment(f"Give {part.question.form}.")
+        pieces.append(
+            toml_text.comment(f"{part.text} ({points_text(part)})")
+            + form
+            + toml_text.line(part.id, part.question.answer if solved else "")
+        )
+    return "\n".join(pieces)
+
+
+def _commented(block: Block) -> str:
+    if not isinstance(block, Grid):
+        gap = "#\n" * (isinstance(block, Heading) and block.level > 1)
+        return gap + toml_text.comment(block.text)
+    rows = [list(map(plain, row)) for row in (block.header, *block.rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "".join(f"#   {'  '.join(map(str.ljust, row, widths)).rstrip()}\n" for row in rows)
+
+
+def solution(exercise: Exercise, figure: str | None = None) -> Iterator[Block]:
+    """The working and the answer to each question; ``figure`` names the picture's file."""
+    yield from _setting(exercise, "Worked solution")
+    shown: dict[str, list[tuple[Shared, str]]] = {}
+    for part in exercise.parts:
+        yield Heading(f"Question {part.id} ({points_text(part)})")
+        yield Paragraph(part.text)
+        for step in _working(part):
+            if not isinstance(step, Shared):
+                yield Paragraph(step) if isinstance(step, str) else step
+            elif earlier := [name for same, name in shown.get(step.name, ()) if same == step]:
+                yield Paragraph(f"See {step.name} in question {earlier[0]}.")
+            else:
+                shown.setdefault(step.name, []).append((step, part.id))
+                yield from step.blocks
+        yield Paragraph(f"Answer. {part.question.conclusion}")
+    if figure is not None:
+        words = Words(exercise.file.problem)
+        two = len(words.states) == 2
+        caption = f"the {words.set}" if two else f"each rule's {words.risk} across the states"
+        yield Heading("Figure")
+        yield Figure(f"{capital(caption)}.", figure)
+
+
+def _working(part: Part) -> Iterator[Step]:
+    question = part.question
+    if question.options.regret and part.ask not in _NEEDS_NO_REGRET_TABLE:
+        yield from steps.regret_table(question.words, question.original)
+    yield from question.steps()
+
+
+def figure_options(exercise: Exercise) -> dict[str, Any]:
+    """The arguments of ``plot`` that show what the questions ask about."""
+    options = [part.question.options for part in exercise.parts]
+    priors = dict.fromkeys(each.prior for each in options if each.prior and not each.regret)
+    levels = [
+        part.question.options.alpha for part in exercise.parts if part.ask == "most_powerful_test"
+    ]
+    return {"prior": list(priors)[:4], "alpha": levels[0] if levels else None}

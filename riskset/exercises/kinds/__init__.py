@@ -1,0 +1,59 @@
+"""The kinds of question, by the name that ``ask`` gives them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from riskset.errors import RiskSetError, unknown
+from riskset.exercises.kinds import (
+    admissibility,
+    bayes,
+    geometry,
+    information,
+    minimax,
+    priors,
+    risks,
+    testing,
+)
+from riskset.exercises.options import keyword, read_options
+from riskset.exercises.question import Question
+from riskset.problem.problem import Problem
+
+KINDS: dict[str, type[Question[Any]]] = {
+    "count_rules": risks.CountRules,
+    "risk": risks.Risk,
+    "risk_table": risks.RiskTable,
+    "regret_table": risks.RegretTable,
+    "posterior": bayes.Posterior,
+    "bayes_rule": bayes.BayesRule,
+    "bayes_risk": bayes.BayesRisk,
+    "prior_range": priors.PriorRange,
+    "minimax_rule": minimax.MinimaxRule,
+    "minimax_value": minimax.MinimaxValue,
+    "least_favorable_prior": priors.LeastFavourablePrior,
+    "is_admissible": admissibility.IsAdmissible,
+    "dominating_rule": admissibility.DominatingRule,
+    "admissible_rules": admissibility.AdmissibleRules,
+    "vertices": geometry.Vertices,
+    "lower_boundary": geometry.LowerBoundary,
+    "size": testing.Size,
+    "power": testing.Power,
+    "most_powerful_test": testing.MostPowerfulTest,
+    "hurwicz_rule": minimax.HurwiczRule,
+    "evpi": information.PerfectInformation,
+    "evsi": information.SampleInformation,
+}
+
+
+def pose(
+    problem: Problem, ask: Any, options: Mapping[str, Any], defaults: Mapping[str, Any]
+) -> Question[Any]:
+    """The question, solved. A faulty one raises ``RiskSetError``."""
+    if not isinstance(problem, Problem):
+        raise RiskSetError("a question is asked of a Problem; riskset.load(path) reads one")
+    kind = KINDS.get(keyword(ask))
+    if kind is None:
+        raise unknown("question", ask, KINDS)
+    defaults = {"prior": problem.prior, **defaults}
+    question = kind(problem, read_options(problem, kind.takes, options, defaults))
+    _ = question.key
+    return question

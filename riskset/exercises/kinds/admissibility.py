@@ -1,0 +1,266 @@
+"""Admissibility of one rule, dominating rules, and the set of admissible rules."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, ClassVar
+
+from riskset.errors import LimitError
+from riskset.exercises import steps
+from riskset.exercises.answers.draft import Draft
+from riskset.exercises.answers.lists import yes_or_no
+from riskset.exercises.answers.rules import RuleReader
+from riskset.exercises.answers.text import says_none
+from riskset.exercises.kinds.optimal import RuleQuestion, parts_of, written
+from riskset.exercises.kinds.risks import require_listed
+from riskset.exercises.question import Question, Verdict, right, wrong
+from riskset.exercises.steps import Step
+from riskset.exercises.wording import Words, counted, described, joined
+from riskset.numbers.arrays import Number
+from riskset.numbers.printing import fraction, vector
+from riskset.problem.admissibility import Admissibility
+from riskset.problem.rules import Rule
+from riskset.reports.document import Grid
+
+MAX_MEMBERS = 1_000
+_MEMBERS_EXPLAINED = 3
+_BY_MIXTURE = "No single rule dominates it, but mixtures count too."
+
+
+def reason(words: Words, verdict: Admissibility) -> str:
+    """The proof of a verdict, as a clause."""
+    rule = verdict.rule
+    if verdict.dominated_by is not None:
+        return words.dominance(verdict.dominated_by, rule)
+    if verdict.prior is None:
+        return f"no non-random rule is as good as {rule.label} in every state and better in one"
+    return (
+        f"{rule.label} is Bayes for the prior {vector(verdict.prior, fraction)}, which gives "
+        "weight to every state, so nothing dominates it"
+    )
+
+
+class _OfOneRule(Question[Any]):
+    takes: ClassVar[tuple[str, ...]] = ("rule", "randomized")
+
+    @cached_property
+    def rule(self) -> Rule:
+        return self.problem.rule(self.options.rule)
+
+    @cached_property
+    def verdict(self) -> Admissibility:
+        return self.problem.admissibility(self.rule, self.options.randomized)
+
+    def steps(self) -> Iterator[Step]:
+        yield from steps.risk_table(self.words)
+        yield "A rule is dominated if another is as good in every state, and better in some."
+
+
+class IsAdmissible(_OfOneRule):
+    form = "yes or no"
+
+    @cached_property
+    def key(self) -> bool:
+        return self.verdict.admissible
+
+    @property
+    def statement(self) -> str:
+        return f"Is {described(self.rule)} admissible, {self.words.among(self.options.randomized)}?"
+
+    @property
+    def answer(self) -> str:
+        return "yes" if self.key else "no"
+
+    @property
+    def conclusion(self) -> str:
+        return f"It is {'' if self.key else 'not '}admissible: {reason(self.words, self.verdict)}."
+
+    def read(self, raw: Any) -> bool:
+        return yes_or_no(raw)
+
+    def accepts(self, reading: bool) -> bool:
+        return reading == self.key
+
+    def judge(self, reading: bool) -> Verdict:
+        if self.accepts(reading):
+            verdict = right("", self.conclusion)
+        else:
+            advice = f"Compare its {self.words.risk} with the other rules', state by state."
+            if self.key:
+                advice = "To dominate it, a rule must be at least as good in every state."
+            verdict = wrong(self._mixing or advice, self.conclusion)
+        return replace(verdict, marks={"the rule asked about": self.rule})
+
+    @cached_property
+    def _mixing(self) -> str:
+        """What to say if the verdict turns on whether mixtures count."""
+        if self.rule.randomized or not self.problem.has_few_rules(10**6):
+            return ""
+        if self.variant(randomized=not self.options.randomized).key == self.key:
+            return ""
+        only = "Only a mixture dominates it, and here mixtures do not count."
+        return _BY_MIXTURE if self.options.randomized else only
+
+
+class DominatingRule(_OfOneRule, RuleQuestion):
+    strict = True
+    none_is_an_answer = True
+
+    @cached_property
+    def key(self) -> Rule | None:
+        return self.verdict.dominated_by
+
+    @property
+    def statement(self) -> str:
+        among = self.words.among(self.options.randomized)
+        return f"Find a rule that dominates {described(self.rule)}, {among}."
+
+    @property
+    def form(self) -> str:
+        return f'{super().form}; or "none"'
+
+    @property
+    def answer(self) -> Any:
+        return "none" if self.key is None else super().answer
+
+    @property
+    def conclusion(self) -> str:
+        start = "There is none:" if self.key is None else "For example,"
+        return f"{start} {reason(self.words, self.verdict)}."
+
+    def excess(self, rule: Rule) -> list[Number]:
+        rooms = list(map(self.precision.room, self.rule.risk))
+        gaps = [new - old for new, old in zip(rule.risk, self.rule.risk, strict=True)]
+        return [
+            *(gap - room for gap, room in zip(gaps, rooms, strict=True)),
+            sum(gaps) + sum(rooms),
+        ]
+
+    def remark(self, rule: Rule) -> tuple[str, str]:
+        own, target = map(self.words.point, (rule.risk, self.rule.risk))
+        return "", f"Its {self.words.risk} is {own}, against {target}."
+
+    def lookalikes(self) -> Iterator[tuple[Question[Any], str]]:
+        return (each for each in super().lookalikes() if each[0].options.randomized)
+
+    def read(self, raw: Any) -> Any:
+        is_a_name = isinstance(raw, str) and self.problem.setting.actions.find(raw) is not None
+        is_a_region = raw in ("{}", "∅", set()) and self.key is not None
+        return None if says_none(raw) and not is_a_name and not is_a_region else super().read(raw)
+
+    def judge(self, reading: Draft | None) -> Verdict:
+        if reading is not None:
+            return super().judge(reading)
+        if self.key is None:
+            return right("", self.conclusion)
+        return wrong(_BY_MIXTURE if self._needs_mixing else "There is one.", self.conclusion)
+
+    @cached_property
+    def _needs_mixing(self) -> bool:
+        simple = not self.rule.randomized and steps.is_listable(self.problem)
+        return simple and self.key is not None and self.key.randomized
+
+    def fault(self, draft: Draft) -> tuple[str, str]:
+        words, own, target = self.words, draft.rule.risk, self.rule.risk
+        state = max((own[s] - target[s], s) for s in range(len(own)))[1]
+        if own[state] <= target[state]:
+            return f"Yours has the same {words.risk}; it must be better in at least one state.", ""
+        advice = " Try a mixture." * (self._needs_mixing and not draft.rule.randomized)
+        return (
+            f"In state {words.states[state]} yours is worse: "
+            f"{words.risk_sum(draft.rule, state, parts_of(draft))}, against "
+            f"{words.value(target[state])} for {self.rule.label}.{advice}"
+        ), ""
+
+
+class AdmissibleRules(Question[list[Rule]]):
+    """Rules that differ only where nothing can be observed count as one."""
+
+    takes = ("randomized",)
+
+    @cached_property
+    def reader(self) -> RuleReader:
+        return RuleReader(self.problem, self.precision)
+
+    def _distinct(self, rules: Any) -> dict[bytes, Rule]:
+        possible = self.problem.setting.game.mass > 0
+        found: dict[bytes, Rule] = {}
+        for rule in rules:
+            found.setdefault(rule.strategy.choice[possible].astype(int).tobytes(), rule)
+        return found
+
+    @cached_property
+    def key(self) -> dict[bytes, Rule]:
+        require_listed(self.problem)
+        rules = self._distinct(self.problem.admissible_rules(self.options.randomized))
+        if len(rules) > MAX_MEMBERS:
+            raise LimitError(f"there are more admissible rules than the limit of {MAX_MEMBERS:,}")
+        return rules
+
+    @property
+    def statement(self) -> str:
+        rivals = "a mixture may dominate" if self.options.randomized else "mixtures do not count"
+        noun = "non-random rules" if self.problem.has_data else "actions"
+        return f"List the admissible {noun}; {rivals}."
+
+    @property
+    def form(self) -> str:
+        how = ", each by its name or by its actions in brackets" * self.problem.has_data
+        return f"{self.words.rule}s with commas between them{how}"
+
+    @property
+    def answer(self) -> list[Any]:
+        return [written(rule, self.reader) for rule in self.key.values()]
+
+    @property
+    def conclusion(self) -> str:
+        return f"Admissible: {joined(rule.label for rule in self.key.values())}."
+
+    @property
+    def entries(self) -> int:
+        return len(self.key) * self.problem.setting.game.n
+
+    def read(self, raw: Any) -> list[Rule]:
+        return [] if says_none(raw) and raw != "no" else self.reader.members(raw)
+
+    def accepts(self, reading: list[Rule]) -> bool:
+        return self._distinct(reading).keys() == self.key.keys()
+
+    @cached_property
+    def _verdicts(self) -> dict[Rule, Admissibility]:
+        return {}
+
+    def _verdict(self, rule: Rule) -> Admissibility:
+        if rule not in self._verdicts:
+            self._verdicts[rule] = self.problem.admissibility(rule, self.options.randomized)
+        return self._verdicts[rule]
+
+    def judge(self, reading: list[Rule]) -> Verdict:
+        given = self._distinct(reading)
+        extra = [rule for key, rule in given.items() if key not in self.key]
+        missing = [rule for key, rule in self.key.items() if key not in given]
+        if not extra and not missing:
+            return right()
+        verdicts = [self._verdict(rule) for rule in [*extra, *missing][:_MEMBERS_EXPLAINED]]
+        said = [self.confusion(reading)]
+        if extra:
+            said.append(f"Not admissible: {joined(rule.label for rule in extra)}.")
+        if missing:
+            said.append(f"Missing: {counted(len(missing), self.words.rule)}.")
+        names = f"Add {joined(rule.label for rule in missing)}. " if missing else ""
+        why = "; ".join(reason(self.words, verdict) for verdict in verdicts)
+        credit = Fraction(len(given) - len(extra), len(self.key) + len(extra))
+        verdict = wrong(" ".join(said), f"{names}To check: {why}.", credit)
+        return replace(verdict, marks={f"your {rule.label}": rule for rule in extra[:4]})
+
+    def steps(self) -> Iterator[Step]:
+        yield from steps.risk_table(self.words)
+        yield "Strike out each rule that another matches in every state and beats in at least one."
+        if steps.is_listable(self.problem):
+            point, rows = self.words.point, []
+            for rule in self.problem.rules():
+                if (better := self._verdict(rule).dominated_by) is not None:
+                    rows.append([rule.label, point(rule.risk), better.label, point(better.risk)])
+            header = [self.words.rule, self.words.risk, "dominated by", f"its {self.words.risk}"]
+            yield Grid(header, rows, "llll") if rows else "There is none to strike out."

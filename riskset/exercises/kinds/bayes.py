@@ -1,0 +1,228 @@
+"""Posteriors, Bayes rules and Bayes risks."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from riskset.errors import RiskSetError
+from riskset.exercises import steps
+from riskset.exercises.answers.draft import Draft
+from riskset.exercises.answers.numerals import Typed
+from riskset.exercises.kinds.numeric import NumberQuestion, VectorQuestion, to_places
+from riskset.exercises.kinds.optimal import RuleQuestion
+from riskset.exercises.kinds.risks import require_listed
+from riskset.exercises.question import Question
+from riskset.exercises.steps import Step
+from riskset.exercises.wording import Words, amount, described, products
+from riskset.numbers.arrays import Array, Number
+from riskset.numbers.printing import brief, fraction, plain, vector
+from riskset.problem.bayes import Bayes
+from riskset.problem.rules import Rule
+
+ROUNDED_EARLY = "The posterior was rounded too early: keep fractions until the last step."
+
+
+def average(prior: Sequence[Number], risk: Sequence[Number]) -> Number:
+    return sum(weight * value for weight, value in zip(prior, risk, strict=True))
+
+
+def with_rounded_posteriors(words: Words, bayes: Bayes) -> Iterator[list[tuple[Number, Array]]]:
+    """Each observation's chance and expected losses, had the posterior been rounded."""
+    problem = words.problem
+    for places in (1, 2, 3) if problem.has_data and steps.is_small(problem) else ():
+        rows = [[to_places(p, places) for p in row or bayes.prior] for row in bayes.posterior]
+        yield list(zip(bayes.marginal, np.array(rows) @ problem.loss, strict=True))
+
+
+def better_action(words: Words, bayes: Bayes, rule: Rule) -> tuple[str, str]:
+    """Where a rule that is not Bayes takes a worse action, and the sums that show it."""
+    problem, prior = words.problem, bayes.prior
+    totals = (
+        f"Its {words.bayes_risk} is {words.weighted(prior, rule.risk)}, and "
+        f"{bayes.rule.label} reaches {amount(bayes.value)}."
+    )
+    game, weights = rule.setting.game, rule.setting.numbers(np.array(prior))
+    switches = [] if problem.on_line else game.best_switches(rule.strategy, weights, 1)
+    if not switches:
+        return f"Another rule has a {words.better} {words.bayes_risk}.", totals
+    x, own = switches[0].at, switches[0].old
+    posterior = bayes.posterior[x] or prior
+    best = problem.setting.actions.index(bayes.best_actions[x][0])
+    sums = [
+        f"{plain(problem.actions[a])} gives {words.weighted(posterior, problem.loss[:, a])}"
+        for a in (own, best)
+    ]
+    beaten = f"another action has a {words.better} expected {words.quantity} than "
+    beaten += plain(problem.actions[own])
+    if not problem.has_data:
+        return f"Under this prior, {beaten}.", f"Here {sums[0]}, while {sums[1]}."
+    return (
+        f"After observing {words.observation(x)}, {beaten}.",
+        f"The posterior is then {vector(posterior, fraction)}, so {sums[0]}, while {sums[1]}.",
+    )
+
+
+class WithPrior(Question[Any]):
+    takes: ClassVar[tuple[str, ...]] = ("prior",)
+
+    @cached_property
+    def bayes(self) -> Bayes:
+        return self.problem.bayes(self.options.prior)
+
+    @property
+    def given(self) -> str:
+        return f"For the prior {self.words.prior(self.options.prior)}"
+
+
+class Posterior(WithPrior, VectorQuestion):
+    takes = ("prior", "observation")
+    is_probability = True
+
+    @cached_property
+    def key(self) -> tuple[Number, ...]:
+        require_listed(self.problem)
+        if not self.problem.has_data:
+            raise RiskSetError("a posterior needs data, and this problem has no likelihood")
+        if not sum(self._joint):
+            raise RiskSetError(
+                f"{self._seen} cannot occur under this prior, so it has no posterior"
+            )
+        return _normalised(self._joint)
+
+    @property
+    def _seen(self) -> str:
+        return self.words.observation(self.options.observation)
+
+    @cached_property
+    def _chances(self) -> list[Number]:
+        return list(self.problem.likelihood[:, self.options.observation])
+
+    @cached_property
+    def _joint(self) -> list[Number]:
+        return [a * b for a, b in zip(self.options.prior, self._chances, strict=True)]
+
+    @property
+    def statement(self) -> str:
+        return f"{self.given}, find the posterior after observing {self._seen}."
+
+    @property
+    def conclusion(self) -> str:
+        return f"The posterior is {vector(self.key, fraction)}."
+
+    def mistakes(self) -> Iterator[tuple[Sequence[Number], str]]:
+        yield from super().mistakes()
+        yield self._joint, "Those are the joint probabilities: divide each by their sum."
+        yield self.options.prior, "That is the prior: weigh it by the likelihood of what was seen."
+        yield self._chances, "Those are the likelihoods, P(x | state), and not P(state | x)."
+        yield _normalised(self._chances), "The prior was left out: weigh each likelihood by it."
+        for x, other in enumerate(self.bayes.posterior if steps.is_small(self.problem) else ()):
+            if other is not None:
+                yield other, f"That is the posterior after {self.words.observation(x)}."
+        early = "Something was rounded too early: keep all the digits until the last step."
+        for places in (1, 2, 3):
+            if total := to_places(sum(self._joint), places):
+                yield [joint / total for joint in self._joint], early
+            if any(joints := [to_places(joint, places) for joint in self._joint]):
+                yield _normalised(joints), early
+
+    def _marginal(self) -> str:
+        pairs = zip(self.options.prior, self._chances, strict=True)
+        return f"P({self._seen}) = {products(pairs, sum(self._joint))}"
+
+    def _entry(self, state: int) -> str:
+        prior, chance = self.options.prior[state], self._chances[state]
+        return (
+            f"P({self.words.states[state]} | {self._seen}) = ({brief(prior)} × {brief(chance)}) / "
+            f"{_grouped(sum(self._joint))} = {amount(self.key[state])}"
+        )
+
+    def evidence(self, state: int) -> str:
+        return f"{self._marginal()}, so {self._entry(state)}"
+
+    def steps(self) -> Iterator[Step]:
+        yield f"First, {self._marginal()}. Then, by Bayes' theorem:"
+        yield from map(self._entry, range(min(len(self.key), steps.MAX_ROWS)))
+
+
+def _normalised(weights: Sequence[Number]) -> tuple[Number, ...]:
+    total = sum(weights)
+    return tuple(weight / total for weight in weights)
+
+
+def _grouped(value: Number) -> str:
+    return f"({brief(value)})" if "/" in brief(value) else brief(value)
+
+
+class BayesRule(WithPrior, RuleQuestion):
+    takes = ("prior", "randomized")
+
+    @cached_property
+    def key(self) -> Rule:
+        return self.bayes.rule
+
+    @property
+    def statement(self) -> str:
+        return f"{self.given}, find a Bayes {self.words.rule}."
+
+    @property
+    def conclusion(self) -> str:
+        article = "The" if self.bayes.unique else "One"
+        return f"{article} Bayes {self.words.rule} is {described(self.key)}."
+
+    def excess(self, rule: Rule) -> list[Number]:
+        least = self.words.shown(self.bayes.value)
+        return [average(self.options.prior, rule.risk) - least - self.precision.room(least)]
+
+    @cached_property
+    def _hasty_rules(self) -> list[list[int]]:
+        tables = with_rounded_posteriors(self.words, self.bayes)
+        return [[int(losses.argmin()) for _, losses in table] for table in tables]
+
+    def fault(self, draft: Draft) -> tuple[str, str]:
+        diagnosis, evidence = better_action(self.words, self.bayes, draft.rule)
+        if self._hasty_rules and draft.rule.strategy.choice.tolist() in self._hasty_rules:
+            diagnosis += " Rounding the posterior too early leads to your rule."
+        return diagnosis, evidence
+
+    def steps(self) -> Iterator[Step]:
+        yield from steps.posteriors(self.words, self.bayes)
+        if not self.bayes.unique:
+            yield "Where actions tie, any of them, or any mixture of them, gives a Bayes rule."
+
+
+class BayesRisk(WithPrior, NumberQuestion):
+    @cached_property
+    def key(self) -> Number:
+        return self.bayes.value
+
+    @property
+    def name(self) -> str:
+        words = self.words
+        return "Bayes risk" if words.quantity == "loss" else f"{words.best} {words.bayes_risk}"
+
+    @property
+    def statement(self) -> str:
+        return f"{self.given}, find the {self.name}."
+
+    def mistakes(self) -> Iterator[tuple[Number, str]]:
+        problem, prior, shown = self.problem, self.options.prior, self.words.shown
+        blind = min(average(prior, column) for column in problem.loss.T)
+        yield shown(blind), "That is the best you can do without looking at the data."
+        for table in with_rounded_posteriors(self.words, self.bayes):
+            yield shown(sum(chance * losses.min() for chance, losses in table)), ROUNDED_EARLY
+        for rule in problem.rules() if steps.is_listable(problem) else ():
+            said = f"That is the {self.words.bayes_risk} of {rule.label}, which is not Bayes."
+            yield shown(average(prior, rule.risk)), said
+
+    def evidence(self, typed: Typed) -> str:
+        rule, words = self.bayes.rule, self.words
+        return (
+            f"The Bayes {words.rule} {rule.label} has {words.risk} {words.point(rule.risk)}, "
+            f"and {words.weighted(self.options.prior, rule.risk)}."
+        )
+
+    def steps(self) -> Iterator[Step]:
+        yield from steps.posteriors(self.words, self.bayes)
+        yield from steps.bayes_risk(self.words, self.bayes)

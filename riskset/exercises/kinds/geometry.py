@@ -1,0 +1,212 @@
+"""The vertices of the risk set, and of its admissible boundary."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from operator import itemgetter
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from riskset.errors import LimitError, RiskSetError
+from riskset.exercises import steps
+from riskset.exercises.answers.lists import vector
+from riskset.exercises.answers.numerals import Typed, number
+from riskset.exercises.answers.rules import RuleReader
+from riskset.exercises.answers.tables import lines
+from riskset.exercises.answers.text import first_reading
+from riskset.exercises.kinds.numeric import accuracy
+from riskset.exercises.kinds.risks import require_listed
+from riskset.exercises.question import Question, Verdict, right, wrong
+from riskset.exercises.steps import Step
+from riskset.exercises.wording import counted, joined
+from riskset.numbers import printing
+from riskset.numbers.arrays import Number
+from riskset.numbers.printing import plain
+
+Points: TypeAlias = list[list[Typed]]
+MAX_POINTS = 1_000
+_POINTS_EXPLAINED = 3
+
+
+class Vertices(Question[Points]):
+    """The key is in the terms of the user's table."""
+
+    def _corners(self) -> Sequence[Sequence[Number]]:
+        return self.problem.risk_set().vertices
+
+    @property
+    def shape(self) -> str:
+        return f"the {self.words.set}"
+
+    @cached_property
+    def key(self) -> list[tuple[Number, ...]]:
+        require_listed(self.problem)
+        corners = [tuple(map(self.words.shown, corner)) for corner in self._corners()]
+        if len(corners) > MAX_POINTS:
+            raise LimitError(f"there are more vertices than the limit of {MAX_POINTS:,}")
+        return corners
+
+    @property
+    def statement(self) -> str:
+        return f"List the vertices of {self.shape}."
+
+    @property
+    def form(self) -> str:
+        point = self.words.order if self.words.order.startswith("(") else "(…, …)"
+        return f"points {point} in brackets, in any order, {accuracy(self.precision)}"
+
+    @property
+    def answer(self) -> str:
+        return ", ".join(f"({', '.join(map(self.precision.write, point))})" for point in self.key)
+
+    @property
+    def conclusion(self) -> str:
+        return f"The vertices of {self.shape} are {joined(map(printing.vector, self.key))}."
+
+    @property
+    def entries(self) -> int:
+        return len(self.key) * len(self.key[0])
+
+    def read(self, raw: Any) -> Points:
+        states = self.problem.setting.states
+
+        def coordinates(rows: Any) -> Points:
+            return [vector(row, states) for _, row in rows]
+
+        def by_rule() -> Points:
+            rules = RuleReader(self.problem, self.precision).members(raw)
+            if isinstance(raw, str) and not any(map(str.isalpha, raw)):
+                raise RiskSetError("numbers alone are coordinates")
+            return [[number(self.words.shown(risk)) for risk in rule.risk] for rule in rules]
+
+        points: Points = first_reading(
+            (lambda: coordinates(lines(raw)), lambda: coordinates([(None, raw)]), by_rule), ""
+        )
+        if len(points) > 2 * MAX_POINTS:
+            raise LimitError(f"it has more points than the limit of {2 * MAX_POINTS:,}")
+        return points
+
+    @cached_property
+    def _sorted(self) -> list[tuple[Number, ...]]:
+        return sorted(self.key)
+
+    def _covered(self, point: list[Typed]) -> list[int]:
+        bands = [[self.precision.band(way) for way in (each, each.other) if way] for each in point]
+        start = bisect_left(self._sorted, min(band.low for band in bands[0]), key=itemgetter(0))
+        end = bisect_right(self._sorted, max(band.high for band in bands[0]), key=itemgetter(0))
+        return [
+            index
+            for index in range(start, end)
+            if all(
+                any(band.covers(value) for band in ways)
+                for ways, value in zip(bands, self._sorted[index], strict=True)
+            )
+        ]
+
+    def _compare(self, points: Points) -> tuple[Points, list[tuple[Number, ...]]]:
+        """The points that are no vertex, and the vertices left out. A point counts for one."""
+        covered = list(map(self._covered, points))
+        found = {index for indices in covered for index in indices}
+        if any(len(indices) > 1 for indices in covered):
+            found = _matched(covered, len(self.key))
+        extra = {
+            tuple(typed.value for typed in point): point
+            for point, indices in zip(points, covered, strict=True)
+            if not indices
+        }
+        return list(extra.values()), [p for i, p in enumerate(self._sorted) if i not in found]
+
+    def accepts(self, reading: Points) -> bool:
+        return not any(self._compare(reading))
+
+    def judge(self, reading: Points) -> Verdict:
+        extra, missing = self._compare(reading)
+        if not extra and not missing:
+            return right()
+        said = [self.confusion(reading)]
+        if self.accepts([point[::-1] for point in reading]):
+            said = [f"The states are swapped: the order is {self.words.order}."]
+        elif extra and not said[0]:
+            said = [f"{_text(point)} {self._place(point)}." for point in extra[:_POINTS_EXPLAINED]]
+            if more := extra[_POINTS_EXPLAINED:]:
+                said.append(f"Nor are these vertices: {joined(map(_text, more))}.")
+        elif extra:
+            said.append(f"Leave out {joined(map(_text, extra))}.")
+        if missing:
+            said.append(f"Missing: {counted(len(missing), 'point')}.")
+        evidence = f"Add {joined(map(self._named, missing))}." if missing else self.conclusion
+        credit = Fraction(len(self.key) - len(missing), len(self.key) + len(extra))
+        marks = {f"your {_text(point)}": [each.value for each in point] for point in extra[:4]}
+        return replace(wrong(" ".join(said), evidence, credit), marks=marks)
+
+    @cached_property
+    def _rules_at(self) -> dict[tuple[Number, ...], str]:
+        rules = list(self.problem.rules()) if steps.is_listable(self.problem) else []
+        return {tuple(map(self.words.shown, rule.risk)): rule.label for rule in reversed(rules)}
+
+    def _named(self, point: tuple[Number, ...]) -> str:
+        name = self._rules_at.get(point)
+        return printing.vector(point) + (f" from {name}" if name else "")
+
+    def _place(self, point: list[Typed]) -> str:
+        """Why a point is not one of those asked for."""
+        near = (risk for risk in self._rules_at if self.precision.covers_all(point, risk))
+        risk = next(near, None)
+        if risk is None and self._rules_at:
+            return f"is not the {self.words.risk} of any non-random rule, as a vertex must be"
+        if risk is None:
+            return f"is not a vertex of {self.shape}"
+        return f"belongs to {self._rules_at[risk]}, {self._why_not(risk)}"
+
+    def _why_not(self, risk: tuple[Number, ...]) -> str:
+        return "but it lies between other points of the set, so it is no corner"
+
+    def steps(self) -> Iterator[Step]:
+        yield from steps.risk_table(self.words)
+        yield (
+            f"The {self.words.set} is the convex hull of the non-random rules' points. Its corners "
+            "are those that are not mixtures of the others."
+        )
+
+
+class LowerBoundary(Vertices):
+    def _corners(self) -> Sequence[Sequence[Number]]:
+        return self.problem.risk_set().lower_boundary
+
+    @property
+    def shape(self) -> str:
+        return f"the {self.words.boundary} (admissible) boundary"
+
+    def lookalikes(self) -> Iterator[tuple[Question[Any], str]]:
+        said = "Those are all the vertices of the set; only the admissible ones are asked for."
+        yield Vertices(self.original, self.options), said
+        yield from super().lookalikes()
+
+    def _why_not(self, risk: tuple[Number, ...]) -> str:
+        rule = next(rule for rule in self.problem.rules() if rule.label == self._rules_at[risk])
+        if self.problem.admissibility(rule).admissible:
+            return "and is admissible, but it lies along an edge, so it is no corner"
+        return "which is dominated"
+
+    def steps(self) -> Iterator[Step]:
+        yield from super().steps()
+        side = "upper right" if self.words.quantity == "payoff" else "lower left"
+        yield f"Keep the corners on its {side}, where no point is better in both states."
+
+
+def _text(point: list[Typed]) -> str:
+    return f"({', '.join(plain(typed.text) for typed in point)})"
+
+
+def _matched(covered: list[list[int]], count: int) -> set[int]:
+    """The most vertices that can each be given a point of their own."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import maximum_bipartite_matching
+
+    graph = np.zeros((len(covered), count), bool)
+    for row, indices in zip(graph, covered, strict=True):
+        row[indices] = True
+    return set(maximum_bipartite_matching(csr_array(graph), "column").tolist()) - {-1}

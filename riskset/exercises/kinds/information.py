@@ -1,0 +1,113 @@
+"""The value of perfect and of sample information."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from riskset.exercises import steps
+from riskset.exercises.answers.numerals import Typed
+from riskset.exercises.kinds.bayes import (
+    ROUNDED_EARLY,
+    WithPrior,
+    average,
+    with_rounded_posteriors,
+)
+from riskset.exercises.kinds.numeric import NumberQuestion
+from riskset.exercises.precision import Doubt
+from riskset.exercises.steps import Step
+from riskset.exercises.wording import amount, factor
+from riskset.numbers.arrays import Number
+from riskset.numbers.printing import plain
+from riskset.problem.bayes import ValueOfInformation
+
+
+class _Information(WithPrior, NumberQuestion):
+    def _doubt(self) -> Doubt | None:
+        """A difference of floats keeps their rounding errors, however small it is."""
+        doubt = super()._doubt()
+        return doubt and replace(doubt, noise=1e-15 * doubt.span)
+
+    @cached_property
+    def worth(self) -> ValueOfInformation:
+        return self.problem.value_of_information(self.options.prior)
+
+    @cached_property
+    def blind(self) -> tuple[Number, int]:
+        """The least expected loss without information, and the action that has it."""
+        columns = enumerate(self.problem.loss.T)
+        return min((average(self.options.prior, losses), action) for action, losses in columns)
+
+    @property
+    def statement(self) -> str:
+        return f"{self.given}, find the {self.name}."
+
+    def _without(self) -> str:
+        action, words = self.blind[1], self.words
+        return (
+            f"On the prior alone the best action is {plain(self.problem.actions[action])}, with "
+            f"expected {words.quantity} "
+            f"{words.weighted(self.options.prior, self.problem.loss[:, action])}."
+        )
+
+    def _gain(self, informed: Number) -> str:
+        low, high = sorted(map(self.words.shown, (informed, self.blind[0])))
+        return f"The gain is {factor(high)} − {factor(low)} = {amount(self.key)}."
+
+    def _totals(self, informed: Number) -> Iterator[tuple[Number, str]]:
+        words = self.words
+        for loss, when in ((informed, "with"), (self.blind[0], "without")):
+            said = f"That is the expected {words.quantity} {when} the information, not the gain."
+            yield words.shown(loss), said
+
+
+class PerfectInformation(_Information):
+    name = "expected value of perfect information (EVPI)"
+
+    @cached_property
+    def key(self) -> Number:
+        return self.worth.perfect
+
+    def mistakes(self) -> Iterator[tuple[Number, str]]:
+        yield from self._totals(self.blind[0] - self.key)
+        if self.problem.has_data:
+            yield self.worth.sample, "That is the value of the data (EVSI), which are not perfect."
+
+    def _working(self) -> list[str]:
+        knowing = self.words.weighted(self.options.prior, self.problem.loss.min(axis=1))
+        return [
+            self._without(),
+            f"Knowing the state, you would take its best action, and expect {knowing}.",
+            self._gain(self.blind[0] - self.key),
+        ]
+
+    def evidence(self, typed: Typed) -> str:
+        return " ".join(self._working()[:-1])
+
+    def steps(self) -> Iterator[Step]:
+        yield from self._working()
+
+
+class SampleInformation(_Information):
+    name = "expected value of sample information (EVSI)"
+
+    @cached_property
+    def key(self) -> Number:
+        return self.worth.sample
+
+    def mistakes(self) -> Iterator[tuple[Number, str]]:
+        yield self.worth.perfect, "That is the value of perfect information (EVPI)."
+        yield from self._totals(self.blind[0] - self.key)
+        for table in with_rounded_posteriors(self.words, self.bayes):
+            informed = sum(chance * losses.min() for chance, losses in table)
+            yield self.blind[0] - informed, ROUNDED_EARLY
+
+    def evidence(self, typed: Typed) -> str:
+        rule = self.bayes.rule
+        informed = self.words.weighted(self.options.prior, rule.risk)
+        return f"{self._without()} With the data, the Bayes rule {rule.label} expects {informed}."
+
+    def steps(self) -> Iterator[Step]:
+        yield self._without()
+        yield from steps.posteriors(self.words, self.bayes)
+        yield from steps.bayes_risk(self.words, self.bayes)
+        yield self._gain(self.blind[0] - self.key)

@@ -1,0 +1,210 @@
+"""Minimax rules and values, and the Hurwicz criterion."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, ClassVar
+
+from riskset.exercises import steps
+from riskset.exercises.answers.draft import Draft
+from riskset.exercises.answers.numerals import Typed
+from riskset.exercises.kinds.bayes import average
+from riskset.exercises.kinds.numeric import NumberQuestion
+from riskset.exercises.kinds.optimal import RuleQuestion, parts_of
+from riskset.exercises.question import Question
+from riskset.exercises.steps import Shared, Step
+from riskset.exercises.wording import Words, amount, described, factor, joined
+from riskset.numbers.arrays import Number
+from riskset.numbers.printing import fraction, vector
+from riskset.problem.minimax import Hurwicz, Minimax
+from riskset.problem.rules import Rule
+from riskset.reports.document import Block, Paragraph
+
+
+def balance(letter: str, left: tuple[Number, Number], right: tuple[Number, Number]) -> str:
+    """The equation that makes two blends equal, with its solution."""
+    sides = [f"{factor(a)} {letter} + {factor(b)} (1 − {letter})" for a, b in (left, right)]
+    root = (right[1] - left[1]) / (left[0] - left[1] - right[0] + right[1])
+    return f"{sides[0]} = {sides[1]}, so {letter} = {fraction(root)}"
+
+
+class WithMinimax(Question[Any]):
+    takes: ClassVar[tuple[str, ...]] = ("randomized",)
+
+    @cached_property
+    def minimax(self) -> Minimax:
+        result = self.problem.minimax(self.options.randomized)
+        if not self.options.randomized:
+            self.require_proof(result.bounds)
+        return result
+
+    def steps(self) -> Iterator[Step]:
+        words, result = self.words, self.minimax
+        yield from steps.risk_table(words)
+        if self.options.randomized:
+            blocks = [*_finding(words, result), *_proof(words, result)]
+            working = (Paragraph(block) if isinstance(block, str) else block for block in blocks)
+            yield Shared(f"the {words.minimax} rule and its proof", tuple(working))
+        elif steps.is_listable(self.problem):
+            yield f"Note each {words.rule}'s {words.worst} {words.risk}, and take the {words.best}:"
+            worst = [max(rule.risk) for rule in self.problem.rules()]
+            yield from steps.scores(words, [f"{words.worst} {words.risk}"], [worst])
+        else:
+            yield "The non-random rules are too many to list; a search of them gives the result."
+
+
+def _finding(words: Words, result: Minimax) -> Iterator[str]:
+    rule, prior = result.rule, result.prior
+    assert prior is not None
+    binding = [state for state, weight in enumerate(prior) if weight]
+    parts = rule.mixture() if rule.label != rule.behaviour else ()
+    if len(parts) == 2 == len(binding):
+        first, second = (part for _, part in parts)
+        risks = [(words.shown(first.risk[s]), words.shown(second.risk[s])) for s in binding]
+        (a, b), (c, d) = risks
+        names = [words.states[state] for state in binding]
+        if a - b != c - d:
+            yield (
+                f"Mix {first.label}, with weight w, and {second.label} so that the {words.risk} is "
+                f"the same in states {joined(names)}: {balance('w', (a, b), (c, d))}."
+            )
+            rest = f", with the rest on {names[1]}," * (len(prior) > 2)
+            yield (
+                f"For the prior, choose p = P({names[0]}){rest} so that these two tie: "
+                f"{balance('p', (a, c), (b, d))}."
+            )
+            return
+    if len(parts) > 1 and len(binding) > 1:
+        yield (
+            f"Mix {joined(part.label for _, part in parts)} so that the {words.risk} is the same "
+            f"in states {joined(words.states[state] for state in binding)}. With weights that add "
+            f"up to 1, these equations are met by {rule.label}."
+        )
+
+
+def _proof(words: Words, result: Minimax) -> Iterator[str | Block]:
+    rule, prior, value = result.rule, result.prior, amount(result.value)
+    assert prior is not None
+    yield (
+        f"Proof. The {words.risk} of {rule.label} is {words.point(rule.risk)}, so its "
+        f"{words.worst} is {value}. Under the prior {vector(prior, fraction)}, no rule has a "
+        f"{words.better} {words.bayes_risk} than that."
+    )
+    if steps.is_listable(words.problem):
+        averages = [average(prior, other.risk) for other in words.problem.rules()]
+        yield from steps.scores(words, [words.bayes_risk], [averages])
+    yield (
+        f"A rule's worst case is never better than its average, so no rule does better than "
+        f"{fraction(result.value)} in every state."
+    )
+
+
+class MinimaxRule(WithMinimax, RuleQuestion):
+    @cached_property
+    def key(self) -> Rule:
+        return self.minimax.rule
+
+    @property
+    def statement(self) -> str:
+        words, randomized = self.words, self.options.randomized
+        noun = "rule" if randomized else words.rule
+        return f"Find a {words.minimax} {noun}, {words.among(randomized)}."
+
+    @property
+    def conclusion(self) -> str:
+        return (
+            f"A {self.words.minimax} rule is {described(self.key)}, whose {self.words.worst} "
+            f"{self.words.risk} is {amount(self.minimax.value)}."
+        )
+
+    def excess(self, rule: Rule) -> list[Number]:
+        value = self.words.shown(self.minimax.value)
+        return [risk - value - self.precision.room(value) for risk in rule.risk]
+
+    def fault(self, draft: Draft) -> tuple[str, str]:
+        words, rule = self.words, draft.rule
+        worst = words.risk_sum(rule, rule.risk.index(max(rule.risk)), parts_of(draft))
+        diagnosis = f"Your rule's worst case is {worst}, and another rule's is {words.better}."
+        if len(draft.parts) > 1 and set(draft.parts) == {part for _, part in self.key.mixture()}:
+            diagnosis += " These are the right rules to mix, but not with these weights."
+        return diagnosis, ""
+
+
+class MinimaxValue(WithMinimax, NumberQuestion):
+    @cached_property
+    def key(self) -> Number:
+        return self.minimax.value
+
+    @property
+    def name(self) -> str:
+        return f"{self.words.minimax} value"
+
+    @property
+    def statement(self) -> str:
+        return f"Find the {self.name}, {self.words.among(self.options.randomized)}."
+
+    def evidence(self, typed: Typed) -> str:
+        words, result = self.words, self.minimax
+        reached = f"{result.rule.label} has {words.risk} {words.point(result.rule.risk)}"
+        if words.shown(typed.value) > words.shown(self.key):
+            return f"You can do better: {reached}."
+        if result.prior is None:
+            return f"No non-random rule does so well; at best, {reached}."
+        bayes = self.problem.bayes(result.prior).rule
+        return (
+            f"No rule does so well: under the prior {vector(result.prior, fraction)}, even the "
+            f"Bayes rule {bayes.label} averages {words.weighted(result.prior, bayes.risk)}."
+        )
+
+
+class HurwiczRule(RuleQuestion):
+    takes = ("optimism",)
+    may_randomise = False
+
+    @cached_property
+    def hurwicz(self) -> Hurwicz:
+        return self.problem.hurwicz(self.options.optimism)
+
+    @cached_property
+    def key(self) -> Rule:
+        return self.hurwicz.rule
+
+    @property
+    def statement(self) -> str:
+        return (
+            f"Find the {self.words.rule} that the Hurwicz criterion picks, with weight "
+            f"{amount(self.options.optimism)} on the best outcome and the rest on the worst."
+        )
+
+    @property
+    def conclusion(self) -> str:
+        return f"The criterion picks {described(self.key)}, which scores {self._sum(self.key)}."
+
+    def _score(self, rule: Rule) -> Number:
+        hope = self.options.optimism
+        return average((hope, 1 - hope), (min(rule.risk), max(rule.risk)))
+
+    def _sum(self, rule: Rule) -> str:
+        hope = self.options.optimism
+        return self.words.weighted((hope, 1 - hope), (min(rule.risk), max(rule.risk)))
+
+    def excess(self, rule: Rule) -> list[Number]:
+        best = self._score(self.key)
+        return [self._score(rule) - best - self.precision.room(best)]
+
+    def lookalikes(self) -> Iterator[tuple[Question[Any], str]]:
+        said = "That would be right with the weights swapped; optimism weighs the best outcome."
+        yield self.variant(optimism=1 - self.options.optimism), said
+        yield from super().lookalikes()
+
+    def fault(self, draft: Draft) -> tuple[str, str]:
+        return f"Yours scores {self._sum(draft.rule)}, and another scores {self.words.better}.", ""
+
+    def steps(self) -> Iterator[Step]:
+        words = self.words
+        yield from steps.risk_table(words)
+        yield f"Blend each {words.rule}'s best and worst {words.risk}, and take the {words.best}."
+        if steps.is_listable(self.problem):
+            rules = list(self.problem.rules())
+            columns = [[pick(rule.risk) for rule in rules] for pick in (min, max)]
+            columns.append(list(map(self._score, rules)))
+            yield from steps.scores(words, ["best case", "worst case", "score"], columns)

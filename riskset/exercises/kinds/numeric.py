@@ -1,0 +1,143 @@
+"""Questions whose answer is a number or a vector."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from riskset.exercises.answers.lists import vector
+from riskset.exercises.answers.numerals import Typed, number
+from riskset.exercises.precision import Precision
+from riskset.exercises.question import Question, Verdict, right, wrong
+from riskset.exercises.wording import amount, counted, joined
+from riskset.numbers.arrays import Number
+from riskset.numbers.printing import plain
+
+
+def accuracy(precision: Precision) -> str:
+    if precision.tolerance is None:
+        return f"exact or to at least {counted(precision.digits, 'significant digit')}"
+    size = precision.tolerance * 100 if precision.relative else precision.tolerance
+    return f"within {amount(size)}{'%' * precision.relative}" if size else "exact"
+
+
+def slip(typed: Typed, value: Number, precision: Precision) -> str:
+    """What to say of a number that misses in a telling way."""
+    if not value:
+        return ""
+    if precision.covers(typed, -value):
+        return "The sign is wrong."
+    if 0 < value <= 1 < typed.value and precision.covers(typed, 100 * value):
+        return "It looks like a percentage without its % sign."
+    if abs(typed.value / Fraction(value) - 1) > Fraction(1, 50):
+        return ""
+    if precision.tolerance is not None:
+        return f"It is close, but it must be {accuracy(precision)}."
+    if not typed.unit:
+        return "It is close, but a fraction must be exact."
+    return "It is close, but the last digits are off: keep fractions until the last step."
+
+
+class NumberQuestion(Question[Typed]):
+    """The key is in the terms of the user's table."""
+
+    @property
+    def form(self) -> str:
+        return f"a number, {accuracy(self.precision)}"
+
+    @property
+    def answer(self) -> str:
+        return self.precision.write(self.key)
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """What the number is, to follow "the"."""
+
+    @property
+    def conclusion(self) -> str:
+        return f"The {self.name} is {amount(self.key)}."
+
+    @abstractmethod
+    def evidence(self, typed: Typed) -> str:
+        """Why the number is the key, and not the one typed."""
+
+    def mistakes(self) -> Iterator[tuple[Number, str]]:
+        """Numbers that are often given instead, each with what to say."""
+        yield from ()
+
+    @cached_property
+    def _mistakes(self) -> list[tuple[Number, str]]:
+        return list(self.mistakes())
+
+    def read(self, raw: Any) -> Typed:
+        return number(raw)
+
+    def accepts(self, reading: Typed) -> bool:
+        return self.precision.covers(reading, self.key)
+
+    def judge(self, reading: Typed) -> Verdict:
+        if self.accepts(reading):
+            return right("" if reading.value == self.key else self.conclusion)
+        known = (said for value, said in self._mistakes if self.precision.covers(reading, value))
+        diagnosis = (
+            self.confusion(reading)
+            or next(known, "")
+            or slip(reading, self.key, self.precision)
+            or f"The {self.name} is {'smaller' if reading.value > self.key else 'larger'} "
+            f"than {plain(reading.text)}."
+        )
+        return wrong(diagnosis, f"{self.evidence(reading)} {self.conclusion}")
+
+
+class VectorQuestion(Question[list[Typed]]):
+    """One number per state; the key is in the terms of the user's table."""
+
+    @property
+    def form(self) -> str:
+        return f"one number per state, in the order {self.words.order}, {accuracy(self.precision)}"
+
+    @property
+    def answer(self) -> str:
+        return f"({', '.join(map(self.precision.write, self.key))})"
+
+    @abstractmethod
+    def evidence(self, state: int) -> str:
+        """How the entry for this state is worked out."""
+
+    def mistakes(self) -> Iterator[tuple[Sequence[Number], str]]:
+        yield self.key[::-1], f"The states are swapped: the order is {self.words.order}."
+        yield [-value for value in self.key], "The signs are wrong."
+
+    @cached_property
+    def _mistakes(self) -> list[tuple[Sequence[Number], str]]:
+        return list(self.mistakes())
+
+    def read(self, raw: Any) -> list[Typed]:
+        return vector(raw, self.problem.setting.states, self.is_probability)
+
+    def accepts(self, reading: list[Typed]) -> bool:
+        return self.precision.covers_all(reading, self.key)
+
+    def judge(self, reading: list[Typed]) -> Verdict:
+        covers = self.precision.covers
+        misses = [s for s, typed in enumerate(reading) if not covers(typed, self.key[s])]
+        if not misses:
+            exact = [typed.value for typed in reading] == list(self.key)
+            return right("" if exact else self.conclusion)
+        known = (said for values, said in self._mistakes if all(map(covers, reading, values)))
+        first = misses[0]
+        diagnosis = self.confusion(reading) or next(known, "")
+        if not diagnosis:
+            where = joined(self.words.states[state] for state in misses)
+            entry = "entry for state" if len(misses) == 1 else "entries for states"
+            diagnosis = f"Check the {entry} {where}. "
+            diagnosis += slip(reading[first], self.key[first], self.precision)
+        return wrong(diagnosis, f"{self.evidence(first)}. {self.conclusion}")
+
+
+def to_places(value: Number, places: int) -> Fraction:
+    """Rounded half up, as by hand."""
+    scale = Fraction(10) ** places
+    return (Fraction(value) * scale + Fraction(1, 2)) // 1 / scale

@@ -1,0 +1,213 @@
+"""Questions whose answer is a prior, or a range of priors."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from riskset.exercises import steps
+from riskset.exercises.answers.lists import interval, vector
+from riskset.exercises.answers.numerals import Typed
+from riskset.exercises.kinds.bayes import better_action
+from riskset.exercises.kinds.minimax import WithMinimax, balance
+from riskset.exercises.kinds.numeric import accuracy, slip
+from riskset.exercises.kinds.risks import require_listed
+from riskset.exercises.question import Question, Verdict, right, wrong
+from riskset.exercises.rounding import require_distribution, scaled, weights_within
+from riskset.exercises.steps import Step
+from riskset.exercises.wording import amount, described
+from riskset.numbers import printing
+from riskset.numbers.arrays import Number
+from riskset.numbers.printing import brief, fraction, plain
+from riskset.problem.rules import Rule
+
+_MAX_CUTS = 200
+
+
+class LeastFavourablePrior(WithMinimax):
+    takes = ()
+    statement = "Find a least favourable prior."
+
+    @cached_property
+    def key(self) -> Sequence[Number]:
+        assert self.minimax.prior is not None
+        return self.minimax.prior
+
+    @property
+    def form(self) -> str:
+        order = self.words.order
+        return f"one probability per state, in the order {order}, {accuracy(self.precision)}"
+
+    @property
+    def answer(self) -> str:
+        return f"({', '.join(map(self.options.precision.write, self.key))})"
+
+    @property
+    def conclusion(self) -> str:
+        return (
+            f"{'The' if self.minimax.prior_unique else 'One'} least favourable prior is "
+            f"{printing.vector(self.key, fraction)}, under which the {self.words.best} "
+            f"{self.words.bayes_risk} is the {self.words.minimax} value, "
+            f"{amount(self.minimax.value)}."
+        )
+
+    def read(self, raw: Any) -> list[Typed]:
+        typed = vector(raw, self.problem.setting.states, probabilities=True)
+        require_distribution(typed, self.options.precision, "the probabilities")
+        return typed
+
+    def accepts(self, reading: list[Typed]) -> bool:
+        """Each prior tried is least favourable, or shows a rule that the next must hold back."""
+        bands = self.options.precision.weight_bands(reading)
+        if all(band.covers(weight) for band, weight in zip(bands, self.key, strict=True)):
+            return True
+        value = Fraction(self.words.shown(self.minimax.value))
+        room = self.precision.room(value)
+        demands: list[list[Fraction]] = []
+        found: Any = [scaled(reading)]
+        if not all(band.covers(weight) for band, weight in zip(bands, found[0], strict=True)):
+            found = weights_within([bands], demands)
+        while found is not None and len(demands) < _MAX_CUTS:
+            bayes = self.problem.bayes(found[0])
+            if self.words.shown(bayes.value) >= value - room:
+                return True
+            demands.append([value - room / 2 - Fraction(risk) for risk in bayes.rule.risk])
+            found = weights_within([bands], demands)
+        return False
+
+    def judge(self, reading: list[Typed]) -> Verdict:
+        words, prior = self.words, scaled(reading)
+        if self.accepts(reading):
+            rounded = prior != list(self.key) and self.minimax.prior_unique
+            return right(
+                f"Without rounding: {printing.vector(self.key, fraction)}." if rounded else ""
+            )
+        rule = self.problem.bayes(prior).rule
+        swapped = f"The states are swapped: the order is {words.order}."
+        known = swapped if self.accepts(reading[::-1]) else self.confusion(reading)
+        return wrong(
+            f"{known} Under your prior, {rule.label} has {words.bayes_risk} "
+            f"{words.weighted(prior, rule.risk)}; under another, every rule does worse.",
+            self.conclusion,
+        )
+
+
+class PriorRange(Question[list[Typed]]):
+    """With more than two states, the range of one probability over all the priors that serve."""
+
+    takes = ("rule", "state")
+    is_probability = True
+    none_is_an_answer = True
+
+    @cached_property
+    def rule(self) -> Rule:
+        return self.problem.rule(self.options.rule)
+
+    @cached_property
+    def _corners(self) -> list[Sequence[Number]]:
+        require_listed(self.problem)
+        corners = self.problem.bayes_priors(self.rule).vertices
+        return sorted(corners, key=lambda prior: prior[self.options.state])
+
+    @cached_property
+    def key(self) -> list[Number]:
+        return [self._corners[end][self.options.state] for end in (0, -1) if self._corners]
+
+    @property
+    def _chance(self) -> str:
+        return f"P({self.words.states[self.options.state]})"
+
+    @property
+    def statement(self) -> str:
+        verb = "is {} Bayes" if len(self.words.states) == 2 else "can {} be Bayes"
+        return f"For which values of {self._chance} {verb.format(described(self.rule))}?"
+
+    @property
+    def form(self) -> str:
+        return f'an interval such as [a, b], {accuracy(self.precision)}, or "none"'
+
+    @property
+    def answer(self) -> str:
+        return f"[{', '.join(map(self.precision.write, self.key))}]" if self.key else "none"
+
+    @property
+    def conclusion(self) -> str:
+        if not self.key:
+            return f"No prior makes {self.rule.label} Bayes."
+        low, high = map(amount, self.key)
+        span = f"= {low} only" if low == high else f"from {low} to {high}"
+        return f"The rule {self.rule.label} is Bayes for {self._chance} {span}."
+
+    def read(self, raw: Any) -> list[Typed]:
+        return interval(raw)
+
+    def accepts(self, reading: list[Typed]) -> bool:
+        return len(reading) == len(self.key) and self.precision.covers_all(reading, self.key)
+
+    def lookalikes(self) -> Iterator[tuple[Question[Any], str]]:
+        if len(self.words.states) == 2:
+            other = self.variant(state=1 - self.options.state)
+            yield (
+                other,
+                f"That is the range of {other._chance}, and the question asks for {self._chance}.",
+            )
+        yield from super().lookalikes()
+
+    def judge(self, reading: list[Typed]) -> Verdict:
+        if self.accepts(reading):
+            return right("" if [end.value for end in reading] == self.key else self.conclusion)
+        if not reading:
+            return wrong("There is a prior for which this rule is Bayes.", self.conclusion)
+        diagnosis, evidence = "This rule is not Bayes there.", self._beaten(reading[0].value)
+        for side, typed, end in zip(("lower", "upper"), reading, self.key, strict=False):
+            if not self.precision.covers(typed, end):
+                too = "high" if typed.value > end else "low"
+                diagnosis = f"The {side} end is too {too}. {slip(typed, end, self.precision)}"
+                outside = not self.key[0] <= typed.value <= self.key[1]
+                evidence = self._beaten(typed.value) if outside else self._tie(end)
+                break
+        return wrong(self.confusion(reading) or diagnosis, f"{evidence} {self.conclusion}")
+
+    def _beaten(self, chance: Fraction) -> str:
+        if len(self.words.states) != 2 or not 0 <= chance <= 1:
+            return ""
+        prior = [chance, 1 - chance][:: -1 if self.options.state else 1]
+        fault = better_action(self.words, self.problem.bayes(prior), self.rule)
+        return f"Try {self._chance} = {brief(chance)}. {' '.join(fault)}"
+
+    def _tie(self, end: Number) -> str:
+        """The equation that fixes an end of the range, with two states."""
+        problem, words, state = self.problem, self.words, self.options.state
+        if len(words.states) != 2 or end in (0, 1) or not steps.is_small(problem):
+            return ""
+        bayes = problem.bayes([end, 1 - end][:: -1 if state else 1])
+        for x, tied in enumerate(bayes.best_actions):
+            own = int(self.rule.probabilities[x].argmax())
+            for other in map(problem.setting.actions.index, tied):
+                terms = words.shown(problem.loss[:, [own, other]].T * problem.likelihood[:, x])
+                left, right_side = ((row[state], row[1 - state]) for row in terms)
+                if left[0] - left[1] != right_side[0] - right_side[1]:
+                    where = f"At {words.observation(x)}, with" if problem.has_data else "With"
+                    return (
+                        f"{where} p = {self._chance}, {plain(problem.actions[own])} ties with "
+                        f"{plain(problem.actions[other])} when {balance('p', left, right_side)}."
+                    )
+        return ""
+
+    def steps(self) -> Iterator[Step]:
+        words = self.words
+        terms = f"prior × likelihood × {words.quantity}"
+        yield (
+            f"A rule is Bayes when, at every observation, its action has the {words.best} sum over "
+            f"the states of {terms}."
+            if self.problem.has_data
+            else f"An action is Bayes when no other has a {words.better} expected {words.quantity}."
+        )
+        if not self.key:
+            better = self.problem.admissibility(self.rule).dominated_by
+            yield f"That never happens here: {words.dominance(better or self.rule, self.rule)}."
+        elif len(words.states) == 2:
+            yield from filter(None, map(self._tie, dict.fromkeys(self.key)))
+        else:
+            ends = (printing.vector(self._corners[end], fraction) for end in (0, -1))
+            yield f"These linear conditions leave a polytope of priors, from {' to '.join(ends)}."

@@ -1,0 +1,233 @@
+"""The size and power of a test, and most powerful tests."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, ClassVar
+
+from riskset.exercises import steps
+from riskset.exercises.answers.draft import Draft
+from riskset.exercises.answers.numerals import Typed
+from riskset.exercises.kinds.numeric import NumberQuestion
+from riskset.exercises.kinds.optimal import RuleQuestion
+from riskset.exercises.question import Question
+from riskset.exercises.steps import Step
+from riskset.exercises.wording import amount, described, factor, joined
+from riskset.numbers.arrays import Number, public
+from riskset.numbers.printing import brief, plain
+from riskset.problem.rules import Rule
+from riskset.problem.testing import Test, null_states, rejection_chances
+from riskset.reports.document import Grid
+
+_MOST_TERMS = 8
+
+
+class _OnTests(Question[Any]):
+    is_probability = True
+
+    @cached_property
+    def sides(self) -> tuple[list[int], list[int]]:
+        """The states of the null, and the alternatives."""
+        null = null_states(self.problem.setting).tolist()
+        states = range(len(null))
+        return [s for s in states if null[s]], [s for s in states if not null[s]]
+
+    @property
+    def hypothesis(self) -> str:
+        null, others = (joined((self.words.states[s] for s in side), "or") for side in self.sides)
+        return f"{null} against {others}"
+
+    def chances(self, rule: Rule) -> list[Number]:
+        return [public(chance) for chance in rejection_chances(rule)]
+
+    def size_state(self, rule: Rule) -> int:
+        return max(self.sides[0], key=self.chances(rule).__getitem__)
+
+    def power_state(self, rule: Rule) -> int:
+        return min(self.sides[1], key=self.chances(rule).__getitem__)
+
+    def rejection_sum(self, rule: Rule, state: int) -> str:
+        terms = []
+        if not self.problem.on_line:
+            pairs = zip(rule.probabilities[:, 1], self.problem.likelihood[state], strict=True)
+            terms = [(share, chance) for share, chance in pairs if share and chance]
+        total = amount(self.chances(rule)[state])
+        if 0 < len(terms) <= _MOST_TERMS and (len(terms) > 1 or terms[0][0] != 1):
+            parts = (
+                brief(p) if share == 1 else f"{factor(share)} × {brief(p)}" for share, p in terms
+            )
+            total = f"{' + '.join(parts)} = {total}"
+        return f"P(reject | {self.words.states[state]}) = {total}".replace("= ≈", "≈ ")
+
+
+class _OfOneTest(_OnTests, NumberQuestion):
+    takes: ClassVar[tuple[str, ...]] = ("rule",)
+    side: ClassVar[int]
+
+    @cached_property
+    def rule(self) -> Rule:
+        return self.problem.rule(self.options.rule)
+
+    @cached_property
+    def size(self) -> Number:
+        return self.chances(self.rule)[self.size_state(self.rule)]
+
+    @cached_property
+    def power(self) -> Number:
+        return self.chances(self.rule)[self.power_state(self.rule)]
+
+    @property
+    def key(self) -> Number:
+        return (self.size, self.power)[self.side]
+
+    @property
+    def statement(self) -> str:
+        test = described(self.rule)
+        return f"In testing {self.hypothesis}, find the {self.name} of this test: {test}."
+
+    def mistakes(self) -> Iterator[tuple[Number, str]]:
+        chances, extreme = self.chances(self.rule), ("largest", "least")[self.side]
+        for state in self.sides[self.side]:
+            said = (
+                f"That is for state {self.words.states[state]}; take the {extreme} over them all."
+            )
+            yield chances[state], said
+
+    def evidence(self, typed: Typed) -> str:
+        state = (self.size_state, self.power_state)[self.side](self.rule)
+        return f"{self.rejection_sum(self.rule, state)}."
+
+    def steps(self) -> Iterator[Step]:
+        states, extreme = self.sides[self.side], ("largest", "least")[self.side]
+        where = ("the null", "the alternative")[self.side]
+        several = f", at its {extreme}" * (len(states) > 1)
+        yield f"The {self.name} is the chance of rejecting under {where}{several}."
+        yield from (self.rejection_sum(self.rule, state) for state in states[: steps.MAX_ROWS])
+
+
+class Size(_OfOneTest):
+    name, side = "size", 0
+
+    def mistakes(self) -> Iterator[tuple[Number, str]]:
+        meaning = "the size is the chance of rejecting a true null."
+        yield 1 - self.size, f"That is the chance of keeping a true null; {meaning}"
+        yield self.power, f"That is the power; {meaning}"
+        yield 1 - self.power, f"That is the chance of a type II error; {meaning}"
+        yield from super().mistakes()
+
+
+class Power(_OfOneTest):
+    name, side = "power", 1
+
+    def mistakes(self) -> Iterator[tuple[Number, str]]:
+        yield 1 - self.power, "That is the chance of a type II error; the power is 1 minus it."
+        yield self.size, "That is the size; the power is the chance of rejecting a false null."
+        yield from super().mistakes()
+
+
+class MostPowerfulTest(_OnTests, RuleQuestion):
+    """With several alternatives, a test is judged by its least power."""
+
+    takes = ("alpha", "randomized")
+
+    @cached_property
+    def test(self) -> Test:
+        test = self.problem.neyman_pearson(self.options.alpha, self.options.randomized)
+        if not self.options.randomized:
+            self.require_proof(test.bounds)
+        return test
+
+    @cached_property
+    def key(self) -> Rule:
+        return self.test.rule
+
+    @property
+    def statement(self) -> str:
+        kind = "test, randomised if need be," if self.options.randomized else "non-random test"
+        several = " Make its least power as large as possible." * (len(self.sides[1]) > 1)
+        level = brief(self.options.alpha)
+        return f"Find a most powerful {kind} of {self.hypothesis} at level {level}.{several}"
+
+    @property
+    def answer(self) -> Any:
+        statement = self.test.statement
+        return statement if self.mark(statement).correct else super().answer
+
+    @property
+    def conclusion(self) -> str:
+        test = self.test
+        return (
+            f"A most powerful test is to {test.statement}, with size {amount(test.size)} and power "
+            f"{amount(test.power)}."
+        )
+
+    def excess(self, rule: Rule) -> list[Number]:
+        chances, (null, others) = self.chances(rule), self.sides
+        alpha, power, room = self.options.alpha, self.test.power, self.precision.room
+        return [chances[s] - alpha - room(alpha) for s in null] + [
+            power - chances[s] - room(power) for s in others
+        ]
+
+    def exactly(self) -> str:
+        return self.test.statement
+
+    def remark(self, rule: Rule) -> tuple[str, str]:
+        own, best = self.chances(rule), self.chances(self.key)
+        weaker = [s for s in self.sides[1] if own[s] < best[s] - self.precision.room(best[s])]
+        if weaker and self.test.uniformly_most_powerful:
+            state = self.words.states[weaker[0]]
+            return f"Another test of this level has more power in state {state}, though.", ""
+        return "", ""
+
+    def fault(self, draft: Draft) -> tuple[str, str]:
+        rule, alpha = draft.rule, self.options.alpha
+        size = self.chances(rule)[state := self.size_state(rule)]
+        if size > alpha + self.precision.room(alpha):
+            return (
+                f"Its size is over the level {brief(alpha)}: {self.rejection_sum(rule, state)}.",
+                "",
+            )
+        power = self.rejection_sum(rule, self.power_state(rule))
+        advice = "Reject first where the likelihood ratio is largest."
+        if size < alpha and self.options.randomized:
+            advice = f"Its size is only {amount(size)}, so part of the level is unused."
+        return f"Another test of this level has more power than yours, {power}. {advice}", ""
+
+    def steps(self) -> Iterator[Step]:
+        if len(self.words.states) > 2:
+            yield (
+                "Maximise the least chance of rejecting over the alternatives, with that chance at "
+                f"most {brief(self.options.alpha)} in each state of the null. For the best test:"
+            )
+        elif self.options.randomized:
+            yield (
+                "By the Neyman-Pearson lemma, reject where the likelihood ratio is largest, until "
+                "the level is used up."
+            )
+            yield from self._ratios()
+        else:
+            yield "Among the regions whose size is within the level, take the one with most power."
+            yield from self._ratios()
+        states = range(min(len(self.words.states), steps.MAX_ROWS))
+        yield from (self.rejection_sum(self.key, state) for state in states)
+
+    def _ratios(self) -> Iterator[Step]:
+        problem, test = self.problem, self.test
+        if not steps.is_small(problem):
+            return
+        null, other = (problem.likelihood[side[0]] for side in self.sides)
+        possible = [x for x in range(len(null)) if null[x] or other[x]]
+        rows, used = [], 0
+        for x in sorted(possible, key=lambda x: null[x] / (null[x] + other[x])):
+            used += null[x]
+            ratio = brief(other[x] / null[x]) if null[x] else "∞"
+            cells = [brief(null[x]), brief(other[x]), ratio, brief(used), brief(test.reject[x])]
+            rows.append([plain(problem.observations[x]), *cells])
+        header = ["x", "P(x | null)", "P(x | alternative)", "ratio", "size so far", "P(reject)"]
+        yield Grid(header, rows, "lrrrrr")
+        sure = sum(null[x] for x in possible if test.reject[x] == 1)
+        cut = sum(null[x] for x in possible if 0 < test.reject[x] < 1)
+        if cut and test.gamma:
+            yield (
+                f"At the cut, reject with the chance γ that makes the size exact: {brief(sure)} + "
+                f"γ × {brief(cut)} = {brief(test.size)}, so γ = {amount(test.gamma)}."
+            )

@@ -1,0 +1,112 @@
+"""Which exact values a typed number may stand for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from riskset.exercises.answers.numerals import Typed, number
+from riskset.numbers.arrays import Number
+from riskset.numbers.printing import brief, full
+
+_FLOAT_ERROR = Fraction(1, 10**14)
+
+
+class Band(NamedTuple):
+    """From low to high. A cut decimal never reaches the next one, so that end is ``excluded``."""
+
+    low: Fraction
+    high: Fraction
+    excluded: Fraction | None = None
+
+    def covers(self, value: Number) -> bool:
+        return self.low <= value <= self.high and value != self.excluded
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """How far a float result may be from the truth: a ``share`` of its size, where the size is
+    at most ``span``, and some ``noise`` if sums can cancel."""
+
+    share: float
+    span: float
+    noise: float
+
+    def about(self, value: Number) -> Fraction:
+        size = abs(Fraction(value))
+        likely = Fraction(self.share) * min(size, Fraction(self.span))
+        return likely + _FLOAT_ERROR * size + Fraction(self.noise)
+
+
+@dataclass(frozen=True)
+class Precision:
+    """A decimal with at least ``digits`` significant digits may be rounded or cut. A
+    ``tolerance`` takes the place of that rule."""
+
+    digits: int = 2
+    tolerance: Fraction | None = None
+    relative: bool = False
+    doubt: Doubt | None = None
+
+    def room(self, value: Number) -> Fraction:
+        return Fraction(0) if self.doubt is None else self.doubt.about(value)
+
+    def band(self, typed: Typed, may_round: bool = False) -> Band:
+        """
+        >>> band = Precision().band(number("0.44"))
+        >>> band.covers(Fraction(4, 9)), band.covers(Fraction(45, 100))
+        (True, False)
+        """
+        if (typed, may_round) not in self._bands:
+            self._bands[typed, may_round] = self._band(typed, may_round)
+        return self._bands[typed, may_round]
+
+    @cached_property
+    def _bands(self) -> dict[tuple[Typed, bool], Band]:
+        return {}
+
+    def _band(self, typed: Typed, may_round: bool) -> Band:
+        value, room = typed.value, self.room(typed.value)
+        if typed.implied:
+            return Band(Fraction(0), Fraction(1))
+        if self.tolerance is not None:
+            ends = [
+                value / (1 + step) if self.relative else value + step
+                for step in (-self.tolerance, self.tolerance)
+            ]
+            return Band(min(ends) - room, max(ends) + room)
+        if typed.is_printed_float:
+            room += _FLOAT_ERROR * abs(value)
+        if not value or not typed.unit or (typed.digits < self.digits and not may_round):
+            return Band(value - room, value + room)
+        back, on = typed.unit / 2 + room, max(typed.unit - room, typed.unit / 2 + room)
+        if value > 0:
+            return Band(value - back, value + on, value + on)
+        return Band(value - on, value + back, value - on)
+
+    def covers(self, typed: Typed, value: Number) -> bool:
+        if typed.value == value or self.band(typed).covers(value):
+            return True
+        return typed.other is not None and self.covers(typed.other, value)
+
+    def covers_all(self, typed: Sequence[Typed], values: Sequence[Number]) -> bool:
+        return all(map(self.covers, typed, values))
+
+    def weight_bands(self, weights: Sequence[Typed]) -> list[Band]:
+        """Weights are rounded together: beside 0.95, the single digit of 0.05 is enough."""
+        place = max((each.unit for each in weights if each.digits >= self.digits), default=0)
+        return [self.band(each, may_round=each.unit <= place) for each in weights]
+
+    def write(self, value: Number) -> str:
+        """The shortest text that is right for this value: exact, unless that would be long."""
+        if not isinstance(value, float) and not brief(value).startswith("≈"):
+            return brief(value)
+        top, bottom = value.as_integer_ratio()
+        for digits in (max(6, self.digits), 12, 24, 48):
+            context = Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX)
+            text = format(context.divide(Decimal(top), Decimal(bottom)), "g")
+            if self.covers(number(text), value):
+                return text
+        return full(value)

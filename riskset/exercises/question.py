@@ -1,0 +1,179 @@
+"""What every kind of question does: state itself, mark an answer, and show its working."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from riskset.errors import LimitError, RiskSetError
+from riskset.exercises.answers.text import as_plain_data
+from riskset.exercises.options import Options
+from riskset.exercises.precision import Doubt
+from riskset.exercises.steps import Step
+from riskset.exercises.wording import Words
+from riskset.numbers.arrays import Number, rounded
+from riskset.problem.display import Shown
+from riskset.problem.problem import Problem
+from riskset.solvers.game import PROOF
+
+Reading = TypeVar("Reading")
+_LINE_DOUBT = 1e-6  # a number line is solved on cells, which are not infinitely fine
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Shown):
+    """``hint`` is the feedback without what would give the answer away. ``credit`` is the share
+    of the points earned, and ``marks`` are what to draw of the answer on the risk set."""
+
+    correct: bool
+    feedback: str
+    hint: str
+    credit: Fraction
+    marks: Mapping[str, Any] = field(default_factory=dict, compare=False)
+
+    def __bool__(self) -> bool:
+        return self.correct
+
+    def as_hint(self) -> "Verdict":
+        return replace(self, feedback=self.hint)
+
+    def _facts(self) -> tuple[str, dict[str, Any]]:
+        partial = self.credit if 0 < self.credit < 1 else None
+        return "Verdict", {"correct": self.correct, "credit": partial, "feedback": self.feedback}
+
+
+def right(remark: str = "", evidence: str = "") -> Verdict:
+    """The ``evidence`` is left out of hints, since it may answer another question."""
+    hint = f"Right. {remark}".strip()
+    return Verdict(True, f"{hint} {evidence}".strip(), hint, Fraction(1))
+
+
+def wrong(diagnosis: str, evidence: str = "", credit: Fraction = Fraction(0)) -> Verdict:
+    """The ``diagnosis`` keeps the answer secret; the ``evidence`` need not."""
+    hint = f"{'Partly right' if credit else 'Wrong'}. {diagnosis}".strip()
+    return Verdict(False, " ".join(f"{hint} {evidence}".split()), " ".join(hint.split()), credit)
+
+
+class Question(ABC, Generic[Reading]):
+    """A question on a problem. It is solved once, however many answers it marks."""
+
+    takes: ClassVar[tuple[str, ...]] = ()
+    is_probability: ClassVar[bool] = False  # the answer is not in the units of the loss
+    none_is_an_answer: ClassVar[bool] = False
+
+    def __init__(self, original: Problem, options: Options) -> None:
+        self.original, self.options = original, options
+        self.problem = original.regret() if options.regret else original
+        self.words = Words(self.problem)
+        self.precision = replace(options.precision, doubt=self._doubt())
+
+    def _doubt(self) -> Doubt | None:
+        game = self.problem.setting.game
+        if game.exact:
+            return None
+        share = _LINE_DOUBT if self.problem.on_line else PROOF
+        if self.is_probability:
+            return Doubt(share, 1, 0)
+        span = rounded(game.excess.max())
+        return Doubt(share, span, 1e-15 * span * bool(game.floor.any()))
+
+    @property
+    @abstractmethod
+    def statement(self) -> str:
+        """The question in words."""
+
+    @property
+    @abstractmethod
+    def form(self) -> str:
+        """What an answer looks like, to follow "Give"."""
+
+    @property
+    @abstractmethod
+    def key(self) -> Any:
+        """The solution. Asking for it raises any fault in the question."""
+
+    @property
+    @abstractmethod
+    def answer(self) -> Any:
+        """A right answer, as text or lists of it, for an answer file."""
+
+    @property
+    @abstractmethod
+    def conclusion(self) -> str:
+        """The right answer, as a sentence."""
+
+    @property
+    def entries(self) -> int:
+        """About how many numbers or labels it takes to write an answer out in full."""
+        return len(self.words.states)
+
+    @abstractmethod
+    def read(self, raw: Any) -> Reading: ...
+
+    @abstractmethod
+    def accepts(self, reading: Reading) -> bool: ...
+
+    @abstractmethod
+    def judge(self, reading: Reading) -> Verdict: ...
+
+    @abstractmethod
+    def steps(self) -> Iterator[Step]:
+        """The working that leads to the conclusion."""
+
+    def mark(self, answer: Any) -> Verdict:
+        blank = isinstance(answer, str) and not answer.strip()
+        if blank or (answer is None and not self.none_is_an_answer):
+            return wrong(f"No answer was given. Give {self.form}.")
+        try:
+            reading = self.read(as_plain_data(answer, self.entries))
+        except RiskSetError as error:
+            return wrong(f"This answer cannot be read: {str(error).rstrip('.')}. Give {self.form}.")
+        return self.judge(reading)
+
+    def require_proof(self, bounds: tuple[Number, Number]) -> None:
+        """A search that was cut short cannot say that an answer is optimal."""
+        if bounds[1] - bounds[0] > self.precision.room(bounds[1]):
+            raise LimitError("the non-random rules are too many to search for a proved optimum")
+
+    def variant(self, **changes: Any) -> Self:
+        return type(self)(self.original, replace(self.options, **changes))
+
+    def lookalikes(self) -> Iterator[tuple["Question[Any]", str]]:
+        """Questions that are often answered in place of this one, each with what to say."""
+        options, game = self.options, self.original.setting.game
+        if game.floor.any():
+            table = self.original.quantity
+            said = f"That would be right for regret, but this question is about {table}."
+            if options.regret:
+                said = f"That would be right for the {table} itself, but this is about regret."
+            yield self.variant(regret=not options.regret), said
+        if "randomized" in self.takes and self.problem.has_few_rules(10**6):
+            said = "That would be right among non-random rules, but here rules may randomise."
+            if not options.randomized:
+                said = "That would be right if rules could randomise, but here they cannot."
+            yield self.variant(randomized=not options.randomized), said
+        if len(options.prior) == 2 and len(set(options.prior)) == 2:
+            said = "That would be right with the prior's two probabilities swapped."
+            yield self.variant(prior=options.prior[::-1]), said
+        if options.precision.tolerance is None and options.precision.digits > 1:
+            digits = options.precision.digits
+            said = (
+                f"It is rounded too far: give a fraction, or at least {digits} significant digits."
+            )
+            yield self.variant(precision=replace(options.precision, digits=1)), said
+
+    @cached_property
+    def _lookalikes(self) -> list[tuple["Question[Any]", str]]:
+        return list(self.lookalikes())
+
+    def confusion(self, reading: Any) -> str:
+        """What to say if this is the right answer to a neighbouring question."""
+        for question, said in self._lookalikes:
+            try:
+                if question.accepts(reading):
+                    return said
+            except LimitError:
+                continue
+        return ""

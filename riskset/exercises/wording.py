@@ -1,0 +1,123 @@
+"""Phrases in the terms of the user's table, and sums that a student can check by hand."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from riskset.numbers.arrays import Number
+from riskset.numbers.printing import both, brief, plain, vector
+from riskset.problem.problem import Problem
+from riskset.problem.rules import Rule
+
+_MOST_TERMS = 8
+_MOST_NAMED = 12
+
+
+def amount(value: Number) -> str:
+    """A decimal if that is exact; otherwise the fraction, with a decimal beside it."""
+    return both(value) if "/" in brief(value) else brief(value)
+
+
+def factor(value: Number) -> str:
+    return f"({brief(value)})" if value < 0 else brief(value)
+
+
+def products(pairs: Iterable[tuple[Number, Number]], total: Number) -> str:
+    """Weights times values, and their total.
+
+    >>> products([(0.5, 4), (0, 9), (0.5, -1)], 1.5)
+    '0.5 × 4 + 0.5 × (-1) = 1.5'
+    """
+    terms = [(weight, value) for weight, value in pairs if weight]
+    if not 1 < len(terms) <= _MOST_TERMS:
+        return amount(total)
+    written = " + ".join(f"{factor(weight)} × {factor(value)}" for weight, value in terms)
+    return f"{written} = {amount(total)}".replace("= ≈", "≈ ")
+
+
+def joined(parts: Iterable[Any], word: str = "and") -> str:
+    """
+    >>> joined(["d1"]), joined(["d1", "d4", "d5"])
+    ('d1', 'd1, d4 and d5')
+    """
+    texts = [plain(part) for part in parts]
+    if len(texts) > _MOST_NAMED:
+        texts = [*texts[: _MOST_NAMED - 2], f"{len(texts) - _MOST_NAMED + 2:,} more"]
+    return f" {word} ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def described(rule: Rule) -> str:
+    """A rule's name, with what it does."""
+    return rule.label if str(rule) == rule.label else f"{rule.label} ({rule.behaviour})"
+
+
+class Words:
+    """Payoffs stay payoffs: every number here is given as a loss, and comes out as the user's."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.shown = problem, problem.shown
+        self.quantity = problem.quantity
+        payoff, regret = self.quantity == "payoff", self.quantity == "regret"
+        self.risk = f"expected {self.quantity}" if payoff or regret else "risk"
+        self.bayes_risk = f"prior {self.risk}" if payoff or regret else "Bayes risk"
+        self.minimax = "maximin" if payoff else "minimax regret" if regret else "minimax"
+        self.best, self.worst = ("largest", "smallest") if payoff else ("smallest", "largest")
+        self.better, self.worse = ("higher", "lower") if payoff else ("lower", "higher")
+        self.boundary = "upper" if payoff else "lower"
+        self.set = "payoff set" if payoff else "regret set" if regret else "risk set"
+        self.rule = "rule" if problem.has_data else "action"
+        self.states = [plain(state) for state in problem.states]
+        self.order = f"({', '.join(self.states)})" if len(self.states) < 13 else "of the states"
+
+    def value(self, loss: Number) -> str:
+        return amount(self.shown(loss))
+
+    def point(self, risk: Iterable[Number]) -> str:
+        return vector(map(self.shown, risk))
+
+    def symbol(self, state: int) -> str:
+        return f"{self.problem.setting.symbol}({self.states[state]})"
+
+    def prior(self, prior: Sequence[Number]) -> str:
+        pairs = zip(self.states, prior, strict=True)
+        return joined(f"P({state}) = {brief(chance)}" for state, chance in pairs)
+
+    def observation(self, x: int) -> str:
+        label = self.problem.observations[x]
+        return plain(label) if isinstance(label, str) else f"X = {plain(label)}"
+
+    def weighted(self, weights: Iterable[Number], losses: Iterable[Number]) -> str:
+        pairs = [(weight, self.shown(loss)) for weight, loss in zip(weights, losses, strict=True)]
+        return products(pairs, sum(weight * value for weight, value in pairs))
+
+    def risk_sum(self, rule: Rule, state: int, parts: Sequence[tuple[Number, Rule]] = ()) -> str:
+        """How one risk comes about: from the ``parts`` of a mixture, or from the tables."""
+        problem, pairs = self.problem, []
+        if parts:
+            pairs = [(weight, problem.rule(part).risk[state]) for weight, part in parts]
+        elif not problem.on_line and problem.setting.game.n <= _MOST_TERMS:
+            pairs = [
+                (chance * share, loss)
+                for chance, row in zip(problem.likelihood[state], rule.probabilities, strict=True)
+                for share, loss in zip(row, problem.loss[state], strict=True)
+            ]
+        shown = [(weight, self.shown(loss)) for weight, loss in pairs]
+        return f"{self.symbol(state)} = {products(shown, self.shown(rule.risk[state]))}"
+
+    def dominance(self, better: Rule, rule: Rule) -> str:
+        return (
+            f"{better.label} dominates {rule.label}, with {self.risk} "
+            f"{self.point(better.risk)} against {self.point(rule.risk)}"
+        )
+
+    def among(self, randomized: bool) -> str:
+        if self.problem.has_data:
+            return "among all rules, randomised or not" if randomized else "among non-random rules"
+        return "with mixtures of actions allowed" if randomized else "without mixing actions"
