@@ -1,0 +1,173 @@
+"""Expectations under a frozen scipy.stats distribution; a divergent one is an error.
+
+A continuous distribution is integrated over t = -log(tail probability), each tail apart, so its
+location, scale, support and density's poles play no part. The sign of t picks the tail.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from riskset.errors import LimitError, RiskSetError
+from riskset.estimation.inputs import Function, quiet
+from riskset.numbers.arrays import Array
+
+MAX_VALUES = 1_000_000  # of a discrete distribution, summed one by one
+_ACCEPTED = 1e-7  # the largest relative error
+_DEPTHS = np.array([np.log(2), 1.5, 3, 5, 8, 12, 17, 23, 30, 36, 50, 80, 130, 220, 400, 690])
+_SHALLOW = 9  # depths that reach a tail probability of 1e-13
+
+
+class DivergenceError(RiskSetError):
+    """An integral or sum is infinite or undefined."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what} diverges, or is too near to diverging to be computed")
+
+
+def _clenshaw_curtis(size: int) -> tuple[Array, Array]:
+    """Nodes and weights on [0, 1]. The ends are nodes, so no jump hides beside one."""
+    nodes = -np.cos(np.linspace(0, np.pi, size))
+    moments = [0 if k % 2 else 1 / (1 - k * k) for k in range(size)]
+    weights = np.linalg.solve(np.polynomial.chebyshev.chebvander(nodes, size - 1).T, moments)
+    return (1 + nodes * (1 - 1e-13)) / 2, weights
+
+
+_NODES, _WEIGHTS = _clenshaw_curtis(25)
+_COARSE = _clenshaw_curtis(13)[1]
+
+
+def is_discrete(distribution: Any) -> bool:
+    return hasattr(getattr(distribution, "dist", distribution), "pmf")
+
+
+def likely_values(distribution: Any, depth: float = 50) -> Array:
+    """A discrete distribution's values, out to where the log probability falls below -depth."""
+    low, high = map(float, distribution.support())
+    if high - low > 1000:
+        median, reach = distribution.ppf(0.5), np.geomspace(1, MAX_VALUES, 150).round()
+        likely = distribution.logpmf(median + np.outer([-1, 1], reach)) > -depth
+        left, right = (reach[np.flatnonzero(side[:-1]).max(initial=-1) + 1] for side in likely)
+        low, high = max(low, median - left), min(high, median + right)
+        if likely[:, -1].any() or not high - low < MAX_VALUES:
+            raise LimitError(f"a distribution spreads over more than {MAX_VALUES:,} values")
+    return np.arange(low, high + 1)
+
+
+def require_total(totals: Array) -> None:
+    if not np.abs(totals - 1).max() < 1e-7:
+        raise RiskSetError("a discrete distribution must be on whole numbers, and sum to 1")
+
+
+def expect(distribution: Any, function: Function, what: str, costly: bool = False) -> float:
+    """E[function(X)]. A ``costly`` function is taken far into the tails only if they matter.
+
+    >>> from scipy.stats import cauchy, gamma
+    >>> round(expect(gamma(3), lambda x: 1 / x, "E[1/X]"), 12)
+    0.5
+    >>> expect(cauchy(), abs, "E|X|")  # doctest: +IGNORE_EXCEPTION_DETAIL
+    Traceback (most recent call last):
+    DivergenceError: E|X| diverges, or is too near to diverging to be computed
+    """
+    with quiet():
+        if is_discrete(distribution):
+            attempts = (_sum(distribution, function, depth) for depth in (50, 700))
+        else:
+            reaches = [_DEPTHS[:_SHALLOW], _DEPTHS] if costly else [_DEPTHS]
+            attempts = (_integral(distribution, function, each, costly) for each in reaches)
+        for value, error in attempts:
+            if error < (_ACCEPTED if costly else 1e-9):
+                return value
+    if not error < _ACCEPTED:
+        raise DivergenceError(what)
+    return value
+
+
+def _sum(distribution: Any, function: Function, depth: float) -> tuple[float, float]:
+    """The sum and its relative error."""
+    values = likely_values(distribution, depth)
+    masses = distribution.pmf(values)
+    require_total(masses.sum())
+    cut = values[[0, -1]] != distribution.support()
+    terms = np.zeros(len(values))
+    terms[masses > 0] = masses[masses > 0] * function(values[masses > 0])
+    size = np.abs(terms).sum() + 1e-300
+    error = len(terms) * np.abs(terms[[0, -1]][cut]).sum() / size
+    return float(terms.sum() / masses.sum()), error if np.isfinite(size) else np.inf
+
+
+def _integral(
+    distribution: Any, function: Function, depths: Array, costly: bool
+) -> tuple[float, float]:
+    """The integral and its relative error."""
+    integrand = _Integrand(distribution, function)
+    starts, widths, values, rests, errors = zip(
+        *(integrand.tail(sign * depths) for sign in (-1, 1)), strict=True
+    )
+    if not np.isfinite(errors).all():
+        return np.nan, np.inf
+    panels = np.concatenate(starts), np.concatenate(widths), np.concatenate(values)
+    size = np.abs(panels[2]) @ _WEIGHTS @ np.abs(panels[1]) + 1e-300
+    aim, most = (1e-10, 100) if costly else (1e-12, 20_000)
+    total, error = integrand.refined(*panels, aim * size, most)
+    return total + sum(rests), (error + sum(errors)) / size
+
+
+class _Integrand:
+    def __init__(self, distribution: Any, function: Function) -> None:
+        self.distribution, self.function = distribution, function
+        # Data far from 0 for their spread are coarsely rounded, and so is any function of them.
+        low, high = distribution.ppf([0.25, 0.75])
+        self.noise = min(4e-16 * abs(high) / (high - low + 1e-300), 1e-2)
+
+    def at(self, t: Array) -> tuple[Array, Array]:
+        """The quantiles and the integrand."""
+        tails, x, values = np.exp(-np.abs(t)), np.empty(t.shape), np.full(t.shape, np.nan)
+        for side, quantile in ((t < 0, self.distribution.ppf), (t > 0, self.distribution.isf)):
+            if side.any():
+                x[side] = quantile(tails[side])
+        values[np.isfinite(x)] = self.function(x[np.isfinite(x)])
+        return x, values * tails
+
+    def tail(self, edges: Array) -> tuple[Array, Array, Array, float, float]:
+        """Panels as far out as floats allow; then the rest, from its decay, and its error."""
+        t = edges[:-1, None] + np.diff(edges)[:, None] * _NODES
+        x, values = self.at(t)
+        if not np.isfinite(values).all():
+            end = self.distribution.support()[int(edges[0] > 0)]
+            blurred = np.abs(x - end) < 1e-12 * abs(end) + 1e-290
+            last = t.flat[max(np.argmax(blurred | ~np.isfinite(values)) - 1, 0)]
+            if abs(last) < 2:
+                return edges, edges, values, np.nan, np.inf
+            edges = np.r_[edges[np.abs(edges) < abs(last) - 0.1], last]
+            t = edges[:-1, None] + np.diff(edges)[:, None] * _NODES
+            values = self.at(t)[1]
+        picks = [-1, -7, -13]
+        decays = -np.diff(np.log(np.abs(values[-1, picks]))) / np.diff(np.abs(t[-1, picks]))
+        rests = values[-1, -1] / decays
+        decaying = decays.min() > 1e-3 and np.isfinite(rests).all()
+        rest, error = (rests[0], np.ptp(rests)) if decaying else (0, 1e3 * abs(values[-1, -1]))
+        return edges[:-1], np.diff(edges), values, float(rest), float(error)
+
+    def refined(
+        self, starts: Array, widths: Array, values: Array, aim: float, most: int
+    ) -> tuple[float, float]:
+        """The integral and its error, by splitting the panels where two rules disagree."""
+        total, error, before = 0.0, 0.0, np.inf
+        for level in range(24):
+            parts = values @ _WEIGHTS * np.abs(widths)
+            errors = np.abs(parts - values[:, ::2] @ _COARSE * np.abs(widths))
+            errors = np.maximum(errors - self.noise * np.abs(parts), 0)
+            rough = errors > aim
+            # Splitting cures a jump or a kink, which lies in one part. It does not cure rounding.
+            noisy = rough.mean() > 0.5 and before / 4 < errors.sum() < 1e4 * aim
+            rough &= not (noisy or level == 23 or len(parts) > most)
+            total, error = total + parts[~rough].sum(), error + errors[~rough].sum()
+            if not rough.any():
+                break
+            starts = (starts[rough, None] + widths[rough, None] * np.arange(4) / 4).ravel()
+            widths, before = np.repeat(widths[rough] / 4, 4), errors[rough].sum()
+            values = self.at(starts[:, None] + widths[:, None] * _NODES)[1]
+            if level > 15 and np.ptp(values, axis=1).max() > 1e21 * aim:  # a pole
+                return np.nan, np.inf
+        return float(total), float(error)

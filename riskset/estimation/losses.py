@@ -1,0 +1,107 @@
+"""The loss of estimating g(θ) by a, and the Bayes estimate under a posterior."""
+
+from typing import Any
+
+import numpy as np
+from scipy.optimize import brentq
+
+from riskset.errors import RiskSetError, unknown
+from riskset.estimation.expectation import DivergenceError, expect
+from riskset.estimation.inputs import on_arrays, quiet
+from riskset.numbers.arrays import Array
+
+_KINDS = ("squared", "absolute", "relative", "weighted")
+
+
+class Loss:
+    """w(θ)·(a − g(θ))², w(θ)·|a − g(θ)| or w(θ)·(a/g(θ) − 1)², with g = ``of``, w = ``weight``."""
+
+    def __init__(self, kind: Any = "squared", of: Any = None, weight: Any = None) -> None:
+        if callable(kind):
+            raise RiskSetError("loss must be a name; give a function of θ as weight=")
+        if not isinstance(kind, str) or kind not in _KINDS:
+            raise unknown("loss", kind, _KINDS)
+        if kind == "weighted" and weight is None:
+            raise RiskSetError('loss="weighted" needs weight=, a function of θ')
+        self.kind = "squared" if kind == "weighted" else kind
+        self.plain = of is None and weight is None
+        self.simple = self.plain and self.kind == "squared"
+        self.target = np.asarray if of is None else on_arrays(of, "of")
+        self._weight = np.ones_like if weight is None else on_arrays(weight, "weight")
+
+    def weight(self, theta: Array) -> Array:
+        """The factor of the squared or absolute error; not finite where it is undefined."""
+        weights = self._weight(theta)
+        if (weights < 0).any():
+            raise RiskSetError(f"weight is negative at θ = {theta[weights < 0][0]:g}")
+        with quiet():
+            return np.asarray(weights / self.target(theta) ** (2 * (self.kind == "relative")))
+
+    def size(self, errors: Array) -> Array:
+        return np.asarray(np.abs(errors) if self.kind == "absolute" else errors**2)
+
+    def risk(self, distribution: Any, estimator: Any, theta: float, costly: bool = False) -> float:
+        point = np.array([theta])
+        weight, target = self.weight(point)[0], self.target(point)[0]
+        if not np.isfinite([weight, target]).all():
+            raise RiskSetError(f"the loss is undefined at θ = {theta:g}")
+        what = f"the risk at θ = {theta:g}"
+        error = expect(distribution, lambda x: self.size(estimator(x) - target), what, costly)
+        return float(weight * error)
+
+    def expected(self, posterior: Any, action: float) -> float:
+        def loss(theta: Array) -> Array:
+            return np.asarray(self.weight(theta) * self.size(action - self.target(theta)))
+
+        return expect(posterior, loss, "the posterior expected loss")
+
+    def best_action(self, posterior: Any) -> float:
+        """E[w·g]/E[w], or for absolute loss the median of g under the posterior weighted by w."""
+        self._require_no_pole(posterior)
+        total = 1.0
+        if self.kind == "relative" or self._weight is not np.ones_like:
+            total = expect(posterior, self.weight, "the posterior mean of the loss's weight")
+            if total == 0:
+                raise RiskSetError("weight is 0 wherever the posterior lies")
+        if self.kind == "absolute":
+            return self._median(posterior, total)
+        what = "the posterior mean of the quantity to estimate"
+        return (
+            expect(posterior, lambda theta: self.weight(theta) * self.target(theta), what) / total
+        )
+
+    def _require_no_pole(self, posterior: Any) -> None:
+        """The usual poles, at θ = 0 and at g = 0, count however far out in a tail they lie."""
+        low, high = posterior.support()
+        if self.kind == "relative":
+            far = np.geomspace(1e-9, 1e30, 80)
+            thetas = np.r_[-far, far, posterior.ppf([0.1, 0.5, 0.9])]
+            targets = self.target(thetas[(low < thetas) & (thetas < high)])
+            if (targets < 0).any() and (targets > 0).any():
+                raise DivergenceError("the quantity to estimate can be 0, so its relative loss")
+        if low < 0 < high and self.kind != "absolute":
+            near = np.array([1e-30, 1e-40])
+            with quiet():
+                sizes = near * self.weight(near) * (1 + np.abs(self.target(near)))
+            if sizes[1] > sizes[0] / 2:
+                raise DivergenceError("the posterior expected loss has a pole at θ = 0, so it")
+
+    def _median(self, posterior: Any, total: float) -> float:
+        with quiet():
+            targets = self.target(posterior.ppf(np.r_[1e-15, np.arange(1, 256) / 256, 1 - 1e-15]))
+        if not np.isfinite(targets[1:-1]).all():
+            raise RiskSetError("of is undefined where the posterior lies")
+        steps = np.diff(targets[np.isfinite(targets)])
+        if self._weight is np.ones_like and ((steps >= 0).all() or (steps <= 0).all()):
+            return float(targets[128])
+
+        def excess(cut: float) -> float:
+            below = expect(posterior, lambda t: self.weight(t) * (self.target(t) <= cut), "weight")
+            return below / total - 0.5
+
+        low, high = np.sort(targets[np.isfinite(targets)])[[0, -1]]
+        if excess(low) >= 0:
+            return float(low)
+        if excess(high) < 0:
+            raise DivergenceError("the weighted posterior median")
+        return float(brentq(excess, low, high, xtol=1e-300, rtol=1e-11, maxiter=500))

@@ -1,0 +1,195 @@
+"""Conjugate models with one parameter.
+
+Each reduces its data to a sufficient statistic t: the total, or for normal data the mean. A prior
+parameter of 0 (an infinite ``sd``) is the improper limit, and gives generalised Bayes estimates.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy import stats
+
+from riskset.errors import RiskSetError, quote
+from riskset.estimation.conjugate import (
+    Conjugate,
+    improper_posterior,
+    or_improper,
+    require_all,
+    require_counts,
+)
+from riskset.estimation.inputs import (
+    number,
+    numbers,
+    positive,
+)
+from riskset.numbers.arrays import Array
+
+
+@dataclass(frozen=True, repr=False)
+class BetaBinomial(Conjugate):
+    """A count of successes in n trials, with a Beta(a, b) prior on their probability.
+
+    >>> coin = BetaBinomial(10, 2, 2)
+    >>> coin.posterior(7).args, round(coin.estimate(7), 6)
+    ((9.0, 5.0), 0.642857)
+    """
+
+    a: float
+    b: float
+    _readers: ClassVar = {"a": or_improper, "b": or_improper}
+
+    def statistic(self, data: Any) -> float:
+        count = numbers(data, "data")
+        if count.ndim:
+            raise RiskSetError(f"data must be the number of successes, not {quote(data)}")
+        self._check_statistic(count)
+        return float(count)
+
+    def _check_statistic(self, t: Array) -> None:
+        allowed = (t >= 0) & (t <= self.n) & (t % 1 == 0)
+        require_all(allowed, t, f"the count must be a whole number from 0 to {self.n}")
+
+    def model(self, theta: Any) -> Any:
+        return stats.binom(self.n, theta)
+
+    def _prior_and_marginal(self) -> tuple[Any, Any]:
+        return stats.beta(self.a, self.b), stats.betabinom(self.n, self.a, self.b)
+
+    def _posterior(self, t: Any) -> Any:
+        if np.any(self.a + t == 0):
+            raise improper_posterior("a = 0 needs at least one success")
+        if np.any(self.b + (self.n - t) == 0):
+            raise improper_posterior("b = 0 needs at least one failure")
+        return stats.beta(self.a + t, self.b + (self.n - t))
+
+    def _relative(self, t: Array) -> Array:
+        return (self.a + t - 2) / max(self.a + self.b + self.n - 2, 1e-300)
+
+    def _line(self) -> tuple[float, float]:
+        total = self.a + self.b + self.n
+        return self.a / total, 1 / total
+
+    def _least_risk(self) -> float:
+        size = self.a + self.b
+        return self.a / size * self.b / (size + 1) / (size + self.n)
+
+
+@dataclass(frozen=True, repr=False)
+class _GammaPrior(Conjugate):
+    shape: float
+    rate: float
+    _readers: ClassVar = {"shape": or_improper, "rate": or_improper}
+
+    def _updated(self, t: Any) -> tuple[Any, Any]:
+        raise NotImplementedError
+
+    def _marginal(self) -> Any:
+        raise NotImplementedError
+
+    def statistic(self, data: Any) -> float:
+        sample = self._sample(data)
+        self._check_statistic(sample)
+        return float(sample.sum())
+
+    def _prior_and_marginal(self) -> tuple[Any, Any]:
+        return stats.gamma(self.shape, scale=1 / self.rate), self._marginal()
+
+    def _posterior(self, t: Any) -> Any:
+        shape, rate = self._updated(t)
+        if np.any(shape == 0) or np.any(rate == 0):
+            raise improper_posterior("with a prior parameter of 0, the data cannot all be 0")
+        return stats.gamma(shape, scale=1 / rate)
+
+    def _relative(self, t: Array) -> Array:
+        shape, rate = self._updated(t)
+        return np.asarray((shape - 2) / rate)
+
+
+class GammaPoisson(_GammaPrior):
+    """n Poisson counts, with a Gamma(shape, rate) prior on their mean."""
+
+    def _check_statistic(self, t: Array) -> None:
+        require_counts(t)
+
+    def model(self, theta: Any) -> Any:
+        return stats.poisson(self.n * theta)
+
+    def _marginal(self) -> Any:
+        return stats.nbinom(self.shape, self.rate / (self.rate + self.n))
+
+    def _updated(self, t: Any) -> tuple[Any, Any]:
+        return self.shape + t, self.rate + self.n
+
+    def _line(self) -> tuple[float, float]:
+        return self.shape / (self.rate + self.n), 1 / (self.rate + self.n)
+
+    def _least_risk(self) -> float:
+        return self.shape / self.rate / (self.rate + self.n)
+
+
+class _BetaPrime(type(stats.betaprime)):  # type: ignore[misc]
+    def _isf(self, q: Array, a: Array, b: Array) -> Any:
+        """SciPy takes ppf(1 - q), which loses the heavy tail."""
+        return 1 / self._ppf(q, b, a)
+
+
+class GammaExponential(_GammaPrior):
+    """n exponential times, with a Gamma(shape, rate) prior on their rate θ; their mean is 1/θ."""
+
+    def _check_statistic(self, t: Array) -> None:
+        require_all(t >= 0, t, "data must be 0 or more")
+
+    def model(self, theta: Any) -> Any:
+        return stats.gamma(self.n, scale=1 / theta)
+
+    def _marginal(self) -> Any:
+        return _BetaPrime(a=0, name="betaprime")(self.n, self.shape, scale=self.rate)
+
+    def _updated(self, t: Any) -> tuple[Any, Any]:
+        return self.shape + self.n, self.rate + t
+
+    def _thetas(self, theta: Any) -> Array:
+        thetas = numbers(theta, "theta")
+        require_all(thetas > 0, thetas, "theta must be positive")
+        return thetas
+
+    def _least_risk(self) -> float:
+        return self.shape * (self.shape + 1) / self.rate**2 / (self.shape + self.n + 1)
+
+
+@dataclass(frozen=True, repr=False)
+class NormalNormal(Conjugate):
+    """n observations from N(θ, sigma²), with a N(mean, sd²) prior on θ; ``sd=inf`` is flat."""
+
+    sigma: float
+    mean: float
+    sd: float
+    _readers: ClassVar = {"sigma": positive, "mean": number, "sd": partial(positive, infinite=True)}
+
+    def statistic(self, data: Any) -> float:
+        return float(self._sample(data).mean())
+
+    @property
+    def _error(self) -> float:
+        return self.sigma / math.sqrt(self.n)
+
+    def model(self, theta: Any) -> Any:
+        return stats.norm(theta, self._error)
+
+    def _prior_and_marginal(self) -> tuple[Any, Any]:
+        spread = math.hypot(self.sd, self._error)
+        return stats.norm(self.mean, self.sd), stats.norm(self.mean, spread)
+
+    def _posterior(self, t: Any) -> Any:
+        intercept, slope = self._line()
+        return stats.norm(intercept + slope * t, 1 / math.hypot(1 / self.sd, 1 / self._error))
+
+    def _line(self) -> tuple[float, float]:
+        prior_share = (self._error / math.hypot(self.sd, self._error)) ** 2
+        return self.mean * prior_share, math.hypot(1, self._error / self.sd) ** -2
+
+    def _least_risk(self) -> float:
+        return self._error**2 * self._line()[1]

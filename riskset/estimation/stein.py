@@ -1,0 +1,78 @@
+"""The James-Stein estimator of d normal means, under the sum of squared errors."""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import stats
+from scipy.special import hyp1f1
+
+from riskset.errors import LimitError, RiskSetError
+from riskset.estimation.curves import EstimatorComparison, RiskCurve, comparison_of
+from riskset.estimation.inputs import Function, numbers, positive, quiet, returned, whole
+from riskset.estimation.search import Span
+from riskset.numbers.arrays import Array
+
+MAX_DIMENSION = 1_000_000  # for the risk
+
+
+def james_stein(x: Any, positive_part: bool = False, *, sigma: Any = 1) -> Array:
+    """(1 − (d − 2)σ²/‖x‖²)·x, for a vector or each row of a table.
+
+    >>> james_stein([3, 0, 4])
+    array([2.88, 0.  , 3.84])
+    >>> james_stein([0.3, 0, 0.4], positive_part=True)
+    array([0., 0., 0.])
+    """
+    values = np.atleast_1d(numbers(x, "x"))
+    d = values.shape[-1]
+    if d < 3:
+        raise RiskSetError(f"James-Stein needs 3 or more coordinates, not {d}")
+    with quiet():
+        scaled = values / positive(sigma, "sigma")
+        factors = 1 - (d - 2) / (scaled**2).sum(axis=-1, keepdims=True)
+    if not positive_part and np.isinf(factors).any():
+        raise RiskSetError("James-Stein is undefined at x = 0; its positive part is 0 there")
+    return np.asarray((factors.clip(0) if positive_part else factors) * values + 0.0)
+
+
+def james_stein_risk(d: int, norm: Any, positive_part: bool = False, *, sigma: Any = 1) -> Any:
+    """The exact risk where ‖θ‖ = ``norm``, a number or an array. X itself has risk dσ².
+
+    >>> round(james_stein_risk(5, 0), 12), round(james_stein_risk(5, 2), 7)
+    (2.0, 3.4699866)
+    """
+    d, sigma, norms = whole(d, "d", 3), positive(sigma, "sigma"), numbers(norm, "norm")
+    if d > MAX_DIMENSION:
+        raise LimitError(f"d is past the limit of {MAX_DIMENSION:,}")
+    if (norms < 0).any():
+        raise RiskSetError(f"norm must be 0 or more, not {norms.min():g}")
+    with quiet():
+        means = np.minimum((norms / sigma) ** 2 / 2, 1e30)
+    # ‖X‖²/σ² is chi-squared on d + 2K degrees, where K is Poisson with these means.
+    risks = d - (d - 2) * hyp1f1(1, d / 2, -means)
+    if positive_part:
+        risks = risks - _gain(d, means)
+    return returned(sigma**2 * risks)
+
+
+def james_stein_curves(d: int) -> EstimatorComparison:
+    """The risks of X, James-Stein and its positive part against ‖θ‖, ready to plot."""
+    span = Span(0, 4 * math.sqrt(whole(d, "d", 3)), (False, False))
+    risks: dict[str, Function] = {
+        "X": lambda norms: np.full(len(norms), float(d)),
+        "James-Stein": partial(james_stein_risk, d),
+        "Positive part": partial(james_stein_risk, d, positive_part=True),
+    }
+    norms = span.even(201)
+    return comparison_of({name: RiskCurve(f, span, norms, f(norms)) for name, f in risks.items()})
+
+
+def _gain(d: int, means: Array) -> Array:
+    """E[2d − c²/S − S; S < c] with c = d − 2: how Stein's unbiased risk estimates differ."""
+    c, k = d - 2, np.arange(60 + 10 * np.sqrt(d))
+    degrees = d + 2 * k
+    fewer, same, more = (stats.chi2.cdf(c, degrees + step) for step in (-2, 0, 2))
+    gains = 2 * d * same - c * c / (degrees - 2) * fewer - degrees * more
+    return np.reshape([stats.poisson.pmf(k, mean) @ gains for mean in means.flat], means.shape)

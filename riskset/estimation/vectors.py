@@ -1,0 +1,262 @@
+"""Conjugate models with several parameters."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy import stats
+from scipy.special import ndtr, poch, roots_hermitenorm
+
+from riskset.errors import LimitError, RiskSetError, quote
+from riskset.estimation.conjugate import (
+    Model,
+    improper_posterior,
+    or_improper,
+    require_all,
+    require_counts,
+)
+from riskset.estimation.expectation import DivergenceError
+from riskset.estimation.inputs import number, numbers, positive, quiet
+from riskset.estimation.losses import Loss
+from riskset.estimation.models import BetaBinomial, NormalNormal
+from riskset.numbers.arrays import Array
+
+MAX_JOINT_CATEGORIES = 5  # for a function of all the probabilities at once
+
+
+def _read_alpha(alpha: Any, what: str) -> tuple[float, ...]:
+    values = numbers(alpha, what)
+    if values.ndim != 1 or len(values) < 2:
+        raise RiskSetError(f"{what} must list one number for each of two or more categories")
+    return tuple(or_improper(value, what) for value in values)
+
+
+@dataclass(frozen=True, repr=False)
+class DirichletMultinomial(Model):
+    """n draws from categories 0, 1, …, with a Dirichlet(alpha) prior on their probabilities.
+
+    ``data`` is the count of each category, as a list or a mapping, or the n categories drawn.
+    Losses add up over the categories, so each is a beta-binomial problem of its own.
+
+    >>> DirichletMultinomial(7, [1, 1, 1]).estimate([4, 2, 1])
+    array([0.5, 0.3, 0.2])
+    """
+
+    alpha: tuple[float, ...]
+    _readers: ClassVar = {"alpha": _read_alpha}
+
+    @property
+    def proper(self) -> bool:
+        return min(self.alpha) > 0
+
+    @property
+    def prior(self) -> Any:
+        self._require_proper("distribution")
+        return stats.dirichlet(self.alpha)
+
+    @property
+    def categories(self) -> tuple[BetaBinomial, ...]:
+        """The model of each category against the rest."""
+        total = math.fsum(self.alpha)
+        return tuple(BetaBinomial(self.n, a, total - a) for a in self.alpha)
+
+    def statistic(self, data: Any) -> Array:
+        """The count of each category."""
+        k, keyed = len(self.alpha), isinstance(data, Mapping)
+        if keyed and not set(data) <= set(range(k)):
+            raise RiskSetError(f"the keys of data must be categories from 0 to {k - 1}")
+        values = np.atleast_1d(
+            numbers([data.get(i, 0) for i in range(k)] if keyed else data, "data")
+        )
+        require_counts(values)
+        readings = [values] if values.shape == (k,) and values.sum() == self.n else []
+        if not keyed and values.shape == (self.n,) and values.max() < k:
+            readings.append(np.bincount(values.astype(int), minlength=k))
+        if not readings:
+            raise RiskSetError(
+                f"data must be {k} counts that sum to n = {self.n}, or {self.n} categories "
+                f"from 0 to {k - 1}, not {quote(data)}"
+            )
+        if (readings[0] != readings[-1]).any():
+            counts = dict(enumerate(map(int, values)))
+            raise RiskSetError(f"data could be counts or categories; give counts as in {counts}")
+        return readings[0]
+
+    def posterior(self, data: Any) -> Any:
+        updated = np.array(self.alpha) + self.statistic(data)
+        if not updated.all():
+            raise improper_posterior(f"category {updated.argmin()} has alpha = 0 and no count")
+        return stats.dirichlet(updated)
+
+    def estimate(self, data: Any, loss: str = "squared", of: Any = None, weight: Any = None) -> Any:
+        """``of`` and ``weight`` are functions of the whole vector of probabilities."""
+        posterior, criterion = self.posterior(data), Loss(loss, of, weight)
+        if criterion.plain:
+            pairs = zip(self.categories, self.statistic(data), strict=True)
+            return np.array([category.estimate(count, loss) for category, count in pairs])
+        if criterion.kind == "absolute":
+            raise RiskSetError("of and weight need squared or relative loss in this model")
+        if len(self.alpha) > MAX_JOINT_CATEGORIES:
+            raise LimitError(f"of and weight are limited to {MAX_JOINT_CATEGORIES} categories")
+        size = min(100, int(250_000 ** (1 / (len(self.alpha) - 1))))
+        rough, fine = (
+            _joint_estimate(*_dirichlet_rule(posterior.alpha, nodes), criterion.kind, of, weight)
+            for nodes in (size * 3 // 4, size)
+        )
+        if not np.all(np.abs(fine[0] - rough[0]) <= 1e-6 * fine[1]):
+            raise RiskSetError("the posterior mean diverges, or of or weight is not smooth")
+        return fine[0] if fine[0].ndim else float(fine[0])
+
+    def _each(self, theta: Any) -> list[tuple[BetaBinomial, float]]:
+        values = numbers(theta, "theta")
+        if values.shape != (len(self.alpha),) or abs(values.sum() - 1) > 1e-9:
+            raise RiskSetError(f"theta must be {len(self.alpha)} probabilities that sum to 1")
+        return list(zip(self.categories, values, strict=True))
+
+    def bias(self, theta: Any, loss: str = "squared") -> Array:
+        return np.array([category.bias(p, loss) for category, p in self._each(theta)])
+
+    def risk(self, theta: Any, loss: str = "squared") -> float:
+        return math.fsum(category.risk(p, loss) for category, p in self._each(theta))
+
+    def bayes_risk(self, loss: str = "squared") -> float:
+        self._require_proper("Bayes risk")
+        return math.fsum(category.bayes_risk(loss) for category in self.categories)
+
+
+def _dirichlet_rule(alpha: Array, size: int) -> tuple[Array, Array]:
+    """Points (a column each) and masses: stick-breaking, each break at Gauss-Hermite scores."""
+    scores, weights = roots_hermitenorm(size)
+    points, masses = np.ones((1, 1)), np.ones(1)
+    for i in range(len(alpha) - 1):
+        a, b = alpha[i], alpha[i + 1 :].sum()
+        low, tails = scores < 0, ndtr(-np.abs(scores))
+        with quiet():
+            taken = np.where(low, stats.beta.ppf(tails, a, b), stats.beta.isf(tails, a, b))
+            left = np.where(low, stats.beta.isf(tails, b, a), stats.beta.ppf(tails, b, a))
+        shares = [np.outer(points[-1], share).ravel() for share in (taken, left)]
+        points = np.vstack([np.repeat(points[:-1], size, axis=1), *shares])
+        masses = np.outer(masses, weights / weights.sum()).ravel()
+    kept = masses > 1e-30
+    return points[:, kept], masses[kept]
+
+
+def _joint_estimate(
+    points: Array, masses: Array, kind: str, of: Any, weight: Any
+) -> tuple[Array, Array]:
+    """E[w·g]/E[w], and the same of |g| to measure its error by."""
+
+    def at_points(function: Any) -> Array:
+        try:
+            return np.array([function(point) for point in points.T], float).T
+        except (TypeError, LookupError) as error:
+            raise RiskSetError(
+                f"of and weight must take a vector of probabilities: {error}"
+            ) from error
+
+    with quiet():
+        targets = points if of is None else at_points(of)
+        weights = np.ones(1) if weight is None else at_points(weight)
+        require_all(~(weights < 0), weights, "weight must be 0 or more")
+        weights = masses * weights / targets ** (2 * (kind == "relative"))
+        means = [(weights * g).sum(axis=-1) / weights.sum(axis=-1) for g in (targets, abs(targets))]
+    # A divergent E[w] leaves the ratio looking settled, but piles the weight on the last nodes.
+    outer = weights[..., masses < 1e-25].sum(axis=-1) / weights.sum(axis=-1)
+    return np.where(outer < 1e-6, means[0], np.nan), means[1]
+
+
+@dataclass(frozen=True, repr=False)
+class NormalGamma(Model):
+    """n observations from N(μ, 1/t), where t is Gamma(shape, rate) and μ given t is N(mean, s²/t).
+
+    Estimates, ``of`` and ``weight`` concern μ; ``theta`` is the pair (μ, t).
+
+    >>> NormalGamma(3, mean=0, s=1, shape=2, rate=2).estimate([1, 2, 5])
+    2.0
+    """
+
+    mean: float
+    s: float
+    shape: float
+    rate: float
+    _readers: ClassVar = {
+        "mean": number,
+        "s": lambda value, what: positive(value, what, infinite=True),
+        "shape": or_improper,
+        "rate": or_improper,
+    }
+
+    @staticmethod
+    def _marginal(mean: float, count: float, shape: float, rate: float) -> Any:
+        return stats.t(2 * shape, mean, math.sqrt(rate / shape / count))
+
+    @property
+    def prior(self) -> Any:
+        """The prior of μ alone."""
+        self._require_proper("distribution")
+        return self._marginal(self.mean, self.s**-2, self.shape, self.rate)
+
+    def _updated(self, data: Any) -> tuple[float, float, float, float]:
+        sample, before = self._sample(data), self.s**-2
+        count, shift = before + self.n, sample.mean() - self.mean
+        squares = self.n * (sample.var() * (np.ptp(sample) > 0) + before / count * shift**2)
+        if self.rate + squares == 0:
+            raise improper_posterior("rate = 0 needs observations that differ")
+        mean = (before * self.mean + sample.sum()) / count
+        return float(mean), count, self.shape + self.n / 2, self.rate + float(squares) / 2
+
+    def posterior(self, data: Any) -> Any:
+        """The posterior of μ alone, a Student's t."""
+        return self._marginal(*self._updated(data))
+
+    def precision_posterior(self, data: Any) -> Any:
+        """The posterior of t alone."""
+        _, _, shape, rate = self._updated(data)
+        return stats.gamma(shape, scale=1 / rate)
+
+    def _require_moment(self, loss: Loss) -> None:
+        if loss.simple and 2 * self.shape + self.n <= 1:
+            raise DivergenceError("the posterior mean of μ")
+
+    def estimate(
+        self, data: Any, loss: str = "squared", of: Any = None, weight: Any = None
+    ) -> float:
+        criterion, posterior = Loss(loss, of, weight), self.posterior(data)
+        self._require_moment(criterion)
+        if criterion.plain and criterion.kind != "relative":
+            return float(posterior.median())
+        return criterion.best_action(posterior)
+
+    def _given(self, precision: Any) -> NormalNormal:
+        sigma = positive(precision, "the precision t") ** -0.5
+        return NormalNormal(self.n, sigma, self.mean, self.s * sigma)
+
+    def _at(self, theta: Any, loss: str) -> tuple[NormalNormal, float]:
+        """The estimator does not depend on t, so it is also Bayes when t is known."""
+        pair = numbers(theta, "theta")
+        if pair.shape != (2,):
+            raise RiskSetError(f"theta must be the pair (μ, precision t), not {quote(theta)}")
+        self._require_moment(Loss(loss))
+        return self._given(pair[1]), pair[0]
+
+    def bias(self, theta: Any, loss: str = "squared") -> float:
+        known, mu = self._at(theta, loss)
+        return float(known.bias(mu, loss))
+
+    def risk(self, theta: Any, loss: str = "squared") -> float:
+        known, mu = self._at(theta, loss)
+        return float(known.risk(mu, loss))
+
+    def bayes_risk(self, loss: str = "squared") -> float:
+        """The Bayes risk at t = 1, times the prior mean of the power of t that it scales by."""
+        self._require_proper("Bayes risk")
+        power = 0.5 if Loss(loss).kind == "absolute" else 1
+        if self.shape <= power:
+            raise RiskSetError(f"the Bayes risk diverges unless shape is above {power:g}")
+        return (
+            self._given(1).bayes_risk(loss)
+            * self.rate**power
+            / float(poch(self.shape - power, power))
+        )
