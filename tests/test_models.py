@@ -65,7 +65,7 @@ def test_exact_tables():
 def test_iid_by_counts_matches_listing_sequences(exact):
     loss, single = [[0, 3, 1], [2, 0, 1]], [[F(1, 2), F(1, 3), F(1, 6)], [F(1, 4), 0, F(3, 4)]]
     listed = [[math.prod(draws) for draws in itertools.product(row, repeat=4)] for row in single]
-    counted = Problem(loss, single, observations="a b c".split(), exact=exact).iid(4)
+    counted = Problem(loss, single, observations=["a", "b", "c"], exact=exact).iid(4)
     assert len(counted.observations) == 15
     assert float(counted.minimax().value) == close(
         float(Problem(loss, listed).minimax().value), 1e-14

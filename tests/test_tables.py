@@ -55,7 +55,8 @@ SAME = {
     "by action, split corner": "Alternative \\ State of nature," + BY_ACTION,
     "by action, caption": ",State of nature,\n," + BY_ACTION,
     "by action, with a prior": "," + BY_ACTION + "Probability,25%,75%\n",
-    "with a prior column": ",build,lease,wait,Prior\nboom,1200.5,300,0,1/4\nrécession,-800.25,-20,0,3/4",
+    "with a prior column": ",build,lease,wait,Prior\nboom,1200.5,300,0,1/4\n"
+    "récession,-800.25,-20,0,3/4",
 }
 
 
@@ -153,18 +154,21 @@ def test_problem_file_forms(write):
         + 'Payoff = [["$1,200.50", 300, 0], ["−800.25", -20, 0]]',
         labels + "[payoff]\nwait = [0, 0]\nLease = [300, -20]\nbuild = [1200.5, -800.25]",
         labels
-        + '[payoff]\nboom = {wait = 0, build = 1200.5, lease = 300}\n"récession" = {build = -800.25, lease = -20, wait = 0}',
+        + "[payoff]\nboom = {wait = 0, build = 1200.5, lease = 300}\n"
+        + '"récession" = {build = -800.25, lease = -20, wait = 0}',
     ):
         assert as_read(riskset.load(write(text, "p.toml"))) == (STATES, ACTIONS, PAYOFF)
 
 
 def test_problem_files_name_models(write):
-    text = 'states = [0.25, 0.75]\nactions = [0, 0.5, 1]\nloss = "squared"\niid = 3\nlikelihood = {model = "bernoulli"}'
+    text = 'states = [0.25, 0.75]\nactions = [0, 0.5, 1]\nloss = "squared"\niid = 3\n'
+    text += 'likelihood = {model = "bernoulli"}'
     problem = riskset.load(write(text, "p.toml"))
     assert (problem.loss[0, 2], problem.likelihood[0, 3]) == (F(9, 16), F(1, 64))
     text = 'alpha = 0.05\niid = 9\n[likelihood]\nmodel = "normal"\nmean = [0, 1]'
     assert riskset.load(write(text, "p.toml")).minimax().value == pytest.approx(0.0668072, abs=1e-4)
-    text = 'null = 0\nlikelihood = {model = "hypergeometric", population = 4, successes = [1, 2], draws = 2}'
+    text = 'null = 0\nlikelihood = {model = "hypergeometric", '
+    text += "population = 4, successes = [1, 2], draws = 2}"
     assert riskset.load(write(text, "p.toml")).likelihood[1, 2] == F(1, 6)
     text = 'null = 0\nlikelihood = {model = "gamma", a = 2, scale = [1, 3]}'
     assert riskset.load(write(text, "p.toml")).on_line
@@ -186,9 +190,9 @@ BAD_FILES = {
     r"missing\.csv: No such file": 'loss = "missing.csv"',
     "reads format 1, not 2": "format = 2",
     "likelihood stands under .loss.": "[loss]\na = [1]\nlikelihood = [[1]]",
-    "unknown model 'binomal'; did you mean 'binomial'": 'null = 0\nlikelihood = {model = "binomal"}',
+    "'binomal'; did you mean 'binomial'": 'null = 0\nlikelihood = {model = "binomal"}',
     "binomial model needs 'n'": 'null = 0\nlikelihood = {model = "binomial", p = [0.5, 1]}',
-    "rules, 'mine': the rule has 1 actions for 2": "loss = [[1]]\nlikelihood = [[0, 1]]\n[rules]\nmine = [0]",
+    "rules, 'mine': rule: unknown action 7": "loss = [[1]]\n[rules]\nmine = [7]",
 }
 
 
@@ -203,7 +207,8 @@ def test_bad_problem_file(write, message):
     "text",
     [
         "label,score\n0,0.1\n1,0.4\n0,0.5\n1,0.9\n",
-        "\ufeffRun 7\r\n\r\nId;Score;Class\r\na;0,1;No\r\nb;0,4;yes\r\n\r\nc;0,5; no\r\nd;0,9;YES\r\n",
+        "\ufeffRun 7\r\n\r\nId;Score;Class\r\na;0,1;No\r\nb;0,4;yes\r\n"
+        "\r\nc;0,5; no\r\nd;0,9;YES\r\n",
         "y_true\ty_score\n0.0\t10%\n1.0\t40%\n0.0\t50%\n1.0\t90%\n",
     ],
 )

@@ -16,7 +16,17 @@ def names(rules):
 
 
 def test_oil_rules(oil):
-    risks = "0 12, 7 7.6, 3.5 9.6, 3 5.4, 10 1, 6.5 3, 1.5 8.4, 8.5 4, 5 6".split(",")
+    risks = [
+        "0 12",
+        " 7 7.6",
+        " 3.5 9.6",
+        " 3 5.4",
+        " 10 1",
+        " 6.5 3",
+        " 1.5 8.4",
+        " 8.5 4",
+        " 5 6",
+    ]
     assert [rule.risk for rule in oil.rules()] == [tuple(map(F, risk.split())) for risk in risks]
     assert names(oil.rules()) == [f"d{i}" for i in range(1, oil.n_rules + 1)]
     assert names(oil.admissible_rules()) == ["d1", "d4", "d5", "d6", "d7"]
@@ -171,5 +181,5 @@ def test_rules_are_lazy_and_listings_have_limits():
         problem.risk_table,
         lambda: problem.admissible_rules(False),
     ):
-        with pytest.raises(LimitError, match="limit|at most"):
+        with pytest.raises(LimitError, match=r"limit|at most"):
             listing()

@@ -95,8 +95,9 @@ def _header(rows: list[list[str]], asked: dict[str, str | None]) -> tuple[int, d
     wanted_names = " and ".join(quote(asked[role] or role) for role in ("label", "score"))
     first = next((row for row in rows if sum(map(bool, row)) > 1), [])
     raise RiskSetError(
-        f"no header names the columns {wanted_names}; the first row has {listing(first) or 'none'}. "
-        "Name them with --columns LABEL,SCORE (label and score in a problem file)"
+        f"no header names the columns {wanted_names}; the first row has "
+        f"{listing(first) or 'too few'}. Name them with "
+        "--columns LABEL,SCORE (label and score in a problem file)"
     )
 
 

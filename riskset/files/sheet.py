@@ -16,7 +16,8 @@ _DELIMITERS = "\t;,|"
 _MARKS = {"point": ".", "comma": ","}
 _DRESSED = re.compile(
     r"(?P<before>[-−–+(]?) ?(?P<unit>[$£€¥₹]?) ?(?P<sign>[-−–+(]?)"
-    r"(?P<digits>[0-9.,][0-9.,'’ ]*?)(?P<tail>(?:[eE][-+−]?[0-9]+)?(?: ?%)?) ?(?P<after>[$£€¥₹]?) ?(?P<close>\)?)"
+    r"(?P<digits>[0-9.,][0-9.,'’ ]*?)"
+    r"(?P<tail>(?:[eE][-+−]?[0-9]+)?(?: ?%)?) ?(?P<after>[$£€¥₹]?) ?(?P<close>\)?)"
 )
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _PRINTED = re.compile(r"-?([0-9]{0,17})\.([0-9]{6,40})(?:[eE][-+]?[0-2]?[0-9]{1,2})?")
@@ -105,8 +106,8 @@ class Numbers:
             return "."
         whole = re.sub("[.,]", "", digits)
         raise RiskSetError(
-            f"{quote(match[0])} is ambiguous: it may be {whole} or {int(whole) / 1000:g}; say which "
-            'mark is the decimal one with --decimal point or comma (decimal = "point" in a file)'
+            f"{quote(match[0])} is ambiguous: it may be {whole} or {int(whole) / 1000:g}; name the "
+            'decimal mark with --decimal point or --decimal comma (decimal = "point" in a file)'
         )
 
 

@@ -1,5 +1,6 @@
 """A loss, payoff or likelihood table from a CSV file."""
 
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 
@@ -73,7 +74,7 @@ def _without_titles(rows: Rows) -> tuple[Rows, str]:
     """The rows from the header on, and any caption that stood over the columns."""
     start, caption = 0, ""
     width = len(rows[-1])
-    for row, below in zip(rows, rows[1:], strict=False):
+    for row, below in pairwise(rows):
         filled = [cell for cell in row if cell]
         alone = len(filled) == 1 and (bool(row[0]) or width > 2)
         complete = len(row) == width and all(row[1:])
@@ -135,6 +136,6 @@ def _without_total(table: Table) -> Table:
     values = np.array([[rounded(cell) for cell in row] for row in table.cells])
     if not np.allclose(values[:-1].sum(axis=0), values[-1], rtol=1e-9, atol=0):
         raise RiskSetError(
-            f"{table.name}: {quote(table.rows[-1])} is not the sum of the others; remove or rename it"
+            f"{table.name}: {quote(table.rows[-1])} is not the sum of the others; rename it"
         )
     return Table(table.name, table.cells[:-1], table.rows[:-1], table.columns, states_first=False)

@@ -140,7 +140,7 @@ def _array(matrix: fmpq_mat, shape: tuple[int, ...]) -> Array:
 def product(left: Array, right: Array) -> Array:
     """The product of a matrix and a matrix or vector."""
     if not is_exact(left) or left.shape[1] < 3 or len(left) * right.size < 200:
-        return left @ right  # type: ignore[no-any-return]
+        return np.asarray(left @ right)
     # FLINT clears denominators once, where NumPy would reduce every partial sum.
     result = _matrix(left) * _matrix(right.reshape(len(right), -1))
     return _array(result, (len(left), *right.shape[1:]))

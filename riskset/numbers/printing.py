@@ -28,7 +28,7 @@ def decimal(value: Scalar, digits: int = 6) -> str:
 
 
 def _fits(value: Scalar) -> bool:
-    return value.denominator < _LONGEST_FRACTION and abs(value.numerator) < 10**18  # type: ignore[no-any-return]
+    return bool(value.denominator < _LONGEST_FRACTION and abs(value.numerator) < 10**18)
 
 
 def brief(value: Scalar) -> str:

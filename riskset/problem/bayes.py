@@ -18,6 +18,7 @@ from riskset.problem.tables import as_mapping, is_list
 from riskset.solvers.bayes import bayes_strategy
 from riskset.solvers.cones import prior_corners
 from riskset.solvers.program import Goal
+from riskset.solvers.switches import is_bayes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,7 +56,7 @@ class Bayes(Shown):
 
     @cached_property
     def _joint(self) -> Array:
-        return self.rule.setting.game.likelihood * self._weights[:, None]  # type: ignore[no-any-return]
+        return np.asarray(self.rule.setting.game.likelihood * self._weights[:, None])
 
     @cached_property
     def marginal(self) -> ByLabel[Number]:
@@ -144,7 +145,7 @@ class BayesPriors(Shown):
     def contains(self, prior: Any) -> bool:
         weights = self.rule.setting.read_prior(prior)
         game = self.rule.setting.matching(weights).game
-        return next(game.gains(self.rule.strategy, weights), None) is None
+        return is_bayes(game, self.rule.strategy, weights)
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
         states = self.rule.setting.states

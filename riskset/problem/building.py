@@ -9,7 +9,7 @@ from riskset.errors import LimitError, RiskSetError, quote
 from riskset.numbers.arrays import Array, is_exact, survives_rounding
 from riskset.numbers.reading import settle
 from riskset.problem.labels import Labels
-from riskset.problem.orientation import orient_likelihood, orient_loss, split_prior
+from riskset.problem.orientation import Clue, orient_likelihood, orient_loss, split_prior
 from riskset.problem.setting import Setting
 from riskset.problem.spaces import Line, Source, Space
 from riskset.problem.tables import Table, as_floats, as_mapping, distributions, is_list, read_table
@@ -41,7 +41,8 @@ def build(
     hint = states or (None if keyed_prior is None else list(keyed_prior))
 
     models = _distribution_list(likelihood)
-    chances, chance_clues = None, []
+    chances = None
+    chance_clues: list[Clue] = []
     if models is not None:
         hint = hint or models.rows
         if exact:
@@ -82,7 +83,8 @@ def build(
         space, probabilities = _line(models, state_labels, observations)
         if is_delicate():
             raise RiskSetError(
-                f"{quantity}: distributions need floats, which cannot hold these entries; shift or rescale them"
+                f"{quantity}: distributions need floats, which cannot hold these entries; "
+                "shift or rescale them"
             )
     elif chances is not None:
         space = Space(given.get("observation") or _labels("observation", 1, chances))

@@ -73,7 +73,8 @@ def meet(
         return _best_threshold(setting, space, source, goal)
     if not randomized and (source is None or source.whole):
         setting = setting if feasible is None else feasible.setting
-        found = nonrandom.best_choice(setting.game, goal, feasible and feasible.strategy.choice)
+        start = None if feasible is None else feasible.strategy.choice
+        found = nonrandom.best_choice(setting.game, goal, start)
         return Solution(
             Rule(setting, setting.game.pure(found.choice)), goal, found.value, found.bound
         )
@@ -97,7 +98,7 @@ def meet(
 
 
 def _purified(game: Game, strategy: Strategy) -> Strategy:
-    """Continuous data can stand in for the coin: divide each randomised stretch among its actions."""
+    """Continuous data can stand in for the coin: share each random stretch among its actions."""
     choice = strategy.choice.copy()
     for code, shares in enumerate(strategy.shares, game.k):
         cells = np.flatnonzero(choice == code)

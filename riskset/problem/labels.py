@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 def fold(label: object) -> str:
-    """A label without the differences that typing brings: case, spacing, how accents are encoded."""
+    """A label without the differences that typing brings: case, spacing, encoding of accents."""
     return " ".join(unicodedata.normalize("NFKC", str(label)).casefold().split())
 
 
@@ -113,9 +113,11 @@ class ByLabel(tuple[T, ...]):
         return tuple(self), self._labels
 
     @overload
+    def __getitem__(self, key: SupportsIndex) -> T: ...
+    @overload
     def __getitem__(self, key: slice) -> tuple[T, ...]: ...
     @overload
-    def __getitem__(self, key: object) -> T: ...
+    def __getitem__(self, key: Hashable) -> T: ...
     def __getitem__(self, key: Any) -> Any:
         positional = isinstance(key, int | np.integer | slice)
         return super().__getitem__(key if positional else self._labels.index(key))

@@ -22,7 +22,7 @@ _LINPROG_VARIABLES = 400  # past this, the structured guess is the quicker
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Minimax(Shown):
-    """A rule with the best worst case, ``value``. The optimum is proved to lie within ``bounds``."""
+    """A rule with the best worst case, ``value``. The optimum is proved to be in ``bounds``."""
 
     rule: Rule
     value: Number

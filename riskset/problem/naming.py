@@ -41,7 +41,8 @@ class Names:
         }
         # A book that numbers the rules in its own order switches the default numbers off.
         self.numbered = all(
-            np.array_equal(_numbered_choice(game, name), self.own[name].choice)  # type: ignore[arg-type]
+            (choice := _numbered_choice(game, name)) is not None
+            and (choice == self.own[name].choice).all()
             for name in self.by_number.values()
         )
 

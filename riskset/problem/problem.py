@@ -111,7 +111,7 @@ class Problem:
         *,
         positive: Any = None,
     ) -> "Problem":
-        """Where to cut a classifier's scores; ``costs`` are for a false positive and a false negative.
+        """Where to cut a classifier's scores; ``costs`` are for false positives and negatives.
 
         States and actions are the two classes. The default prior is their shares of the sample.
         """
@@ -223,7 +223,7 @@ class Problem:
         return self._prior if prior is None else prior
 
     def bayes(self, prior: Any = None, max_risk: Any = None, randomized: bool = True) -> Bayes:
-        """A Bayes rule; with ``max_risk``, the best whose risk stays within one cap or one per state."""
+        """A Bayes rule; with ``max_risk``, the best within one cap on the risk or one per state."""
         return bayes(self.setting, self._prior_or(prior), max_risk, randomized)
 
     def bayes_priors(self, rule: Any) -> BayesPriors:

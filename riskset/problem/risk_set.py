@@ -19,7 +19,7 @@ from riskset.solvers.optimum import solve
 from riskset.solvers.program import Goal
 
 if TYPE_CHECKING:
-    from shapely import LineString, Point, Polygon
+    from shapely.geometry.base import BaseGeometry
 
 Points = tuple[tuple[Number, ...], ...]
 
@@ -59,8 +59,8 @@ class RiskSet(Shown):
         return _points(Boundary(self._plane("the lower boundary")).vertices())
 
     @cached_property
-    def geometry(self) -> "Point | LineString | Polygon":
-        """With two states, the set as a shapely object, in floats."""
+    def geometry(self) -> "BaseGeometry":
+        """With two states, the set as a shapely Point, LineString or Polygon, in floats."""
         import shapely
 
         self._plane("the geometry")
@@ -69,7 +69,7 @@ class RiskSet(Shown):
             return shapely.Point(points[0]) if len(points) == 1 else shapely.LineString(points)
         polygon = shapely.Polygon(points)
         # Rounding can fold vertices in thin tails over one another.
-        return polygon if polygon.is_valid else shapely.LineString(points).convex_hull  # type: ignore[return-value]
+        return polygon if polygon.is_valid else shapely.MultiPoint(points).convex_hull
 
     def projection(self, first: Any, second: Any) -> "RiskSet":
         """The set of risks in two of the states."""

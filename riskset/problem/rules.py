@@ -165,7 +165,11 @@ class Rule(Shown):
             )
         found: list[Interval] = []
         for start, end in self._runs():
-            low, high, chances = *space.ends[[start, end]].tolist(), self._chances(start)
+            low, high, chances = (
+                float(space.ends[start]),
+                float(space.ends[end]),
+                self._chances(start),
+            )
             sliver = (
                 high - low < space.source.resolution
                 and game.mass[start:end].sum() < space.source.sliver_mass

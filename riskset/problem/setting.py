@@ -107,7 +107,7 @@ class Setting:
         return setting, strategy, found
 
     def _read(self, entries: Array, read: Callable[[Array, bool | None], Array]) -> Array:
-        """Floats that stand for nothing simpler make a question a float one, if the table allows."""
+        """Floats that stand for nothing simpler make it a float question, if the table allows."""
         values = read(entries, True if self.forced else None if self.game.exact else False)
         if self.game.exact and not is_exact(values) and not survives_rounding(self.game.loss):
             return read(entries, True)

@@ -141,7 +141,9 @@ class Line(Space):
         """Finer cells wherever this rule changes its behaviour."""
         changes = np.flatnonzero(choice[1:] != choice[:-1])[:200]
         cells = np.union1d(changes, changes + 1)
-        cuts = [self.source.cuts(*self.ends[cell : cell + 2], mass[cell]) for cell in cells]
+        cuts = [
+            self.source.cuts(self.ends[cell], self.ends[cell + 1], mass[cell]) for cell in cells
+        ]
         return self.including(np.concatenate([np.empty(0), *cuts]))
 
     def following(self, rule: Callable[[Any], Any]) -> "Line":

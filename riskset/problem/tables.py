@@ -203,7 +203,7 @@ def distributions(
     tolerance = 1e-6 if entries.dtype == np.float32 else _SUM_TOLERANCE
 
     def misses(sums: Array) -> Array:
-        return np.abs(to_float(sums) - 1) > tolerance if has_floats else sums != 1  # type: ignore[no-any-return]
+        return np.asarray(np.abs(to_float(sums) - 1) > tolerance if has_floats else sums != 1)
 
     sums = table.sum(axis=1)
     if misses(sums).any():
@@ -225,7 +225,7 @@ def distributions(
             table = settle(entries, False)
             sums = table.sum(axis=1)
     if is_exact(table) or np.abs(sums - 1).max() > 1e-15:
-        return np.divide(table, sums[:, None], order="C")  # type: ignore[no-any-return]
+        return np.asarray(np.divide(table, sums[:, None], order="C"))
     return table.copy()
 
 

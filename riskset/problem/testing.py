@@ -75,7 +75,7 @@ class Test(Shown):
 
     @cached_property
     def region(self) -> tuple[Any, ...]:
-        """The observations at which the test always rejects; on a number line, (low, high) pairs."""
+        """Where the test always rejects: observations, or (low, high) pairs on a number line."""
         return tuple(self._where(sure=True))
 
     @cached_property
@@ -85,7 +85,7 @@ class Test(Shown):
 
     @cached_property
     def gamma(self) -> Number | None:
-        """The chance of rejecting at the cut: 0 without a cut, None if there are several chances."""
+        """The chance of rejecting at the cut: 0 without a cut, None if there are several."""
         chances = set(self._where(sure=False).values()) or {self.size * 0}
         return chances.pop() if len(chances) == 1 else None
 

@@ -109,7 +109,7 @@ class Boundary:
 
         key, flatness = self.keys.flat[self.order[low]], self.flatness.flat[self.order[low]]
         before, after = self.keys < key * (1 - game.tie), self.keys <= key * (1 + game.tie)
-        under, over = -balance(np.count_nonzero(before)), balance(np.count_nonzero(after))
+        under, over = -balance(int(np.count_nonzero(before))), balance(int(np.count_nonzero(after)))
         prices = np.array([flatness * 0 + 1, flatness])
         strategy = _blend(game, self._choice(before), self._choice(after), under, over)
         return strategy, prices / sum(prices[goal.scored])

@@ -140,7 +140,7 @@ def _contenders(rough: Game, cone: Cone, at: Array) -> Array:
     rays = np.array([[entry / max(ray) for entry in ray] for ray in cone.rays])
     costs = (rays[:, None] * rough.loss.T) @ rough.likelihood.take(at, axis=1)
     leader = costs[:, costs.sum(axis=0).argmin(axis=0), np.arange(len(at))]
-    return ~(costs > leader[:, None] * (1 + 1e-6) + 1e-290).all(axis=0)  # type: ignore[no-any-return]
+    return np.asarray(~(costs > leader[:, None] * (1 + 1e-6) + 1e-290).all(axis=0))
 
 
 def _grow(game: Game, limit: int, what: str, passes: Callable[[Game, Array], bool]) -> list[Array]:

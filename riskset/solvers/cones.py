@@ -1,4 +1,4 @@
-"""Cones of weights, kept as their extreme rays in whole numbers and cut one half-space at a time."""
+"""Cones of weights, kept as extreme rays in whole numbers and cut one half-space at a time."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ import numpy as np
 
 from riskset.errors import LimitError
 from riskset.numbers.arrays import Array, like, to_exact, whole
-from riskset.solvers.game import Game, Strategy, Switch
+from riskset.solvers.game import Game, Strategy
+from riskset.solvers.switches import Switch, best_switches, effect_of, leniently
 
 MAX_RAYS = 500
 
@@ -28,7 +29,7 @@ class Cone:
         return cls(rays, [2**m - 1 - 2**i for i in range(m)], m)
 
     def cut(self, normal: Sequence[int], solid: bool = False) -> "Cone | None":
-        """The part where ``normal · w ≥ 0``; None if that is empty, or flat when it must be solid."""
+        """The part where ``normal · w ≥ 0``; None if empty, or flat when it must be solid."""
         heights = [sum(map(mul, normal, ray)) for ray in self.rays]
         if min(heights) >= 0:
             return self
@@ -73,10 +74,10 @@ def prior_corners(game: Game, strategy: Strategy) -> list[Array]:
         if ray is None:
             return [confirmed[ray] for ray in cone.rays]
         prior = like(game.loss, to_exact(np.array(ray, object)) / sum(ray))
-        fresh = [s for s in game.best_switches(strategy, prior, game.m) if s not in used]
+        fresh = [s for s in best_switches(game, strategy, prior, game.m) if s not in used]
         if not fresh:
             confirmed[ray] = prior
         for switch in fresh:
             used.add(switch)
-            cone = cone and cone.cut(whole(game.leniently(game.effect(switch)))[0].tolist())
+            cone = cone and cone.cut(whole(leniently(game, effect_of(game, switch)))[0].tolist())
     return []

@@ -6,9 +6,10 @@ import numpy as np
 
 from riskset.errors import SolverError
 from riskset.numbers.arrays import Array, like, rational, to_exact, zeros
-from riskset.solvers.game import Game, Strategy, Switch
+from riskset.solvers.game import Game, Strategy
 from riskset.solvers.optimum import Optimum, solve, solve_program
 from riskset.solvers.program import Goal, Program
+from riskset.solvers.switches import Switch, best_switches, effect_of, is_bayes, leniently
 
 
 def admissible_strategy(optimum: Optimum) -> Strategy:
@@ -60,7 +61,7 @@ def judge(game: Game, strategy: Strategy, hint: Array | None = None) -> Verdict:
         # A rule that a solver chose is Bayes for its weights, with a little on the other states.
         for least in (1e-11, 1e-300):
             prior = np.where(hint > 0, hint, like(hint, [least])[0] * hint[hint > 0].min())
-            if (prior > 0).all() and next(game.gains(strategy, prior), None) is None:
+            if (prior > 0).all() and is_bayes(game, strategy, prior):
                 return Verdict(prior=prior / prior.sum())
     weights = ones = to_exact(np.ones(game.m, int))
     pool: dict[Switch, Array] = {}
@@ -68,15 +69,15 @@ def judge(game: Game, strategy: Strategy, hint: Array | None = None) -> Verdict:
     while True:
         prior = weights / weights.sum()
         prior = prior if game.exact else np.maximum(like(game.loss, prior), 5e-324)
-        fresh = [s for s in game.best_switches(strategy, prior, 4 * game.m) if s not in pool]
+        fresh = [s for s in best_switches(game, strategy, prior, 4 * game.m) if s not in pool]
         if not fresh:
             return Verdict(prior=prior)
         for switch in fresh:
-            effect = game.effect(switch)
+            effect = effect_of(game, switch)
             size = np.abs(effect).max()
             scales.append(rational(2) ** (size.q.bit_length() - size.p.bit_length()))
             # A float gain must be more than rounding; the risks must not rise at all.
-            pool[switch] = np.append(game.leniently(effect).sum(), effect) * scales[-1]
+            pool[switch] = np.append(leniently(game, effect).sum(), effect) * scales[-1]
         nothing = zeros(ones, game.m + 1)
         goal = Goal.on_risks(nothing, np.arange(game.m + 1) == 0)
         program = Program(Game(np.column_stack([nothing, *pool.values()])), goal)

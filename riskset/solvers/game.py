@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -75,21 +74,6 @@ class Strategy:
         for action in np.flatnonzero(taken):
             takes = np.concatenate([np.arange(k) == action, shared[:, action]])
             yield int(action), np.flatnonzero(takes[self.choice])
-
-
-class Switch(NamedTuple):
-    at: int
-    old: int
-    new: int
-
-
-class Gains(NamedTuple):
-    """Actions that beat ``action``, where they do, and by what share of all that is at stake."""
-
-    action: int
-    better: Array
-    at: Array
-    share: Array
 
 
 def barring(costs: Array, allowed: Array | None, at: Array | slice) -> Array:
@@ -207,8 +191,7 @@ class Game:
     def expect(self, table: Array, choice: Array) -> Array:
         """In each state, the mean of ``table[state, choice[x]]``."""
         if self.n <= 8:
-            means: Array = (self.likelihood * table.take(choice, axis=1)).sum(axis=1)
-            return means
+            return np.asarray((self.likelihood * table.take(choice, axis=1)).sum(axis=1))
         counts, denominator = self.counts
         if self.exact or table.shape[1] > 4 * self.m + 20:
             order = choice.argsort()
@@ -220,11 +203,11 @@ class Game:
             )
         else:
             columns = np.arange(table.shape[1], dtype=choice.dtype)[:, None]
-            taken = sum(
-                counts[:, at] @ (choice[at] == columns).astype(float).T for at in self.blocks()
+            taken = np.sum(
+                [counts[:, at] @ (choice[at] == columns).astype(float).T for at in self.blocks()],
+                axis=0,
             )
-        means = (table * taken).sum(axis=1) / denominator
-        return means
+        return np.asarray((table * taken).sum(axis=1) / denominator)
 
     def risk(self, strategy: Strategy, table: Array | None = None) -> Array:
         """The risk in each state, under the loss or another states × actions table."""
@@ -242,7 +225,7 @@ class Game:
         if not self.exact:  # equal float costs can hide a gain in a state of tiny likelihood
             tied = np.flatnonzero(best.sum(axis=0) > 1)
             close, likelihood = best[:, tied], self.likelihood[:, tied]
-            for action in np.flatnonzero(close.any(axis=1)):
+            for action in np.flatnonzero(close.any(axis=1)).tolist():
                 extra = (self.changes(action).T * weights) @ likelihood
                 close[action] &= ~((extra < 0) & close).any(axis=0)
             best[:, tied] = close
@@ -256,40 +239,3 @@ class Game:
         """
         change: Array = self.loss - self.loss[:, action, None]
         return change if self.exact else change + PROOF * np.abs(change)
-
-    def gains(self, strategy: Strategy, weights: Array) -> Iterator[Gains]:
-        """Where the rule is not Bayes for these non-negative weights."""
-        for action, where in strategy.uses():
-            change = whole(self.changes(action).T * weights)[0]
-            for start in range(0, len(where), _BLOCK_CELLS):
-                part = where[start : start + _BLOCK_CELLS]
-                counts = self.counts[0].take(part, axis=1)
-                extra = change @ counts
-                better, at = np.nonzero(extra < 0)
-                if len(at):
-                    stake = (np.abs(change) @ counts)[better, at]
-                    yield Gains(
-                        action, better, part[at], (-extra[better, at] / stake).astype(float)
-                    )
-
-    def best_switches(self, strategy: Strategy, weights: Array, count: int) -> list[Switch]:
-        """The clearest few ways to lower the weighted risk at one observation."""
-        found = [
-            (-gains.share[i], Switch(int(gains.at[i]), gains.action, int(gains.better[i])))
-            for gains in self.gains(strategy, weights)
-            for i in (-gains.share).argpartition(min(count, len(gains.at) - 1))[:count]
-        ]
-        return [switch for _, switch in sorted(found)[:count]]
-
-    def effect(self, switch: Switch) -> Array:
-        """What a switch adds to the risk, in exact numbers."""
-        columns = self.likelihood[:, switch.at], self.loss[:, switch.new], self.loss[:, switch.old]
-        small = not self.exact and self.m * self.n <= 1000  # where floats may have been typed
-        chances, new, old = (
-            settle(np.array(columns), True) if small else to_exact(np.array(columns))
-        )
-        return chances * (new - old)  # type: ignore[no-any-return]
-
-    def leniently(self, effect: Array) -> Array:
-        """An exact effect, moved as ``changes`` moves floats."""
-        return effect if self.exact else effect + np.abs(effect) / round(1 / PROOF)  # type: ignore[no-any-return]

@@ -4,6 +4,8 @@ HiGHS drops entries below 1e-9 and accepts violations of 1e-7, so its answer is 
 proposal. The simplex method checks it, and pivots on from it where it is wrong.
 """
 
+from typing import Any
+
 import numpy as np
 
 from riskset.solvers.program import Basis, Program
@@ -17,9 +19,14 @@ def guess(program: Program) -> Basis:
     n, k, scale = game.n, game.k, game.excess.max() or 1
     effects = game.likelihood[:, :, None] * (game.excess / scale)[:, None, :]
     rows = np.column_stack([program.rows @ effects.reshape(game.m, -1), -program.unit_column])
-    totals = np.repeat(np.eye(n), k, axis=1) if n < 30 else sparse.kron(sparse.eye(n), np.ones(k))
-    totals = (np.hstack if n < 30 else sparse.hstack)([totals, np.zeros((n, 1))])
-    bounds = np.tile([0, np.inf], (n * k + 1, 1))
+    totals: Any  # SciPy takes longer over a small sparse matrix than HiGHS takes to solve
+    if n < 30:
+        totals = np.arange(n * k + 1) // k == np.arange(n)[:, None]
+    else:
+        totals = sparse.hstack(
+            [sparse.kron(sparse.eye(n), np.ones((1, k))), sparse.csr_array((n, 1))]
+        )
+    bounds: Any = np.tile([0, np.inf], (n * k + 1, 1))
     bounds[-1, 0] = -np.inf
     if program.allowed is not None:
         bounds[:-1, 1] = program.allowed.T.ravel()
@@ -34,7 +41,7 @@ def guess(program: Program) -> Basis:
         bounds=bounds,
         options={"presolve": False},
     )
-    if result.status != 0:
+    if result.status != 0 or result.x is None:
         return Basis(np.ones(q))
     prices, probabilities = -result.ineqlin.marginals, result.x[:-1].reshape(n, k)
     choice = probabilities.argmax(axis=1)

@@ -87,7 +87,7 @@ class _Search:
             """The views of what a rule adds outside the free observations."""
             outside = np.setdiff1d(possible, free)
             risk = game.at(outside).expect(game.excess, choice[outside]) if len(outside) else 0
-            return product(views, part.floor + to_exact(game.floor * 0 + risk)) - shifts  # type: ignore[no-any-return]
+            return np.asarray(product(views, part.floor + to_exact(game.floor * 0 + risk)) - shifts)
 
         effects = part.likelihood[:, :, None] * part.excess[:, None, :]
         steps = product(views, effects.reshape(game.m, -1)).T
@@ -108,12 +108,14 @@ class _Search:
 
     def _bounds(self, nodes: Array) -> Array:
         levels = nodes[:, self.m : -2][:, self.scored]
-        return np.maximum(levels.max(axis=1), nodes[:, -2])  # type: ignore[no-any-return]
+        return np.asarray(np.maximum(levels.max(axis=1), nodes[:, -2]))
 
     def _promising(self, nodes: Array) -> Array:
         bounds, (value, total) = self._bounds(nodes), self.best
         within_caps = (nodes[:, self.m : -2][:, ~self.scored] <= 0).all(axis=1)
-        return within_caps & ((bounds < value) | ((bounds == value) & (nodes[:, -1] < total)))  # type: ignore[no-any-return]
+        return np.asarray(
+            within_caps & ((bounds < value) | ((bounds == value) & (nodes[:, -1] < total)))
+        )
 
     def widen(self, width: int) -> bool:
         """One pass that keeps this many nodes a level. False if the budget held it narrower."""

@@ -21,7 +21,7 @@ _TINY = 150  # cells for which exact pivots alone are quickest
 
 @dataclass(frozen=True, eq=False)
 class Optimum:
-    """A rule that meets the caps with this ``value``, and prices under which none beats ``bound``."""
+    """A rule within the caps with this ``value``, and prices under which none beats ``bound``."""
 
     program: Program
     strategy: Strategy

@@ -64,14 +64,14 @@ def price(program: Program, prices: Array, proposed: Array | None = None) -> Pri
 
 def _places(choice: Array) -> Array:
     """Where the chosen actions stand in a flattened k × n array."""
-    return choice * len(choice) + np.arange(len(choice))
+    return np.asarray(choice * len(choice) + np.arange(len(choice)))
 
 
 def first_true(mask: Array) -> Array:
     """``mask.argmax(axis=0)``, which NumPy is slow at when there are few rows."""
     k = len(mask)
     ranks = np.arange(k, 0, -1, dtype=np.min_scalar_type(k))
-    return k - (mask * ranks[:, None]).max(axis=0).astype(np.intp)  # type: ignore[no-any-return]
+    return np.asarray(k - (mask * ranks[:, None]).max(axis=0).astype(np.intp))
 
 
 @dataclass(frozen=True)

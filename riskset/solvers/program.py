@@ -97,7 +97,7 @@ class Program:
 
     @cached_property
     def row_sizes(self) -> Array:
-        return np.abs(self.rows)  # type: ignore[no-any-return]
+        return np.asarray(np.abs(self.rows))
 
     def weights(self, prices: Array) -> Array:
         return prices if self.goal.plain else product(self.rows.T, prices)

@@ -33,7 +33,7 @@ class Primal:
         if is_exact(self.shares):
             return np.not_equal(self.shares, 0)
         effect = np.abs(self.matrix[:, 1:] * self.shares)
-        return (effect > self.tolerance[:, None]).any(axis=0)  # type: ignore[no-any-return]
+        return np.asarray((effect > self.tolerance[:, None]).any(axis=0))
 
 
 class Simplex:
@@ -163,7 +163,7 @@ class Simplex:
 
     def _rounding(self, prices: Array) -> Array:
         sizes = self.game.costs(ROUNDING * (prices @ self.program.row_sizes))
-        return sizes + sizes[self.choice, self.columns]  # type: ignore[no-any-return]
+        return np.asarray(sizes + sizes[self.choice, self.columns])
 
     def _nudged(
         self,

@@ -61,7 +61,7 @@ def _scaled(columns: Array) -> Array:
     if is_exact(columns) or not columns.size:
         return columns
     sizes = np.abs(columns).max(axis=0)
-    return columns / np.where(sizes > 0, sizes, 1)  # type: ignore[no-any-return]
+    return np.asarray(columns / np.where(sizes > 0, sizes, 1))
 
 
 def _moves_weights(program: Program, directions: Array, tableau: Array, tolerance: Scalar) -> bool:

@@ -20,6 +20,7 @@ from riskset.numbers.arrays import Array, Number
 from riskset.numbers.printing import brief, fraction, plain, vector
 from riskset.problem.bayes import Bayes
 from riskset.problem.rules import Rule
+from riskset.solvers.switches import best_switches
 
 ROUNDED_EARLY = "The posterior was rounded too early: keep fractions until the last step."
 
@@ -44,7 +45,7 @@ def better_action(words: Words, bayes: Bayes, rule: Rule) -> tuple[str, str]:
         f"{bayes.rule.label} reaches {amount(bayes.value)}."
     )
     game, weights = rule.setting.game, rule.setting.numbers(np.array(prior))
-    switches = [] if problem.on_line else game.best_switches(rule.strategy, weights, 1)
+    switches = [] if problem.on_line else best_switches(game, rule.strategy, weights, 1)
     if not switches:
         return f"Another rule has a {words.better} {words.bayes_risk}.", totals
     x, own = switches[0].at, switches[0].old

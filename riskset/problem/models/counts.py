@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from riskset.errors import LimitError, RiskSetError, quote
 from riskset.numbers.arrays import Array, to_exact
@@ -146,7 +146,7 @@ def repeated(setting: Setting, n: int) -> Setting:
     )
     counts = np.array(list(_compositions(n, game.n)))[::-1]
     if game.exact:
-        factorials = np.fromiter((fmpq(fmpz.fac_ui(i)) for i in range(n + 1)), object)
+        factorials = to_exact(np.r_[1, 1 : n + 1]).cumprod()
         table = np.full((game.m, len(counts)), factorials[n], object)
         for chances, column in zip(game.likelihood.T, counts.T, strict=True):
             powers = np.column_stack([to_exact(np.ones(game.m, int)), np.tile(chances, (n, 1)).T])

@@ -79,7 +79,7 @@ class Distributions(Source):
     def log_density(self, model: Any, x: Array) -> Array:
         with _far_tails():
             logs = model.logpmf(x) if self.whole else model.logpdf(x)
-        return np.nan_to_num(logs, nan=-np.inf, posinf=700, neginf=-np.inf)  # type: ignore[no-any-return]
+        return np.asarray(np.nan_to_num(logs, nan=-np.inf, posinf=700, neginf=-np.inf))
 
     def _log_masses(self, model: Any, edges: Array) -> Array:
         raise NotImplementedError
@@ -90,7 +90,7 @@ class Distributions(Source):
         totals = table.sum(axis=1, keepdims=True)
         if np.abs(totals - 1).max() > 1e-6:
             raise RiskSetError("likelihood: a distribution's probabilities do not sum to 1")
-        return table / totals  # type: ignore[no-any-return]
+        return np.asarray(table / totals)
 
 
 class Continuous(Distributions):
@@ -121,9 +121,8 @@ class Continuous(Distributions):
         logs += np.log(widths)
         low, high = model.support()
         logs[(ends[1:] <= low) | (ends[:-1] >= high)] = -np.inf
-        return np.where(
-            np.abs(np.exp(logs) - direct) < 1e-15 + 1e-10 * direct, logs, np.log(direct)
-        )
+        agree = np.abs(np.exp(logs) - direct) < 1e-15 + 1e-10 * direct
+        return np.asarray(np.where(agree, logs, np.log(direct)))
 
     def cuts(self, low: float, high: float, mass: float) -> Array:
         width = high - low
@@ -153,7 +152,7 @@ class Discrete(Distributions):
         super().__init__(models, np.concatenate([values, values.min() - far, values.max() + far]))
 
     def _window(self, model: Any) -> tuple[float, float]:
-        """The values to list one by one: all of a small support, else all that are at all likely."""
+        """The values to list one by one: all of a small support, else all that are likely."""
         (low, high), median = model.support(), float(model.ppf(0.5))
         values = getattr(getattr(model, "dist", model), "xk", median)
         if np.any(values % 1) or median % 1:

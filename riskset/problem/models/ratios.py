@@ -1,4 +1,4 @@
-"""Independent draws from two continuous distributions, by the log likelihood ratio of the whole sample.
+"""Independent draws from two continuous distributions, by the sample's log likelihood ratio.
 
 One draw's ratio is spread onto a fine lattice in a way that keeps both states' probabilities, and
 the sum's distribution follows by convolution. Past ±40 a ratio decides the matter for good.
@@ -42,7 +42,7 @@ class _Lattice:
         )
         ratios = total.ratios
         # Transforms leave noise near 1e-17, so trust the larger probability and derive the other.
-        larger = np.where(ratios < 0, *total.table)
+        larger = np.where(ratios < 0, total.table[0], total.table[1])
         solid = np.flatnonzero((larger > 1e-15 * larger.max()) & (np.abs(ratios) <= _REACH))
         if not len(solid) or larger.max() < 1e-100:
             return _Lattice(self.step, 0, np.full((2, 1), 1e-100))
@@ -105,7 +105,7 @@ class SampleRatio(Source):
         self.sliver_mass = 5e-5
 
     def _fine_table(self) -> Array:
-        """Pooling a cell loses a little information in every draw, so many draws need small cells."""
+        """A cell loses a little information in every draw, so many draws need small cells."""
         edges = self.single.edges
         parts = np.arange(16)[:, None] / 16
         return self.single.measure(
@@ -114,7 +114,7 @@ class SampleRatio(Source):
 
     def describe(self, states: Sequence[Any]) -> str:
         return (
-            f"{self.n:,} independent draws, where {self.single.describe(states)} Rules use the whole "
+            f"{self.n:,} independent draws, where {self.single.describe(states)} Rules use the "
             f"sample's log likelihood ratio, of {states[1]} to {states[0]}."
         )
 

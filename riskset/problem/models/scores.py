@@ -122,9 +122,8 @@ class Scores(Source):
 
     def _shares(self, weights: Array) -> Array:
         """Weights, one row per class, as shares of each class."""
-        return (to_exact(weights) if self.exact else weights) / self.totals.astype(
-            object if self.exact else float
-        )[:, None]  # type: ignore[no-any-return]
+        number = to_exact if self.exact else to_float
+        return np.asarray(number(weights) / number(self.totals)[:, None])
 
     def measure(self, edges: Array) -> Array:
         ends = np.r_[-np.inf, edges, np.inf]
