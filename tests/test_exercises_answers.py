@@ -347,6 +347,7 @@ def test_tables(oil):
     )
     right = [[[0, 10, 5], [11, 0, 5]], "0 10 5; 11 0 5", "dry: 11, 0, 5\noil: 0, 10, 5"]
     right += [[[0, 11], [10, 0], [5, 5]], {"sell": [10, 0], "drill": [0, 11], "share": [5, 5]}]
+    right += [[rule.risk for rule in oil.regret().rules()]]
     assert_verdicts(oil, "regret_table", right, [[[0, 10, 5], [12, 1, 6]]])
 
 
@@ -426,7 +427,7 @@ def test_oversized_answers_are_refused(oil, ask):
         ("minimax_value", {"digits": 0}, "digits must be"),
         ("minimax_value", {"tolerance": -1}, "tolerance cannot be"),
         ("posterior", {"prior": [1, 0], "observation": "maybe"}, "unknown observation"),
-        ("size", {"rule": "d1"}, "exactly two actions"),
+        ("size", {"rule": "d9"}, "exactly two actions"),
         ("hurwicz_rule", {"optimism": 2}, "between 0 and 1"),
     ],
 )

@@ -99,8 +99,9 @@ class _Size:
         if len(columns) < self.actions or tuple(map(min, loss)) in columns:
             return None  # an action is repeated, or is best in every state
         unseen = not all(map(any, zip(*likelihood, strict=True)))
-        if unseen or len(set(map(tuple, likelihood))) < len(likelihood):
-            return None  # an observation is impossible, or the data cannot tell two states apart
+        certain = any(1 in row for row in likelihood)
+        if unseen or certain or len(set(map(tuple, likelihood))) < len(likelihood):
+            return None  # an observation is impossible or certain, or two states look alike
         keys: dict[str, Any] = {
             "states": [f"s{i + 1}" for i in range(self.states)],
             "actions": [f"a{i + 1}" for i in range(self.actions)],

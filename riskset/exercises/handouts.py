@@ -20,9 +20,12 @@ def points_text(part: Part) -> str:
 
 def _setting(exercise: Exercise, title: str) -> Iterator[Block]:
     file, problem = exercise.file, exercise.file.problem
-    yield Heading(f"{file.title}: {title.lower()}" if file.title else title, 1)
+    yield Heading(f"{title}: {file.title}" if file.title else title, 1)
     yield from (Paragraph(" ".join(text.split())) for text in _paragraphs(file.description))
     yield from statement(problem)
+    if problem.prior is not None and any(part.own_text for part in exercise.parts):
+        prior = Words(problem).prior(problem.prior)
+        yield Paragraph(f"Unless a question gives another, the prior is {prior}.")
 
 
 def _paragraphs(description: str | None) -> list[str]:

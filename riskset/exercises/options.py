@@ -51,12 +51,13 @@ def read_options(
         if key not in (allowed := (*takes, *EVERY_QUESTION)):
             raise unknown("option", key, allowed)
     read: dict[str, Any] = {"precision": _precision(typed)}
+    listed = problem.has_data and not problem.on_line
     for key in (*takes, "regret"):
         value = typed.get(key, defaults.get(key))
         if value is not None:
             with naming(key):
                 read[key] = _option(problem, key, value)
-        elif key in _NEEDED and (key != "observation" or problem.has_data):
+        elif key in _NEEDED and (key != "observation" or listed):
             raise RiskSetError(f"this question needs the option {key}")
     return Options(**read)
 
@@ -70,7 +71,7 @@ def _option(problem: Problem, key: str, value: Any) -> Any:
             .rule
         )
     if key == "prior":
-        if isinstance(value, str):
+        if isinstance(value, str) or (isinstance(value, list) and set(map(type, value)) == {str}):
             value = [each.value for each in vector(value, setting.states, probabilities=True)]
         weights = [Fraction(public(weight)) for weight in setting.read_prior(value)]
         total = sum(weights)

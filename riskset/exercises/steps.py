@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from riskset.exercises.wording import Words, capital, joined
+from riskset.exercises.wording import Words, capital, joined, named
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import brief, plain
 from riskset.problem.bayes import Bayes
@@ -73,7 +73,7 @@ def risk_table(words: Words) -> Iterator[Step]:
     sums = joined(words.risk_sum(sample, state) for state in range(min(2, len(words.states))))
     how = (
         f"A rule's {words.risk} in a state is the {words.quantity} of its action at each "
-        f"observation, weighted by the chance of that observation. For {sample.label}, {sums}."
+        f"observation, weighted by the chance of that observation. For {named(sample)}, {sums}."
     )
     yield Shared(f"the {words.risk} table", (Paragraph(how), rule_grid(words, rules)))
 
@@ -109,6 +109,6 @@ def posteriors(words: Words, bayes: Bayes) -> Iterator[Step]:
 def bayes_risk(words: Words, bayes: Bayes) -> Iterator[Step]:
     rule = bayes.rule
     yield (
-        f"{capital(words.risk)} of {rule.label}: {words.point(rule.risk)}. Weighted by the prior, "
+        f"{capital(words.risk)} of {named(rule)}: {words.point(rule.risk)}. Weighted by the prior, "
         f"that is {words.weighted(bayes.prior, rule.risk)}."
     )

@@ -53,9 +53,15 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def named(rule: Rule) -> str:
+    """A rule in a sentence. One that has no name is quoted, to show where it ends."""
+    nameless = rule.setting.has_data and rule.label == rule.behaviour
+    return f'"{rule.label}"' if nameless else rule.label
+
+
 def described(rule: Rule) -> str:
     """A rule's name, with what it does."""
-    return rule.label if str(rule) == rule.label else f"{rule.label} ({rule.behaviour})"
+    return named(rule) if str(rule) == rule.label else f"{rule.label} ({rule.behaviour})"
 
 
 class Words:
@@ -113,7 +119,7 @@ class Words:
 
     def dominance(self, better: Rule, rule: Rule) -> str:
         return (
-            f"{better.label} dominates {rule.label}, with {self.risk} "
+            f"{named(better)} dominates {named(rule)}, with {self.risk} "
             f"{self.point(better.risk)} against {self.point(rule.risk)}"
         )
 

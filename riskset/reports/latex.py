@@ -38,6 +38,7 @@ _REPLACEMENTS = str.maketrans(
         **{sign: f"{{{sign}}}" for sign in "[]*"},  # after \\ they would be arguments
         **{sign: f"${code}$" for sign, code in _MATHS.items()},
         **{sign: f"\\textsubscript{{{digit}}}" for digit, sign in enumerate("₀₁₂₃₄₅₆₇₈₉")},
+        **{sign: f"\\textsuperscript{{{digit}}}" for digit, sign in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
         "\\": r"\textbackslash{}",
         "^": r"\textasciicircum{}",
         "~": r"\textasciitilde{}",

@@ -8,6 +8,7 @@ from riskset.exercises.kinds import (
     admissibility,
     bayes,
     geometry,
+    grids,
     information,
     minimax,
     priors,
@@ -21,8 +22,8 @@ from riskset.problem.problem import Problem
 KINDS: dict[str, type[Question[Any]]] = {
     "count_rules": risks.CountRules,
     "risk": risks.Risk,
-    "risk_table": risks.RiskTable,
-    "regret_table": risks.RegretTable,
+    "risk_table": grids.RiskTable,
+    "regret_table": grids.RegretTable,
     "posterior": bayes.Posterior,
     "bayes_rule": bayes.BayesRule,
     "bayes_risk": bayes.BayesRisk,

@@ -16,7 +16,7 @@ from riskset.exercises.kinds.optimal import RuleQuestion, parts_of, written
 from riskset.exercises.kinds.risks import require_listed
 from riskset.exercises.question import Question, Verdict, right, wrong
 from riskset.exercises.steps import Step
-from riskset.exercises.wording import Words, counted, described, joined
+from riskset.exercises.wording import Words, counted, described, joined, named
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import fraction, vector
 from riskset.problem.admissibility import Admissibility
@@ -34,9 +34,9 @@ def reason(words: Words, verdict: Admissibility) -> str:
     if verdict.dominated_by is not None:
         return words.dominance(verdict.dominated_by, rule)
     if verdict.prior is None:
-        return f"no non-random rule is as good as {rule.label} in every state and better in one"
+        return f"no non-random rule is as good as {named(rule)} in every state and better in one"
     return (
-        f"{rule.label} is Bayes for the prior {vector(verdict.prior, fraction)}, which gives "
+        f"{named(rule)} is Bayes for the prior {vector(verdict.prior, fraction)}, which gives "
         "weight to every state, so nothing dominates it"
     )
 
@@ -55,6 +55,11 @@ class _OfOneRule(Question[Any]):
     def steps(self) -> Iterator[Step]:
         yield from steps.risk_table(self.words)
         yield "A rule is dominated if another is as good in every state, and better in some."
+        better = self.verdict.dominated_by
+        if better is not None and better.randomized and steps.is_listable(self.problem):
+            states = range(len(self.words.states))
+            sums = joined(self.words.risk_sum(better, s, better.mixture()) for s in states)
+            yield f"For the mixture {named(better)}, {sums}."
 
 
 class IsAdmissible(_OfOneRule):
@@ -170,7 +175,7 @@ class DominatingRule(_OfOneRule, RuleQuestion):
         return (
             f"In state {words.states[state]} yours is worse: "
             f"{words.risk_sum(draft.rule, state, parts_of(draft))}, against "
-            f"{words.value(target[state])} for {self.rule.label}.{advice}"
+            f"{words.value(target[state])} for {named(self.rule)}.{advice}"
         ), ""
 
 
@@ -215,7 +220,7 @@ class AdmissibleRules(Question[list[Rule]]):
 
     @property
     def conclusion(self) -> str:
-        return f"Admissible: {joined(rule.label for rule in self.key.values())}."
+        return f"Admissible: {joined(map(named, self.key.values()))}."
 
     @property
     def entries(self) -> int:
@@ -245,10 +250,10 @@ class AdmissibleRules(Question[list[Rule]]):
         verdicts = [self._verdict(rule) for rule in [*extra, *missing][:_MEMBERS_EXPLAINED]]
         said = [self.confusion(reading)]
         if extra:
-            said.append(f"Not admissible: {joined(rule.label for rule in extra)}.")
+            said.append(f"Not admissible: {joined(map(named, extra))}.")
         if missing:
             said.append(f"Missing: {counted(len(missing), self.words.rule)}.")
-        names = f"Add {joined(rule.label for rule in missing)}. " if missing else ""
+        names = f"Add {joined(map(named, missing))}. " if missing else ""
         why = "; ".join(reason(self.words, verdict) for verdict in verdicts)
         credit = Fraction(len(given) - len(extra), len(self.key) + len(extra))
         verdict = wrong(" ".join(said), f"{names}To check: {why}.", credit)

@@ -15,12 +15,11 @@ from riskset.exercises.kinds.optimal import RuleQuestion
 from riskset.exercises.kinds.risks import require_listed
 from riskset.exercises.question import Question
 from riskset.exercises.steps import Step
-from riskset.exercises.wording import Words, amount, described, products
+from riskset.exercises.wording import Words, amount, described, named, products
 from riskset.numbers.arrays import Array, Number
 from riskset.numbers.printing import brief, fraction, plain, vector
 from riskset.problem.bayes import Bayes
 from riskset.problem.rules import Rule
-from riskset.solvers.switches import best_switches
 
 ROUNDED_EARLY = "The posterior was rounded too early: keep fractions until the last step."
 
@@ -42,13 +41,17 @@ def better_action(words: Words, bayes: Bayes, rule: Rule) -> tuple[str, str]:
     problem, prior = words.problem, bayes.prior
     totals = (
         f"Its {words.bayes_risk} is {words.weighted(prior, rule.risk)}, and "
-        f"{bayes.rule.label} reaches {amount(bayes.value)}."
+        f"{named(bayes.rule)} reaches {amount(bayes.value)}."
     )
-    game, weights = rule.setting.game, rule.setting.numbers(np.array(prior))
-    switches = [] if problem.on_line else best_switches(game, rule.strategy, weights, 1)
-    if not switches:
+    worse = (
+        (x, own)
+        for x, best in enumerate(() if problem.on_line else bayes.best_actions)
+        for own, action in enumerate(problem.actions)
+        if rule.probabilities[x, own] and action not in best
+    )
+    if (found := next(worse, None)) is None:
         return f"Another rule has a {words.better} {words.bayes_risk}.", totals
-    x, own = switches[0].at, switches[0].old
+    x, own = found
     posterior = bayes.posterior[x] or prior
     best = problem.setting.actions.index(bayes.best_actions[x][0])
     sums = [
@@ -214,13 +217,13 @@ class BayesRisk(WithPrior, NumberQuestion):
         for table in with_rounded_posteriors(self.words, self.bayes):
             yield shown(sum(chance * losses.min() for chance, losses in table)), ROUNDED_EARLY
         for rule in problem.rules() if steps.is_listable(problem) else ():
-            said = f"That is the {self.words.bayes_risk} of {rule.label}, which is not Bayes."
+            said = f"That is the {self.words.bayes_risk} of {named(rule)}, which is not Bayes."
             yield shown(average(prior, rule.risk)), said
 
     def evidence(self, typed: Typed) -> str:
         rule, words = self.bayes.rule, self.words
         return (
-            f"The Bayes {words.rule} {rule.label} has {words.risk} {words.point(rule.risk)}, "
+            f"The Bayes {words.rule} {named(rule)} has {words.risk} {words.point(rule.risk)}, "
             f"and {words.weighted(self.options.prior, rule.risk)}."
         )
 

@@ -139,7 +139,10 @@ class Vertices(Question[Points]):
             said.append(f"Missing: {counted(len(missing), 'point')}.")
         evidence = f"Add {joined(map(self._named, missing))}." if missing else self.conclusion
         credit = Fraction(len(self.key) - len(missing), len(self.key) + len(extra))
-        marks = {f"your {_text(point)}": [each.value for each in point] for point in extra[:4]}
+        marks = {
+            f"your point{f' {count}' * (len(extra) > 1)}": [each.value for each in point]
+            for count, point in enumerate(extra[:4], 1)
+        }
         return replace(wrong(" ".join(said), evidence, credit), marks=marks)
 
     @cached_property
@@ -170,6 +173,12 @@ class Vertices(Question[Points]):
             f"The {self.words.set} is the convex hull of the non-random rules' points. Its corners "
             "are those that are not mixtures of the others."
         )
+        yield from self._narrowing()
+        if self._rules_at and self.problem.exact:
+            yield f"That leaves the points of {joined(self._rules_at[p] for p in self.key)}."
+
+    def _narrowing(self) -> Iterator[Step]:
+        yield from ()
 
 
 class LowerBoundary(Vertices):
@@ -191,8 +200,7 @@ class LowerBoundary(Vertices):
             return "and is admissible, but it lies along an edge, so it is no corner"
         return "which is dominated"
 
-    def steps(self) -> Iterator[Step]:
-        yield from super().steps()
+    def _narrowing(self) -> Iterator[Step]:
         side = "upper right" if self.words.quantity == "payoff" else "lower left"
         yield f"Keep the corners on its {side}, where no point is better in both states."
 

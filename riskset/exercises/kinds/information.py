@@ -15,7 +15,7 @@ from riskset.exercises.kinds.bayes import (
 from riskset.exercises.kinds.numeric import NumberQuestion
 from riskset.exercises.precision import Doubt
 from riskset.exercises.steps import Step
-from riskset.exercises.wording import amount, factor
+from riskset.exercises.wording import amount, factor, named
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import plain
 from riskset.problem.bayes import ValueOfInformation
@@ -104,7 +104,7 @@ class SampleInformation(_Information):
     def evidence(self, typed: Typed) -> str:
         rule = self.bayes.rule
         informed = self.words.weighted(self.options.prior, rule.risk)
-        return f"{self._without()} With the data, the Bayes rule {rule.label} expects {informed}."
+        return f"{self._without()} With the data, the Bayes rule {named(rule)} expects {informed}."
 
     def steps(self) -> Iterator[Step]:
         yield self._without()

@@ -12,7 +12,7 @@ from riskset.exercises.kinds.numeric import NumberQuestion
 from riskset.exercises.kinds.optimal import RuleQuestion, parts_of
 from riskset.exercises.question import Question
 from riskset.exercises.steps import Shared, Step
-from riskset.exercises.wording import Words, amount, described, factor, joined
+from riskset.exercises.wording import Words, amount, described, factor, joined, named
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import fraction, vector
 from riskset.problem.minimax import Hurwicz, Minimax
@@ -64,20 +64,18 @@ def _finding(words: Words, result: Minimax) -> Iterator[str]:
         names = [words.states[state] for state in binding]
         if a - b != c - d:
             yield (
-                f"Mix {first.label}, with weight w, and {second.label} so that the {words.risk} is "
-                f"the same in states {joined(names)}: {balance('w', (a, b), (c, d))}."
+                f"Give weight w to {named(first)} and the rest to {named(second)}, so that the "
+                f"{words.risk} is the same in states {joined(names)}:"
             )
-            rest = f", with the rest on {names[1]}," * (len(prior) > 2)
-            yield (
-                f"For the prior, choose p = P({names[0]}){rest} so that these two tie: "
-                f"{balance('p', (a, c), (b, d))}."
-            )
+            yield f"{balance('w', (a, b), (c, d))}."
+            yield f"For the prior, put p on {names[0]} and the rest on {names[1]}, so they tie:"
+            yield f"{balance('p', (a, c), (b, d))}."
             return
     if len(parts) > 1 and len(binding) > 1:
         yield (
             f"Mix {joined(part.label for _, part in parts)} so that the {words.risk} is the same "
             f"in states {joined(words.states[state] for state in binding)}. With weights that add "
-            f"up to 1, these equations are met by {rule.label}."
+            f"up to 1, these equations are met by {named(rule)}."
         )
 
 
@@ -85,7 +83,7 @@ def _proof(words: Words, result: Minimax) -> Iterator[str | Block]:
     rule, prior, value = result.rule, result.prior, amount(result.value)
     assert prior is not None
     yield (
-        f"Proof. The {words.risk} of {rule.label} is {words.point(rule.risk)}, so its "
+        f"Proof. The {words.risk} of {named(rule)} is {words.point(rule.risk)}, so its "
         f"{words.worst} is {value}. Under the prior {vector(prior, fraction)}, no rule has a "
         f"{words.better} {words.bayes_risk} than that."
     )
@@ -144,7 +142,7 @@ class MinimaxValue(WithMinimax, NumberQuestion):
 
     def evidence(self, typed: Typed) -> str:
         words, result = self.words, self.minimax
-        reached = f"{result.rule.label} has {words.risk} {words.point(result.rule.risk)}"
+        reached = f"{named(result.rule)} has {words.risk} {words.point(result.rule.risk)}"
         if words.shown(typed.value) > words.shown(self.key):
             return f"You can do better: {reached}."
         if result.prior is None:
@@ -152,7 +150,7 @@ class MinimaxValue(WithMinimax, NumberQuestion):
         bayes = self.problem.bayes(result.prior).rule
         return (
             f"No rule does so well: under the prior {vector(result.prior, fraction)}, even the "
-            f"Bayes rule {bayes.label} averages {words.weighted(result.prior, bayes.risk)}."
+            f"Bayes rule {named(bayes)} averages {words.weighted(result.prior, bayes.risk)}."
         )
 
 

@@ -113,7 +113,7 @@ class RuleQuestion(Question[Draft]):
 
     @property
     def entries(self) -> int:
-        return self.problem.setting.game.n * self.problem.setting.game.k
+        return int(self.problem.setting.game.n * self.problem.setting.game.k)
 
     def read(self, raw: Any) -> Draft:
         return self.reader.read(raw)

@@ -15,7 +15,7 @@ from riskset.exercises.kinds.risks import require_listed
 from riskset.exercises.question import Question, Verdict, right, wrong
 from riskset.exercises.rounding import require_distribution, scaled, weights_within
 from riskset.exercises.steps import Step
-from riskset.exercises.wording import amount, described
+from riskset.exercises.wording import amount, described, named
 from riskset.numbers import printing
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import brief, fraction, plain
@@ -86,7 +86,7 @@ class LeastFavourablePrior(WithMinimax):
         swapped = f"The states are swapped: the order is {words.order}."
         known = swapped if self.accepts(reading[::-1]) else self.confusion(reading)
         return wrong(
-            f"{known} Under your prior, {rule.label} has {words.bayes_risk} "
+            f"{known} Under your prior, {named(rule)} has {words.bayes_risk} "
             f"{words.weighted(prior, rule.risk)}; under another, every rule does worse.",
             self.conclusion,
         )
@@ -133,10 +133,10 @@ class PriorRange(Question[list[Typed]]):
     @property
     def conclusion(self) -> str:
         if not self.key:
-            return f"No prior makes {self.rule.label} Bayes."
+            return f"No prior makes {named(self.rule)} Bayes."
         low, high = map(amount, self.key)
         span = f"= {low} only" if low == high else f"from {low} to {high}"
-        return f"The rule {self.rule.label} is Bayes for {self._chance} {span}."
+        return f"The rule {named(self.rule)} is Bayes for {self._chance} {span}."
 
     def read(self, raw: Any) -> list[Typed]:
         return interval(raw)

@@ -69,11 +69,13 @@ class _OfOneTest(_OnTests, NumberQuestion):
 
     @cached_property
     def size(self) -> Number:
-        return self.chances(self.rule)[self.size_state(self.rule)]
+        state = self.size_state(self.rule)
+        return self.chances(self.rule)[state]
 
     @cached_property
     def power(self) -> Number:
-        return self.chances(self.rule)[self.power_state(self.rule)]
+        state = self.power_state(self.rule)
+        return self.chances(self.rule)[state]
 
     @property
     def key(self) -> Number:
@@ -223,7 +225,9 @@ class MostPowerfulTest(_OnTests, RuleQuestion):
             cells = [brief(null[x]), brief(other[x]), ratio, brief(used), brief(test.reject[x])]
             rows.append([plain(problem.observations[x]), *cells])
         header = ["x", "P(x | null)", "P(x | alternative)", "ratio", "size so far", "P(reject)"]
-        yield Grid(header, rows, "lrrrrr")
+        if not self.options.randomized:  # the region need not follow the ratios
+            header, *rows = ([*row[:4], row[5]] for row in (header, *rows))
+        yield Grid(header, rows, "l" + "r" * (len(header) - 1))
         sure = sum(null[x] for x in possible if test.reject[x] == 1)
         cut = sum(null[x] for x in possible if 0 < test.reject[x] < 1)
         if cut and test.gamma:
