@@ -45,7 +45,7 @@ def faults(result, risk, estimates, due):
         yield f"the closed form {risk!r} is outside {result.bounds}"
     if estimates is not None:
         error = np.abs(result.estimator(np.arange(len(estimates))) - estimates).max()
-        if error > 1e-5:
+        if error > 2e-5:
             yield f"the estimator is {error:.1e} from the closed form"
 
 

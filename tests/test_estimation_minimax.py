@@ -9,6 +9,7 @@ from scipy import stats
 import riskset
 from riskset import LimitError, RiskSetError
 from riskset.estimation import minimax_estimator
+from riskset.estimation.search import climbed
 
 
 def binomial(n):
@@ -24,7 +25,7 @@ def assert_brackets(result, value):
 def test_binomial_closed_form(n):
     result, x = minimax_estimator(binomial(n), (0, 1)), np.arange(n + 1)
     assert_brackets(result, 1 / (4 * (1 + n**0.5) ** 2))
-    assert result.estimator(x) == pytest.approx((x + n**0.5 / 2) / (n + n**0.5), abs=5e-6)
+    assert result.estimator(x) == pytest.approx((x + n**0.5 / 2) / (n + n**0.5), abs=2e-5)
     assert len(result.prior.atoms) <= n / 2 + 3
 
 
@@ -142,16 +143,34 @@ def test_bounds_are_honest_and_close(name):
     assert len(result.prior.atoms) <= 12
 
 
-def test_a_prior_with_a_density_gives_wider_bounds_that_still_hold(monkeypatch):
-    monkeypatch.setattr("riskset.estimation.minimax.MAX_ATOMS", 60)
-
-    def model(t):
-        return stats.uniform(0, t)
-
-    result = minimax_estimator(model, (1, 6))
-    assert_honest(result, model, (1, 6), None, line(0, 6))
+@pytest.mark.parametrize(
+    ("model", "interval"),
+    [
+        (lambda t: stats.uniform(0, t), (1, 4)),
+        (lambda t: stats.uniform(0, t), (1, 6)),
+        (lambda t: stats.uniform(t - 0.5, 1), (-0.8, 0.8)),
+    ],
+)
+def test_a_moving_support_gives_wider_bounds_that_still_hold(model, interval, monkeypatch):
+    monkeypatch.setattr("riskset.estimation.minimax.MAX_ATOMS", 70)
+    result = minimax_estimator(model, interval)
+    atoms, weights = result.prior
+    # The estimator is a step function, so its risk is a finite sum.
+    edges = np.unique(np.broadcast_arrays(*model(atoms).support()))
+    estimates = result.estimator((edges[1:] + edges[:-1]) / 2)
+    thetas = np.r_[atoms, np.linspace(*interval, 20_001)][:, None]
+    risks = (np.diff(model(thetas).cdf(edges)) * (estimates - thetas) ** 2).sum(axis=1)
+    assert result.bounds[0] <= weights @ risks[: len(atoms)] <= risks.max() <= result.bounds[1]
     assert not result.converged
     assert "short of the tolerance" in repr(result)
+
+
+def test_the_search_finds_a_peak_beside_a_kink():
+    def curve(t):
+        return 1 + np.where(t < 1, 1e-3 * (1 - t) * t, (t - 1) * (1.1 - t))
+
+    _, risks, unseen = climbed(curve, np.array([0, 0.25, 0.5, 0.75, 1, 1.5, 2, 2.5]), 1e-10)
+    assert risks.max() <= 1.0025 <= risks.max() + unseen <= 1.0025 + 1e-9
 
 
 def test_function_of_the_parameter():

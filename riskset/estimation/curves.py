@@ -13,9 +13,9 @@ from scipy.optimize import brentq
 from riskset.errors import RiskSetError, quote
 from riskset.estimation.expectation import expect
 from riskset.estimation.family import Family
-from riskset.estimation.inputs import Function, numbers, on_arrays, returned
+from riskset.estimation.inputs import Function, numbers, on_arrays, remembering, returned
 from riskset.estimation.losses import Loss
-from riskset.estimation.search import PEAK_TOLERANCE, Span
+from riskset.estimation.search import PEAK_TOLERANCE, Span, climbed
 from riskset.numbers.arrays import Array, public_array
 from riskset.numbers.printing import plain
 from riskset.problem.display import Shown, shortened
@@ -77,17 +77,10 @@ def bayes_risk(
 class RiskCurve(Shown):
     """An estimator's ``risks`` at ``thetas``; call it for the risk at any θ in the ``interval``."""
 
-    def __init__(
-        self,
-        function: Function,
-        span: Span,
-        thetas: Array,
-        risks: Array,
-        precision: float = PEAK_TOLERANCE,
-    ) -> None:
-        self._function, self._span, self._precision = function, span, precision
+    def __init__(self, function: Function, span: Span, thetas: Array) -> None:
+        self._function, self._span = remembering(function), span
         self.interval = span.low, span.high
-        self.thetas, self.risks = public_array(thetas), public_array(risks)
+        self.thetas, self.risks = public_array(thetas), public_array(self._function(thetas))
 
     def __call__(self, theta: Any) -> Any:
         thetas = numbers(theta, "theta")
@@ -99,11 +92,11 @@ class RiskCurve(Shown):
 
     @cached_property
     def _largest(self) -> tuple[float, float]:
-        return self._span.largest(self._function, self.thetas, self.risks, self._precision)
+        return self._span.largest(*climbed(self._function, self.thetas, PEAK_TOLERANCE)[:2])
 
     @property
     def max_risk(self) -> float:
-        """The supremum: every high peak of the grid is climbed, and open ends are approached."""
+        """The supremum: the grid is refined where it might lie, and open ends are approached."""
         return self._largest[0]
 
     @property
@@ -134,7 +127,7 @@ def risk_curve(
         _risk_function(family, estimator, criterion),
         span.with_ends(span.even(_GRID)),
     )
-    return RiskCurve(function, span, thetas, function(thetas))
+    return RiskCurve(function, span, thetas)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

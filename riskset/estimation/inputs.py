@@ -110,9 +110,9 @@ def on_arrays(function: Any, what: str) -> Function:
     return many
 
 
-def remembering(function: Function, points: Any = (), values: Any = ()) -> Function:
-    """A costly function on arrays that works out each value once, from those already known."""
-    known = np.r_[points, np.inf], np.r_[values, np.nan]
+def remembering(function: Function) -> Function:
+    """A costly function on arrays that works out each value only once."""
+    known = np.array([np.inf]), np.array([np.nan])
 
     def recall(x: Array) -> Array:
         nonlocal known

@@ -5,7 +5,7 @@ upper bound. Starting from a coarse grid of atoms, the weights are made least fa
 peaks of their Bayes estimator's risk become new atoms, until the bounds meet.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -18,7 +18,7 @@ from riskset.estimation.family import Family
 from riskset.estimation.inputs import Function, positive, quiet, remembering
 from riskset.estimation.losses import Loss
 from riskset.estimation.priors import BayesEstimator, Prior, heavy, merged, moment_matches
-from riskset.estimation.search import PEAK_TOLERANCE, Span, peaks_of
+from riskset.estimation.search import PEAK_TOLERANCE, Span, climbed, distinct, peaks_of
 from riskset.estimation.tabulation import Mesh
 from riskset.estimation.weights import least_favorable
 from riskset.numbers.arrays import Array, public_array
@@ -151,8 +151,8 @@ class _Game:
             return np.where(table @ np.isnan(estimates) > 1e-30, np.inf, risks)
 
         # In batches, because each θ may add panels that the others have no use for.
-        return lambda t: np.concatenate(
-            [risks(part) for part in np.array_split(t, 1 + len(t) // 48)]
+        return remembering(
+            lambda t: np.concatenate([risks(part) for part in np.array_split(t, 1 + len(t) // 48)])
         )
 
 
@@ -162,17 +162,17 @@ class _Trial:
     def __init__(self, game: _Game, prior: Prior, mesh: Mesh | None = None) -> None:
         self.game, self.prior, self.estimator = game, prior, game.estimator(prior)
         self.mesh = mesh or game.mesh.table(game.family.rows(prior.atoms))[0]
-        self.thetas = self._probes(2)
         self.risk = game.risk_function(self.estimator, self.mesh)
-        self.risks = self.risk(self.thetas)
+        thetas = self._probes(2)
+        top = self.risk(thetas).max()
+        self.value = float(prior.weights @ self.risk(prior.atoms))
+        precision = max(1 - self.value / top, PEAK_TOLERANCE)
+        self.thetas, self.risks, _ = climbed(self.risk, thetas, precision)
 
     def _probes(self, parts: int) -> Array:
         atoms = self.prior.atoms
         between = atoms[:-1, None] + np.diff(atoms)[:, None] * np.arange(1, parts) / parts
-        return np.unique(np.r_[self.game.scan, atoms, between.ravel()])
-
-    def _bayes_risk(self, thetas: Array, risks: Array) -> float:
-        return float(self.prior.weights @ risks[np.searchsorted(thetas, self.prior.atoms)])
+        return distinct(np.r_[self.game.scan, atoms, between.ravel()])
 
     @cached_property
     def peaks(self) -> tuple[Array, Array]:
@@ -188,19 +188,19 @@ class _Trial:
         if not 0 < self.risks.max() < np.inf:
             return float(self.risks.max() > 0)
         top = max(self.risks.max(), self.peaks[1].max(initial=0))
-        return float(1 - self._bayes_risk(self.thetas, self.risks) / top)
+        return float(1 - self.value / top)
 
     def new_atoms(self, aim: float) -> Array:
         """The peaks that stand above the Bayes risk, highest first."""
         places, heights = self.peaks
         excess = max(aim / 2, self.gap / 6)
-        high = heights > (1 + excess) * self._bayes_risk(self.thetas, self.risks)
+        high = heights > (1 + excess) * self.value
         return np.asarray(places[high][heights[high].argsort()[::-1]])
 
     def verified(self) -> tuple[tuple[float, float], RiskCurve]:
         """The bounds, from a finer search and finer panels, widened by the error of both."""
         game, mesh, risk, error = self.game, self.mesh, self.risk, 0.0
-        coarse = self.risks[np.searchsorted(self.thetas, game.scan)]
+        coarse = risk(game.scan)
         for _ in range(0 if game.family.rows(game.cover).discrete else 4):
             mesh = mesh.halved()
             finer = game.risk_function(self.estimator, mesh)
@@ -209,13 +209,12 @@ class _Trial:
             if error <= 1e-9 * fine.max():
                 break
             risk, coarse = finer, fine
-        if risk is self.risk:
-            risk = remembering(risk, self.thetas, self.risks)
-        thetas, precision = self._probes(4), max(PEAK_TOLERANCE, self.gap / 100)
-        curve = RiskCurve(risk, game.span, thetas, risk(thetas), precision)
-        margin = 2 * error + 2 * precision * curve.risks.max()
-        low = max(self._bayes_risk(thetas, curve.risks) - margin, 0)
-        return (float(low), float(curve.max_risk + margin)), curve
+        probes = distinct(np.r_[self._probes(4), self.thetas])
+        thetas, risks, unseen = climbed(risk, probes, max(PEAK_TOLERANCE, self.gap / 50))
+        margin = 2 * error + 2 * PEAK_TOLERANCE * risks.max()
+        low = max(self.prior.weights @ risk(self.prior.atoms) - margin, 0)
+        high = game.span.largest(thetas, risks)[0] + unseen + margin
+        return (float(low), float(high)), RiskCurve(risk, game.span, thetas)
 
 
 def _resolving_grid(family: Family, span: Span) -> Array:
@@ -248,6 +247,15 @@ def _exchange(game: _Game, tolerance: float) -> _Trial:
     return best
 
 
+def _hilltops(trial: _Trial) -> Iterator[_Trial]:
+    """One atom on each hill of the risk curve; where that is off the tops, add them and merge."""
+    for least in (1e-6, 1e-6, 1e-10):
+        hills = heavy(merged(trial.prior, trial.thetas, trial.risks), least)
+        yield (tops := trial.game.solve(hills.atoms, 1e-12))
+        if tops.gap < 1e-3:
+            trial = trial.game.solve(np.union1d(hills.atoms, tops.new_atoms(0)), 1e-12)
+
+
 def _thinned(trial: _Trial, tolerance: float) -> _Trial:
     """A prior on as few atoms as can be found that does nearly as well."""
     game, prior = trial.game, trial.prior
@@ -259,9 +267,8 @@ def _thinned(trial: _Trial, tolerance: float) -> _Trial:
     lighter = (_Trial(game, heavy(prior, least)) for least in (1e-6, 1e-9))
     if len(prior.atoms) > 2 * _FEW_ATOMS:
         return first_good(lighter, allowed) or trial
-    hills = merged(prior, trial.thetas, trial.risks)
-    tops = (game.solve(heavy(hills, least).atoms, 1e-12) for least in (1e-6, 1e-10))
-    best = first_good(tops, max(allowed, tolerance / 4)) or first_good(lighter, allowed) or trial
+    best = first_good(_hilltops(trial), max(allowed, tolerance / 4))
+    best = best or first_good(lighter, allowed) or trial
     ends = prior.atoms[[0, -1]][~np.array(game.span.open)]
     rules = moment_matches(prior, ends, min(len(best.prior.atoms) - 1, 100))
     return first_good((_Trial(game, rule) for rule in rules), allowed) or best

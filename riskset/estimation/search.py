@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.optimize.elementwise import find_minimum
+from numpy.lib.stride_tricks import sliding_window_view
 
 from riskset.errors import RiskSetError
 from riskset.estimation.family import Family
-from riskset.estimation.inputs import Function, read_interval, remembering
+from riskset.estimation.inputs import Function, read_interval
 from riskset.estimation.losses import Loss
 from riskset.numbers.arrays import Array
 
@@ -53,46 +53,62 @@ class Span:
         """Evenly spread points, from as near to one end as is allowed to as near to the other."""
         first = self.approach(0)[-1] if self.open[0] else self.low
         last = self.approach(1)[-1] if self.open[1] else self.high
-        return np.r_[first, self._at(np.arange(1, count - 1) / (count - 1)), last]
+        return np.asarray(np.r_[first, self._at(np.arange(1, count - 1) / (count - 1)), last])
 
     def with_ends(self, thetas: Array) -> Array:
         return np.unique(np.r_[thetas, self.approach(0), self.approach(1)])
 
-    def largest(
-        self, risk: Function, thetas: Array, risks: Array, precision: float
-    ) -> tuple[float, float]:
-        """The supremum and its place, from the risks on a grid that includes ``with_ends``."""
+    def largest(self, thetas: Array, risks: Array) -> tuple[float, float]:
+        """The largest risk on a grid that includes ``with_ends``, or at an open end; and where."""
         found = [(risks.max(), thetas[risks.argmax()])]
-        if np.isinf(risks.max()):
-            return np.inf, float(found[0][1])
         for side, end in enumerate((self.low, self.high)):
             if self.open[side]:
                 found.append((_limit(np.interp(self.approach(side), thetas, risks)), end))
-        i = _promising(thetas, risks)
-        if len(i):
-            known = remembering(risk, thetas, risks)
-            tops = find_minimum(
-                lambda t: -known(t),
-                (thetas[i - 1], thetas[i], thetas[i + 1]),
-                tolerances={"frtol": precision, "xrtol": 1e-14},
-                maxiter=60,
-            )
-            found += [top for top in zip(-tops.f_x, tops.x, strict=True) if np.isfinite(top[1])]
         value, theta = max(found, key=lambda top: top[0])
         return float(value), float(theta)
+
+
+def climbed(risk: Function, thetas: Array, precision: float) -> tuple[Array, Array, float]:
+    """Halve every step of θ that might hide a risk above the rest by a share ``precision``.
+
+    Gives the finer grid, its risks, and how far above them the largest risk may still lie.
+    """
+    risks, budget = risk(thetas), 4 * len(thetas) + 500
+    while np.isfinite(risks).all():
+        excess = _ceilings(thetas, risks) - risks.max()
+        middles = thetas[:-1] + np.diff(thetas) / 2
+        halvable = (thetas[:-1] < middles) & (middles < thetas[1:])
+        steps = np.flatnonzero(halvable & (excess > precision * risks.max()))
+        if not len(steps) or len(thetas) > budget:
+            return thetas, risks, float(excess[halvable].max())
+        thetas = np.insert(thetas, steps + 1, middles[steps])
+        risks = np.insert(risks, steps + 1, risk(middles[steps]))
+    return thetas, risks, np.inf
+
+
+def _ceilings(thetas: Array, risks: Array) -> Array:
+    """The top of an arch over each step, three times as bent as the curve is anywhere near it.
+
+    Unlike a search for peaks among the samples, this is not misled by a sharp dip beside a peak.
+    """
+    widths, rises = np.diff(thetas), np.diff(risks)
+    bends = -np.diff(rises / widths) / (widths[1:] + widths[:-1])
+    arches = 3 * widths**2 * sliding_window_view(np.pad(bends.clip(0), 3), 6).max(axis=1)
+    above = (arches - np.abs(rises)).clip(0) ** 2 / (4 * arches + 1e-300)
+    return np.asarray(np.maximum(risks[1:], risks[:-1]) + above)
+
+
+def distinct(thetas: Array) -> Array:
+    """Sorted, without the points that nearly repeat a neighbour: their slopes would be noise."""
+    thetas = np.unique(thetas)
+    steps = np.diff(thetas)
+    tiny = steps < 1e-5 * sliding_window_view(np.pad(steps, 2), 5).max(axis=1)
+    return np.delete(thetas, np.flatnonzero(tiny).clip(1, len(thetas) - 2))
 
 
 def peaks_of(risks: Array) -> Array:
     """Indices of the inner local maxima."""
     return np.flatnonzero((risks[1:-1] > risks[:-2]) & (risks[1:-1] >= risks[2:])) + 1
-
-
-def _promising(thetas: Array, risks: Array) -> Array:
-    """The peaks that might be highest. A concave one stays below its chords, extended."""
-    i, widths, steps = peaks_of(risks), np.diff(thetas), np.abs(np.diff(risks))
-    ratios = widths[i] / widths[i - 1]
-    rise = np.maximum(steps[i - 1] * ratios, steps[i] / ratios)
-    return np.asarray(i[risks[i] + 4 * rise > risks.max() * (1 + 1e-11)])
 
 
 def _limit(risks: Array) -> float:

@@ -66,7 +66,7 @@ def james_stein_curves(d: int) -> EstimatorComparison:
         "Positive part": partial(james_stein_risk, d, positive_part=True),
     }
     norms = span.even(201)
-    return comparison_of({name: RiskCurve(f, span, norms, f(norms)) for name, f in risks.items()})
+    return comparison_of({name: RiskCurve(f, span, norms) for name, f in risks.items()})
 
 
 def _gain(d: int, means: Array) -> Array:
