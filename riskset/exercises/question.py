@@ -129,7 +129,8 @@ class Question(ABC, Generic[Reading]):
         try:
             reading = self.read(as_plain_data(answer, self.entries))
         except RiskSetError as error:
-            return wrong(f"This answer cannot be read: {str(error).rstrip('.')}. Give {self.form}.")
+            cause = str(error) if str(error).endswith((".", "?")) else f"{error}."
+            return wrong(f"This answer cannot be read: {cause} Give {self.form}.")
         return self.judge(reading)
 
     def require_proof(self, bounds: tuple[Number, Number]) -> None:
