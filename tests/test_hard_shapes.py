@@ -191,3 +191,26 @@ def test_non_random_search_gives_honest_bounds():
     assert not result.rule.randomized
     assert max(result.rule.risk) == pytest.approx(result.bounds[1], rel=1e-12)
     assert low - 1e-12 <= result.bounds[0] <= result.bounds[1] < high * 1.001
+
+
+@pytest.mark.parametrize("shape", [plain, shifted, scattered_tails, heavy_ties])
+@pytest.mark.parametrize("states", [1, 2, 3])
+def test_a_cap_at_the_minimax_value_can_be_met(shape, states):
+    problem = Problem(*tables(shape, (states, 9, 3)), exact=False)
+    cap = problem.minimax().value
+    rule = problem.bayes([1] + [0] * (states - 1), max_risk=cap).rule
+    assert max(rule.risk) == pytest.approx(cap, rel=1e-12)
+
+
+def test_dominating_a_float_rule_by_search():
+    problem = Problem(*tables(shifted, (2, 5, 5)))
+    worst = problem.rule([problem.loss.sum(axis=0).argmax()] * 5)
+    better = problem.admissibility(worst, randomized=False).dominated_by
+    assert all(np.less(better.risk, worst.risk))
+
+
+@pytest.mark.parametrize("shape", [plain, duplicate_and_zero_columns, heavy_ties])
+def test_a_rule_is_found_at_an_inner_point(shape):
+    problem = Problem(*tables(shape, (6, 1500, 4)), exact=False)
+    inner = problem.rule(np.full((1500, 4), 0.25)).risk
+    assert problem.risk_set().rule_at(inner).risk == pytest.approx(inner, rel=1e-9)

@@ -1,7 +1,7 @@
 """Numbers as text."""
 
 from collections.abc import Callable, Iterable
-from decimal import MAX_EMAX, MIN_EMIN, Context
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 
 from riskset.numbers.arrays import Scalar, rational
 
@@ -31,6 +31,10 @@ def _fits(value: Scalar) -> bool:
     return bool(value.denominator < _LONGEST_FRACTION and abs(value.numerator) < 10**18)
 
 
+def _is_all(digits: str, value: Scalar) -> bool:
+    return bool(rational(Decimal(digits)) == rational(value))
+
+
 def brief(value: Scalar) -> str:
     """The shortest faithful form, for tables and labels.
 
@@ -44,7 +48,7 @@ def brief(value: Scalar) -> str:
     if _fits(value):
         return full(value)
     text = decimal(value)
-    return text if rational(Context().create_decimal(text)) == rational(value) else f"≈{text}"
+    return text if _is_all(text, value) else f"≈{text}"
 
 
 def fraction(value: Scalar) -> str:
@@ -61,7 +65,8 @@ def both(value: Scalar) -> str:
     text, short = fraction(value), brief(value)
     if "/" not in text:
         return text
-    return f"{text} ≈ {decimal(value)}" if "/" in short else f"{text} = {short}"
+    near = decimal(value) if "/" in short else short
+    return f"{text} {'=' if _is_all(near, value) else '≈'} {near}"
 
 
 def equation(name: str, value: Scalar) -> str:

@@ -102,7 +102,8 @@ def _restricted(setting: Setting, weights: Array, max_risk: Any, randomized: boo
     setting = setting.matching(weights, caps)
     weights, caps = setting.numbers(weights), setting.numbers(caps)
     nearest = meet(setting, Goal.on_risks(caps), randomized)
-    if nearest.value > setting.game.tie * np.abs(caps).max():
+    rounding = 100 * setting.game.tie * max(np.abs(caps).min(), setting.game.excess.max() / 1000)
+    if nearest.value > rounding:
         if nearest.bound <= 0 and not randomized:
             raise LimitError("the non-random rules are too many to tell whether one meets max_risk")
         least = caps + nearest.value

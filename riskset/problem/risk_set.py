@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from riskset.errors import RiskSetError
-from riskset.numbers.arrays import Array, Number, identity, public_array, to_float
+from riskset.numbers.arrays import Array, Number, public_array, to_float
 from riskset.numbers.printing import plain, vector
 from riskset.problem.display import Shown, shortened
 from riskset.problem.rules import Rule
@@ -78,9 +78,8 @@ class RiskSet(Shown):
     def _nearest(self, point: Any) -> Rule | None:
         target = self.setting.read_vector(point, "the point")
         setting = self.setting.matching(target)
-        game, unit = setting.game, identity(target, len(target))
-        goal = Goal.worst_of(np.vstack([unit, -unit]), np.concatenate([target, -target]))
-        optimum = solve(game, goal)
+        game = setting.game
+        optimum = solve(game, Goal.near(target))
         room = 0 if game.exact else PROOF * game.excess.max() + 1e-15 * np.abs(game.loss).max()
         return Rule(setting, optimum.strategy) if optimum.value <= room else None
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from riskset.errors import RiskSetError, SolverError
-from riskset.numbers.arrays import Array, Number, identity, public, to_float, zeros
+from riskset.numbers.arrays import Array, Number, identity, public
 from riskset.numbers.printing import both, equation, fraction, plain
 from riskset.problem.display import Shown, shortened
 from riskset.problem.goals import Solution, meet
@@ -37,7 +37,8 @@ def null_states(setting: Setting) -> Array:
 def rejection_chances(rule: Rule) -> Array:
     """The probability of the second action in each state."""
     game = rule.setting.game
-    return game.risk(rule.strategy, rule.setting.numbers(np.tile([0, 1], (game.m, 1))))
+    table = rule.setting.numbers(np.tile([0, 1], (game.m, 1)))
+    return np.asarray(np.minimum(game.risk(rule.strategy, table), table[:, 1]))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -218,14 +219,13 @@ def _evened(solution: Solution) -> Strategy:
 
 def _within_level(game: Game, strategy: Strategy, null: Array, level: Any) -> Strategy:
     """Take back the rounding by which a float test's size may pass the level."""
-    over = to_float(game.risk(strategy)[null]).max() - float(level)
-    if game.exact or over <= 0 or not len(strategy.shares):
+    if game.exact or not len(strategy.shares):
         return strategy
-    by_chance = game.expect(
-        np.tile(np.r_[0, 0, strategy.shares[:, 1]], (game.m, 1)), strategy.choice
-    )
-    cut = 4 * over / max(by_chance[null][game.risk(strategy)[null] > level].min(), 1e-300)
-    shares = zeros(game.loss, strategy.shares.shape)
-    shares[:, 1] = strategy.shares[:, 1] * (1 - min(cut, 1e-6))
+    over = game.risk(strategy)[null] - level
+    chances = np.tile(np.r_[0, 0, strategy.shares[:, 1]], (game.m, 1))
+    by_chance = game.expect(chances, strategy.choice)[null]
+    curable = (over > 0) & (by_chance > over / 2)
+    cut = min(1, 4 * (over[curable] / by_chance[curable]).max(initial=0))
+    shares = strategy.shares * (1 - cut)
     shares[:, 0] = 1 - shares[:, 1]
-    return Strategy(strategy.choice, shares)
+    return Strategy(strategy.choice if cut < 1 else (strategy.choice == 1).astype(int), shares)

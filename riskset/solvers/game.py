@@ -211,7 +211,11 @@ class Game:
 
     def risk(self, strategy: Strategy, table: Array | None = None) -> Array:
         """The risk in each state, under the loss or another states × actions table."""
-        table = self.loss if table is None else table
+        if table is None:
+            # Rows that came from floats miss 1 by rounding, which must not scale the floor.
+            if self.exact:
+                return np.asarray(self.floor + self.risk(strategy, self.excess))
+            table = self.loss
         if len(strategy.shares):
             table = np.concatenate([table, product(table, strategy.shares.T)], axis=1)
         return self.expect(table, strategy.choice)

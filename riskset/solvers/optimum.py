@@ -84,7 +84,7 @@ def solve_program(
         and not 0 < basis.prices[program.scored].sum() <= basis.prices.sum() < np.inf
     ):
         basis = Basis(np.ones(program.q))
-    exact = program if game.exact else _within_reach(program.exactly())
+    exact = program if game.exact else _within_reach(program).exactly()
     vertex = _exact_vertex(exact, basis)
     optimum = _proved(exact, vertex.strategy, vertex.basis.prices, vertex)
     if optimum is None:
@@ -121,7 +121,7 @@ def _without_hidden_gains(program: Program, vertex: Vertex) -> Strategy:
     Switch wherever they do. That leaves the risks as they were unless the basis was wrong.
     """
     weights, tied = program.weights(vertex.basis.prices), np.flatnonzero(vertex.tied)
-    if (weights < 0).any() or not len(tied):
+    if not len(tied) or (program.rows < 0).any():
         return vertex.strategy
     part, strategy = program.game.at(tied), vertex.strategy.at(tied)
     best = part.best_actions(weights, None if program.allowed is None else program.allowed[:, tied])
@@ -134,7 +134,11 @@ def _without_hidden_gains(program: Program, vertex: Vertex) -> Strategy:
 def _within_reach(program: Program) -> Program:
     """Caps that were computed in floats, raised by their rounding error."""
     goal = program.goal
-    room = np.abs(goal.limits) * like(goal.limits, 1e-14 * ~goal.scored)
+    room = (
+        1e-14
+        * ~goal.scored
+        * (np.abs(goal.limits) + program.row_sizes @ np.abs(program.game.floor))
+    )
     return Program(program.game, replace(goal, limits=goal.limits + room), program.allowed)
 
 

@@ -1,6 +1,6 @@
 """Run the simplex method on the observations in doubt, and price all the others against it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -103,6 +103,10 @@ def optimise(program: Program, guess: Guess) -> Vertex:
                 raise
             size *= 4
             continue
+        if program.goal.distance and (primal.slack <= 10 * primal.tolerance.max()).all():
+            # The point is reached. Every action ties there, and floats would reprice by rounding.
+            even = replace(found, prices=program.unit_column / program.q)
+            return Vertex(even, primal, _strategy(program, found, primal), doubtful)
         unmoved = is_exact(found.prices) and (found.prices == basis.prices).all()
         repriced = pricing if unmoved else price(program, found.prices, found.choice)
         wrong = 0 if unmoved else int(repriced.changed.sum())
@@ -131,7 +135,8 @@ def _start(program: Program, guess: Basis) -> tuple[Basis, Pricing]:
             prices[guess.moving] = solve(matrix.T, target)
         except np.linalg.LinAlgError:
             prices -= 1
-        if (prices >= 0).all():
+        if (prices >= -program.game.tie).all():
+            prices = np.maximum(prices, zeros(prices, 1))
             pricing = price(program, prices, guess.choice)
             if not pricing.changed[[x for x, _ in guess.ties]].any():
                 return Basis(prices, pricing.choice, guess.ties, guess.moving), pricing

@@ -30,6 +30,7 @@ class Goal:
     limits: Array
     scored: Array
     plain: bool = False  # the rows are the risks themselves, so there is nothing to multiply
+    distance: bool = False  # the rows come in opposite pairs, so even prices prove a value of 0
 
     @classmethod
     def on_risks(cls, limits: Array, scored: Array | None = None) -> "Goal":
@@ -41,6 +42,12 @@ class Goal:
     def worst_of(cls, rows: Array, limits: Array | None = None) -> "Goal":
         limits = zeros(rows, len(rows)) if limits is None else limits
         return cls(rows, limits, np.ones(len(rows), bool))
+
+    @classmethod
+    def near(cls, point: Array) -> "Goal":
+        """Minimise the largest distance, in any state, from this risk."""
+        unit, limits = identity(point, len(point)), np.concatenate([point, -point])
+        return cls(np.vstack([unit, -unit]), limits, np.ones(len(limits), bool), distance=True)
 
     @classmethod
     def capped(cls, weights: Array, caps: Array) -> "Goal":
