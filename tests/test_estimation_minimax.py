@@ -200,7 +200,7 @@ def test_an_end_outside_the_model_is_approached():
         ((binomial(5), (0, 1.5)), "no distribution at θ = 1"),
         ((stats.norm, (0, 1), lambda t: -1), "weight is negative"),
         ((stats.norm, (-1, 1.1), lambda t: 1 / t**2), "undefined at θ = 0"),
-        ((binomial(3), (0.2, 0.9), lambda t: 1 / (t - 0.51) ** 2), "bounded risk|undefined"),
+        ((binomial(3), (0.2, 0.9), lambda t: ((t - 0.41) * (t - 0.61)) ** -2), "bounded|undefined"),
     ],
 )
 def test_bad_input(arguments, message):

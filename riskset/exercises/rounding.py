@@ -14,7 +14,7 @@ import numpy as np
 from riskset.errors import RiskSetError
 from riskset.exercises.answers.numerals import Typed
 from riskset.exercises.precision import Band, Precision
-from riskset.numbers.arrays import identity, public, to_exact, zeros
+from riskset.numbers.arrays import public, to_exact, zeros
 from riskset.numbers.printing import brief
 from riskset.solvers.game import Game
 from riskset.solvers.optimum import solve
@@ -47,12 +47,12 @@ def weights_within(
     rows = [(row, False) for row in demands] + [(row, True) for row in strict] + _bounds(groups)
     table = to_exact(np.array([row for row, _ in rows], object))
     game, is_strict = Game(table), np.array([flag for _, flag in rows])
-    unit, limits = identity(table, len(table)), zeros(table, len(table))
-    best = solve(game, Goal.worst_of(unit))
+    limits = zeros(table, len(table))
+    best = solve(game, Goal.on_risks(limits))
     if best.value > 0:
         return None
     if (best.risk[is_strict] == 0).any():
-        best = solve(game, Goal(unit, limits, is_strict))
+        best = solve(game, Goal.on_risks(limits, is_strict))
         if best.value >= 0:
             return None
     # The solver's one mixture is shared equally among the groups.
