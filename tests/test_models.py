@@ -199,7 +199,7 @@ def test_iid_rules_randomise_where_the_ratio_has_an_atom():
     samples = np.random.default_rng(0).random((40_000, 4))
     decisions = problem.neyman_pearson(0.05).rule.decide(samples, rng=1)
     assert np.mean(decisions == "reject") == close(0.05, 0.005)
-    with pytest.raises(riskset.RiskSetError, match="without randomising"):
+    with pytest.raises(riskset.RiskSetError, match="non-random rule is out of reach"):
         problem.neyman_pearson(0.05, randomized=False)
 
 
@@ -256,3 +256,51 @@ def test_neighbouring_scores():
     rule = Problem.from_scores(["no", "yes"], [0.3, 0.1 + 0.2]).minimax().rule
     assert (rule.risk, rule.decide(0.3), rule.decide(0.1 + 0.2)) == ((0, 0), "no", "yes")
     assert rule.behaviour.endswith("score ≥ 0.30000000000000004")
+
+
+@pytest.mark.parametrize(
+    "models",
+    [
+        [stats.norm(mean) for mean in (0, 1, 2)],
+        [stats.poisson(mean) for mean in (1, 2, 3)],
+        [stats.expon(0, scale) for scale in (1, 2, 3)],
+        [stats.binom(1000, 0.2), stats.binom(1000, 0.8)],
+        [stats.norm(0), stats.norm(28)],
+        [stats.norm(0), stats.norm(300)],
+    ],
+    ids=["normals", "poissons", "exponentials", "binomials", "apart", "far apart"],
+)
+def test_monotone_ratios_give_a_threshold_however_thin_the_tails(models):
+    test = Problem.testing(iter(models)).neyman_pearson(0.05)
+    assert test.rule.threshold == close(models[0].isf(0.05) + hasattr(models[0].dist, "pmf"))
+
+
+def test_far_tails_keep_the_ratios_of_the_states_that_count():
+    problem = Problem([[0, 1], [1, 0], [0, 1]], [stats.norm(mean) for mean in range(3)])
+    assert problem.bayes([0.99, 0.01, 0]).rule.threshold == close(0.5 + math.log(99))
+    assert Problem.testing([stats.norm(0), stats.norm(60)]).minimax().rule.threshold == close(30)
+
+
+@pytest.mark.parametrize("n", [120, 10_000])
+def test_iid_tests_keep_their_level_when_the_states_are_far_apart(n):
+    problem = Problem.testing(NORMALS).iid(n)
+    test, cut = problem.neyman_pearson(0.05), stats.norm.isf(0.05)
+    assert test.size == close(0.05)
+    assert stats.norm.sf((test.rule.threshold + n / 2) / n**0.5) == close(0.05, 1e-4)
+    assert test.rule.decide([(cut + 0.01) / n**0.5] * n) == "reject"
+    assert problem.minimax().rule.threshold == close(0, 1 if n > 1000 else 1e-3)
+
+
+def test_continuous_problems_agree_with_themselves():
+    problem = Problem.testing(NORMALS)
+    assert problem.minimax().prior_unique
+    assert problem.risk_set().contains(problem.minimax().rule.risk)
+    smooth = problem.rule(lambda x: 1 / (1 + math.exp(-x)))
+    assert smooth.risk[0] == close(0.5)
+
+
+def test_non_random_rules_of_a_classifier_are_its_thresholds():
+    problem = Problem.from_scores([0, 1, 0, 1, 0, 1], [1, 2, 3, 4, 5, 6])
+    assert [rule.threshold for rule in problem.admissible_rules(False)] == [6, 4, 2]
+    assert problem.admissibility(lambda score: score >= 4, False).admissible
+    assert problem.admissibility(lambda score: score >= 3, False).dominated_by.threshold in (2, 4)

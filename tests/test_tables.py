@@ -41,6 +41,7 @@ SAME = {
     "dollars": CLEAN.replace("1200.5", '"$1,200.50"')
     .replace("-800.25", "-$800.25")
     .replace("-20", "($20)"),
+    "accounting": CLEAN.replace(",0\n", ", $-  \n").replace("1200.5", "CHF 1'200.50"),
     "unicode minus": CLEAN.replace("-", "−"),
     "title": "Profit by market\n\n" + CLEAN,
     "title with a comma": "Profit, in dollars\n" + CLEAN,
@@ -53,6 +54,7 @@ SAME = {
     "labels last": "build,lease,wait,state\n1200.5,300,0,boom\n-800.25,-20,0,récession",
     "by action": "DECISION," + BY_ACTION,
     "by action, split corner": "Alternative \\ State of nature," + BY_ACTION,
+    "by action, in French, with a prior": "Décision," + BY_ACTION + "Probabilité,25%,75%\n",
     "by action, caption": ",State of nature,\n," + BY_ACTION,
     "by action, with a prior": "," + BY_ACTION + "Probability,25%,75%\n",
     "with a prior column": ",build,lease,wait,Prior\nboom,1200.5,300,0,1/4\n"
@@ -84,6 +86,14 @@ REFUSED = {
     "line 1: this is not UTF-8": CLEAN.encode("utf-16"),
     "holds no table": "\n,,\n",
     "exponent past the limit": CLEAN.replace("300", "1e999999999"),
+    "row 'mid demand', column 'b': the cell is empty": "state,a,b\nlow demand,0,1\n"
+    "mid demand,3,\nhigh demand,4,",
+    "row 'low demand': 2 entries for 1 columns": "state,a,\nlow demand,0,1\nhigh demand,3,2",
+    "begins a title or the header": "Gain, in dollars\nstate,10,20\nlow,1,2",
+    "'EMV' is worked out from the table": "Decision,Hi,Lo,EMV\nA,2,0,1\nB,1,1,1\n"
+    "Probability,0.5,0.5,",
+    "'Max' only sums up the others": CLEAN + "Max,1200.5,300,0\n",
+    "is a workbook": b"PK\x03\x04\xff",
     "not the sum of the others": CLEAN + "Total,1,1,1\n",
 }
 
@@ -220,9 +230,24 @@ def test_score_files(write, text):
 def test_bad_score_files(write):
     with pytest.raises(RiskSetError, match="row 3, column 'score': 'NaN' is not a number"):
         read_scores(write("label,score\n0,0.1\n1,NaN\n"))
-    with pytest.raises(RiskSetError, match="no header names the columns"):
+    with pytest.raises(RiskSetError, match="no header names both"):
         read_scores(write("sick,marker\n0,0.1\n1,0.2\n"))
     assert (
         read_scores(write("sick,marker\n0,1\n1,2\n"), label="Sick", score="marker").minimax().value
         == 0
     )
+
+
+def test_labels_that_could_be_mistaken(write):
+    table = read_table(write("small,large\nlow demand,0,1\nmid demand,3,2\nhigh demand,4,0\n"))
+    assert Problem(table, rows="states").loss.tolist() == [[0, 1], [3, 2], [4, 0]]
+    problem = Problem(read_table(write("Order,10,20\n10,5,6\n20,0,9\nProbability,0.5,0.5\n")))
+    assert problem.loss.tolist() == [[5, 0], [6, 9]]
+    frame = pd.read_csv(write("Decision," + BY_ACTION))
+    assert as_read(Problem(payoff=frame)) == (STATES, ACTIONS, PAYOFF)
+
+
+def test_long_decimals_stay_exact(write):
+    text = 'loss = [[1000000000.0000001, "0.123456789012345"]]'
+    loss = riskset.load(write(text, "p.toml")).loss
+    assert loss.tolist() == [[F("1000000000.0000001"), F("0.123456789012345")]]

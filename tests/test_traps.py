@@ -174,3 +174,29 @@ def test_floats_elsewhere_never_blur_an_exact_table(base, step):
     loss, odd = [[base, base + step], [base + step, base]], np.pi / 8
     assert Problem(loss, T).bayes([odd, 1 - odd]).rule.name == "d2"
     assert Problem(loss, [[0.8, 0.2], [odd, 1 - odd]]).bayes([0.5, 0.5]).rule.name == "d2"
+
+
+@pytest.mark.parametrize("kind", [np.float16, np.float32, np.longdouble])
+@pytest.mark.parametrize("actions", [1, 6000])
+def test_floats_of_other_widths(kind, actions):
+    assert (
+        Problem(np.full((2, actions), 0.75, kind), np.full((2, 2), 0.5, kind)).minimax().value
+        == 0.75
+    )
+
+
+def test_float32_probabilities_may_miss_by_their_own_rounding():
+    rows = np.array([[1 / 3, 2 / 3], [1 / 7, 6 / 7]], np.float32)
+    assert Problem(ZERO_ONE, rows).bayes(rows[0]).value == pytest.approx(20 / 63, rel=1e-6)
+
+
+def test_float_regions_of_priors_are_not_widened():
+    interval = Problem(ZERO_ONE, T, exact=False).bayes_priors("d2").interval
+    assert interval == pytest.approx((3 / 11, 7 / 9), rel=1e-14)
+
+
+def test_arguments_that_could_be_mistaken():
+    assert Problem([[1, 2], [2, 1]], actions=[(0, 1), (1, 0)]).rule((0, 1)).actions == ((0, 1),)
+    assert Problem.testing([*T, [0.5, 0.5]], null=[False, False, True]).null == (2,)
+    even = {"h0": {"p": 0.8, "n": 0.2}, "h1": {"p": 0.2, "n": 0.8}}
+    assert Problem.testing(even, null="h0").states == ("h0", "h1")

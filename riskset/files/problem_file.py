@@ -13,6 +13,7 @@ from riskset.files.score_file import read_scores
 from riskset.files.sheet import Numbers, as_written
 from riskset.files.table_file import read_table
 from riskset.files.text import naming, read_toml
+from riskset.numbers.reading import parse
 from riskset.problem.labels import fold
 from riskset.problem.problem import Problem
 
@@ -108,7 +109,7 @@ def interpret(keys: Mapping[str, Any], folder: Path = Path()) -> ProblemFile:
 
     def numbers(key: str) -> Any:
         with naming(key):
-            return _numbers(keys.get(key), keys.get("decimal"))
+            return _numbers(keys.get(key), keys.get("decimal"), bool(keys.get("exact")))
 
     def table(key: str) -> Any:
         value = keys.get(key)
@@ -187,16 +188,12 @@ def _labels(value: Any) -> Any:
         return [_labels(item) for item in value]
     if isinstance(value, dict):
         return {key: _labels(item) for key, item in value.items()}
-    return (
-        float(value)
-        if isinstance(value, Decimal)
-        else value.strip()
-        if isinstance(value, str)
-        else value
-    )
+    if isinstance(value, str):
+        return value.strip()
+    return float(value) if isinstance(value, Decimal) else value
 
 
-def _numbers(value: Any, decimal: str | None) -> Any:
+def _numbers(value: Any, decimal: str | None, exact: bool) -> Any:
     """Numbers as people type them. What cannot be read is left for the table's own error."""
     texts: list[str] = []
     _each(value, lambda cell: texts.append(cell) if isinstance(cell, str) else None)
@@ -211,7 +208,7 @@ def _numbers(value: Any, decimal: str | None) -> Any:
             return cell
         text = reader.plain(cell) if isinstance(cell, str) and cell.strip() else str(cell)
         try:
-            return as_written(text)
+            return parse(text) if exact or isinstance(cell, str) else as_written(text)
         except RiskSetError:
             return cell
 

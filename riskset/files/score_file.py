@@ -17,7 +17,7 @@ from riskset.problem.problem import Problem
 MAX_SCORE_BYTES = 200_000_000
 _USUAL_NAMES = {
     "label": ("label", "labels", "class", "y", "y_true", "target", "truth", "actual"),
-    "score": ("score", "scores", "y_score", "probability", "prob", "prediction"),
+    "score": ("score", "scores", "y_score", "probability", "prob", "proba", "y_prob", "prediction"),
     "weight": ("weight", "weights", "sample_weight"),
 }
 
@@ -95,7 +95,7 @@ def _header(rows: list[list[str]], asked: dict[str, str | None]) -> tuple[int, d
     wanted_names = " and ".join(quote(asked[role] or role) for role in ("label", "score"))
     first = next((row for row in rows if sum(map(bool, row)) > 1), [])
     raise RiskSetError(
-        f"no header names the columns {wanted_names}; the first row has "
+        f"no header names both of the columns {wanted_names}; the first row has "
         f"{listing(first) or 'too few'}. Name them with "
         "--columns LABEL,SCORE (label and score in a problem file)"
     )

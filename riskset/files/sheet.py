@@ -14,13 +14,14 @@ from riskset.numbers.reading import MAX_DIGITS, parse
 
 _DELIMITERS = "\t;,|"
 _MARKS = {"point": ".", "comma": ","}
+_UNIT = r"(?:[A-Z]{0,2}\$|[£€¥₹]|CHF|EUR|USD|GBP|kr\.?|zł)?"
 _DRESSED = re.compile(
-    r"(?P<before>[-−–+(]?) ?(?P<unit>[$£€¥₹]?) ?(?P<sign>[-−–+(]?)"
+    rf"(?P<before>[-−–+(]?) ?(?P<unit>{_UNIT}) ?(?P<sign>[-−–+(]?)"
     r"(?P<digits>[0-9.,][0-9.,'’ ]*?)"
-    r"(?P<tail>(?:[eE][-+−]?[0-9]+)?(?: ?%)?) ?(?P<after>[$£€¥₹]?) ?(?P<close>\)?)"
+    rf"(?P<tail>(?:[eE][-+−]?[0-9]+)?(?: ?%)?) ?(?P<after>{_UNIT}) ?(?P<close>\)?)"
 )
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
-_PRINTED = re.compile(r"-?([0-9]{0,17})\.([0-9]{6,40})(?:[eE][-+]?[0-2]?[0-9]{1,2})?")
+_PRINTED = re.compile(r"-?(?:0\.0*+([0-9]+)|([0-9]\.[0-9]+)[eE]-[0-2]?[0-9]{1,2})")
 _SIMPLE = re.compile(r"-?(?:0\.[0-9]+|[0-9]+(?:\.[0-9]{4,})?)")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([.,'’ ])[0-9]{2,3}(?=\1))*[.,'’ ][0-9]{3}")
 
@@ -80,6 +81,8 @@ class Numbers:
         """The number without units or grouping, with a decimal point."""
         if not cell.strip():
             raise RiskSetError("the cell is empty")
+        if re.fullmatch(rf"(?=..){_UNIT} ?[-–] ?{_UNIT}", cell):
+            return "0"  # as the Accounting format shows it
         match = None if _SIMPLE.fullmatch(cell) else _undress(cell)
         if match is None:
             return cell
@@ -112,8 +115,8 @@ class Numbers:
 
 
 def as_written(text: str) -> Scalar:
-    """A number's exact value; but a decimal with 15 to 17 digits was printed from a float."""
+    """A number's exact value; but a probability with 15 to 17 digits was printed from a float."""
     printed = _PRINTED.fullmatch(text)
-    if printed and 15 <= len((printed[1] + printed[2]).strip("0")) <= 17:
+    if printed and 15 <= len((printed[1] or printed[2]).replace(".", "").rstrip("0")) <= 17:
         return float(text)
     return parse(text)

@@ -1,8 +1,11 @@
 """A loss, payoff or likelihood table from a CSV file."""
 
+import re
+from collections.abc import Callable
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,12 +14,18 @@ from riskset.files.sheet import Numbers, looks_numeric, read_rows
 from riskset.files.text import naming
 from riskset.numbers.arrays import rounded
 from riskset.problem.labels import fold
-from riskset.problem.orientation import is_corner
+from riskset.problem.orientation import is_corner, is_prior
 from riskset.problem.tables import Table
 
 MAX_TABLE_BYTES = 20_000_000
 
 Rows = list[list[str]]
+_EXPECTED = re.compile(r"emv|eol|expected (monetary )?(value|payoff|profit|loss|cost)")
+_SUMMARIES: dict[str, tuple[Callable[..., Any], ...]] = {
+    **dict.fromkeys(("total", "totals", "sum"), (np.sum,)),
+    **dict.fromkeys(("max", "maximum", "min", "minimum", "best", "worst"), (np.max, np.min)),
+    "mean": (np.mean,),
+}
 
 
 def read_table(path: str | PathLike[str], decimal: str | None = None) -> Table:
@@ -29,6 +38,9 @@ def read_table(path: str | PathLike[str], decimal: str | None = None) -> Table:
     with naming(path):
         rows, caption = _without_titles(_trimmed(raw))
         corner, labels, header, body = _parts(rows)
+        for label in (*(labels or ()), *(header or ())):
+            if _EXPECTED.fullmatch(fold(label)):
+                raise RiskSetError(f"{quote(label)} is worked out from the table; delete it")
         numbers = Numbers([cell for row in body for cell in row], delimiter, decimal)
     width = len(body[0] if header is None else header)
     cells = []
@@ -73,12 +85,14 @@ def _is_note(row: list[str]) -> bool:
 def _without_titles(rows: Rows) -> tuple[Rows, str]:
     """The rows from the header on, and any caption that stood over the columns."""
     start, caption = 0, ""
-    width = len(rows[-1])
+    width = max(map(len, rows[len(rows) // 2 :]))
     for row, below in pairwise(rows):
         filled = [cell for cell in row if cell]
         alone = len(filled) == 1 and (bool(row[0]) or width > 2)
         complete = len(row) == width and all(row[1:])
-        header_below = not any(map(looks_numeric, below[1:])) or is_corner(below[0])
+        # A header of numbers is told from a first row of data only by its corner.
+        sure_corner = not below[0] or (is_corner(below[0]) and len(row) + 1 != width)
+        header_below = len(below) > 1 and (sure_corner or not any(map(looks_numeric, below[1:])))
         if not (alone or (not complete and header_below)) or width == 1:
             break
         start, caption = start + 1, "" if row[0] else filled[0]
@@ -112,13 +126,19 @@ def _parts(rows: Rows) -> tuple[str, list[str] | None, list[str] | None, Rows]:
         and all(top)
         and not is_corner(corner)
     ):
+        if len(rest[0][0]) > 1 and is_corner(rest[0][0]):
+            raise RiskSetError(f"cannot tell whether {quote(corner)} begins a title or the header")
         corner, top = "", ["", *top]  # a header without a corner cell, as R writes it
     labels, header = [row[0] for row in rest], top[1:]
-    for side, names in (("column", labels), ("row", header)):
-        if all(map(looks_numeric, names)) and not is_corner(corner):
+    numeric = [
+        all(looks_numeric(name) or is_prior(name) for name in names) for names in (labels, header)
+    ]
+    for side, names, unsure in zip(("column", "row"), (labels, header), numeric, strict=True):
+        if unsure and not all(numeric) and not is_corner(corner):
             raise RiskSetError(
-                f"cannot tell whether the first {side} holds labels or numbers; label both rows "
-                'and columns, and write "state" or "action" in the corner, or leave it empty'
+                f"cannot tell whether the first {side} holds labels or numbers; if labels, put "
+                f'"state" or "action" in place of {quote(corner)} to say what the rows are; if '
+                f"numbers, add a {side} of labels"
             )
         if "" in names:
             raise RiskSetError(f"label {names.index('') + 1} in the first {side} is empty")
@@ -126,16 +146,19 @@ def _parts(rows: Rows) -> tuple[str, list[str] | None, list[str] | None, Rows]:
 
 
 def _without_total(table: Table) -> Table:
-    """Drop a last row that is labelled as the total of the others, and is."""
-    if (
-        not table.rows
-        or len(table.rows) < 2
-        or fold(table.rows[-1]) not in ("total", "totals", "sum")
-    ):
+    """Drop a last row of totals. Other summaries could be real states, so they are refused."""
+    rows = table.rows or ()
+    cases = [index for index, label in enumerate(rows[:-1]) if not is_prior(label)]
+    summary = _SUMMARIES.get(fold(rows[-1]).removesuffix(" case")) if len(cases) > 1 else None
+    if summary is None:
         return table
     values = np.array([[rounded(cell) for cell in row] for row in table.cells])
-    if not np.allclose(values[:-1].sum(axis=0), values[-1], rtol=1e-9, atol=0):
-        raise RiskSetError(
-            f"{table.name}: {quote(table.rows[-1])} is not the sum of the others; rename it"
+    found = any(np.allclose(each(values[cases], axis=0), values[-1], 1e-9, 0) for each in summary)
+    if np.sum not in summary and not found:
+        return table
+    if np.sum not in summary or not found:
+        fault = (
+            "only sums up the others; delete it, or" if found else "is not the sum of the others;"
         )
-    return Table(table.name, table.cells[:-1], table.rows[:-1], table.columns, states_first=False)
+        raise RiskSetError(f"{table.name}: {quote(rows[-1])} {fault} rename it")
+    return Table(table.name, table.cells[:-1], rows[:-1], table.columns, states_first=False)

@@ -40,10 +40,14 @@ def read_text(path: Path, limit: int) -> str:
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
+        if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            raise RiskSetError(
+                f'{path} is a workbook or document; save it as "CSV UTF-8"'
+            ) from None
         line = content.count(b"\n", 0, error.start) + 1
+        form = "UTF-8" if path.suffix.lower() == ".toml" else '"CSV UTF-8"'
         raise RiskSetError(
-            f'{path}, line {line}: this is not UTF-8 text; save the file as UTF-8 ("CSV UTF-8" in '
-            "a spreadsheet)"
+            f"{path}, line {line}: this is not UTF-8 text; save it as {form}"
         ) from None
 
 

@@ -77,6 +77,8 @@ def entry(value: Any) -> Scalar:
     """One number: a float stays a float, and anything else is exact."""
     if isinstance(value, fmpq):
         return value
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        return entry(value[()])
     if isinstance(value, int | np.integer | np.bool_):
         return fmpq(int(value))
     if isinstance(value, Fraction):
@@ -91,11 +93,15 @@ def entry(value: Any) -> Scalar:
         )
     if not math.isfinite(value):
         raise RiskSetError(f"{value} is not a finite number")
-    return float(str(value)) if isinstance(value, np.float32) else float(value)
+    return float(str(value)) if isinstance(value, np.float32 | np.float16) else float(value)
 
 
 def settle(entries: Array, exact: bool | None) -> Array:
     """Make checked entries all exact or all floats: as told, or exact where that is meant."""
+    if entries.dtype.kind == "f" and entries.dtype != np.float64:
+        # A narrow float is read as the decimal that it prints as.
+        typed = entries.size <= MAX_EXACT_FLOAT_CELLS and entries.itemsize < 8
+        entries = (entries.astype(str) if typed else entries).astype(float)
     if exact is not False and (meant := _as_meant(entries, force=bool(exact))) is not None:
         return meant
     if entries.dtype != object:

@@ -4,9 +4,9 @@ import numpy as np
 import shapely
 
 from riskset.numbers.arrays import Array, is_exact, to_exact, to_float
+from riskset.numbers.tails import as_floats
 from riskset.plots.scales import Scale, place
 from riskset.problem.problem import Problem
-from riskset.problem.tables import as_floats
 from riskset.solvers.boundary import Boundary
 from riskset.solvers.game import Game
 

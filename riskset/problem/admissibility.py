@@ -9,9 +9,12 @@ from riskset.errors import LimitError, RiskSetError
 from riskset.numbers.arrays import Number, like, ranks
 from riskset.numbers.printing import brief, plain
 from riskset.problem.display import Shown, html_table
+from riskset.problem.goals import meet, threshold_rules
 from riskset.problem.labels import ByLabel
+from riskset.problem.models.scores import Scores
 from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
+from riskset.problem.spaces import Line
 from riskset.solvers.cells import admissible_choices
 from riskset.solvers.dominance import dominating, judge
 from riskset.solvers.nonrandom import best_choice
@@ -51,7 +54,13 @@ def admissibility(rule: Rule, randomized: bool) -> Admissibility:
     if verdict.better is None:
         assert verdict.prior is not None
         return Admissibility(rule, True, prior=setting.states.numbers(verdict.prior))
-    if not rule.randomized and (few or not randomized):
+    if not randomized and rule.randomized:
+        raise RiskSetError("randomized=False asks about non-random rules, and this one randomises")
+    if isinstance(setting.space, Line) and not setting.space.source.whole:
+        if not randomized and isinstance(setting.space.source, Scores):
+            return _among_thresholds(rule)
+        randomized = True  # continuous data can stand in for the coin
+    elif not rule.randomized and (few or not randomized):
         exact = game.meant
         risk = exact.risk(exact.pure(rule.strategy.choice))
         goal = Goal.capped(like(risk, np.ones(game.m, int)), risk)
@@ -62,16 +71,29 @@ def admissibility(rule: Rule, randomized: bool) -> Admissibility:
         if not randomized and not found.complete:
             raise LimitError("the non-random rules are too many to search for a dominating one")
     if not randomized:
-        if rule.randomized:
-            raise RiskSetError(
-                "randomized=False asks about non-random rules, and this one randomises"
-            )
         return Admissibility(rule, True)
     better = dominating(game, rule.strategy, verdict.better)
     return Admissibility(rule, False, dominated_by=Rule(setting, better))
 
 
+def _among_thresholds(rule: Rule) -> Admissibility:
+    game = rule.setting.game
+    risk = game.risk(rule.strategy)
+    room = game.tie * np.abs(game.loss).max()
+    if meet(rule.setting, Goal.on_risks(risk), False).value <= room:
+        best = meet(rule.setting, Goal.capped(like(risk, np.ones(game.m, int)), risk), False)
+        if best.value < risk.sum() - room:
+            return Admissibility(rule, False, dominated_by=best.rule)
+    return Admissibility(rule, True)
+
+
 def admissible_rules(setting: Setting, randomized: bool) -> tuple[Rule, ...]:
+    space = setting.space
+    if not randomized and isinstance(space, Line) and isinstance(space.source, Scores):
+        thresholds = space.source.undominated_thresholds()
+        if len(thresholds) > MAX_TABLE_RULES:
+            raise LimitError(f"over {MAX_TABLE_RULES:,} thresholds, the limit, are undominated")
+        return tuple(threshold_rules(setting, space, thresholds[::-1]))
     game = setting.game
     choices = admissible_choices(game) if randomized else undominated_choices(game)
     return tuple(Rule(setting, game.pure(choice)) for choice in choices)

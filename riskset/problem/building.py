@@ -8,11 +8,13 @@ import numpy as np
 from riskset.errors import LimitError, RiskSetError, quote
 from riskset.numbers.arrays import Array, is_exact, survives_rounding
 from riskset.numbers.reading import settle
+from riskset.numbers.tails import as_floats
 from riskset.problem.labels import Labels
 from riskset.problem.orientation import Clue, orient_likelihood, orient_loss, split_prior
+from riskset.problem.probabilities import distributions
 from riskset.problem.setting import Setting
 from riskset.problem.spaces import Line, Source, Space
-from riskset.problem.tables import Table, as_floats, as_mapping, distributions, is_list, read_table
+from riskset.problem.tables import Table, as_mapping, is_list, read_table
 from riskset.solvers.game import Game
 
 MAX_STATES = 2_000
@@ -40,6 +42,12 @@ def build(
     keyed_prior = as_mapping(prior)
     hint = states or (None if keyed_prior is None else list(keyed_prior))
 
+    if (
+        is_list(likelihood)
+        and getattr(likelihood, "ndim", 1) == 1
+        and not isinstance(likelihood, Table)
+    ):
+        likelihood = as_mapping(likelihood) or list(likelihood)  # a generator is read only once
     models = _distribution_list(likelihood)
     chances = None
     chance_clues: list[Clue] = []
@@ -131,7 +139,7 @@ def _distribution_list(likelihood: Any) -> Table | None:
     """Frozen distributions, one per state, as a table of one column; None for anything else."""
     if hasattr(likelihood, "cdf"):
         raise RiskSetError("likelihood needs a list of distributions, one per state")
-    if not isinstance(likelihood, list | tuple | Mapping):
+    if not isinstance(likelihood, list | Mapping):
         return None
     models = list(likelihood.values() if isinstance(likelihood, Mapping) else likelihood)
     if not any(hasattr(model, "cdf") and not is_list(model) for model in models):

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from riskset.errors import LimitError, RiskSetError
+from riskset.errors import LimitError
 from riskset.numbers.arrays import Array, Scalar
 from riskset.problem.models.scores import Scores
 from riskset.problem.rules import Rule
@@ -89,9 +89,9 @@ def meet(
     if strategy is not optimum.strategy:
         value = goal.value(setting.game.risk(strategy))
         if not randomized and value - optimum.value > 1e-4 * setting.game.excess.max():
-            raise RiskSetError(
-                "the likelihood ratio is constant where this rule would change, so no rule on it "
-                "can do without randomising; leave randomized=True"
+            raise LimitError(
+                "a non-random rule is out of reach: rules here see only the sample's likelihood "
+                "ratio, which is constant where this one would have to change"
             )
     rule = Rule(setting, strategy, optimum.weights)
     return Solution(rule, goal, value, min(value, optimum.bound), optimum)
@@ -110,10 +110,13 @@ def _purified(game: Game, strategy: Strategy) -> Strategy:
 
 def _best_threshold(setting: Setting, space: Line, scores: Scores, goal: Goal) -> Solution:
     """A classifier's non-random rules are its thresholds, those inside the hull too."""
-    game = setting.game
-    threshold, only = scores.best_threshold(game.loss, goal)
-    space = space.including(np.array([threshold]))
-    setting = setting.on(space)
-    choice: Array = (space.ends[:-1] >= threshold).astype(np.intp)
-    value = goal.value(setting.game.risk(game.pure(choice)))
-    return Solution(Rule(setting, game.pure(choice)), goal, value, value, known_unique=only)
+    threshold, only = scores.best_threshold(setting.game.loss, goal)
+    (rule,) = threshold_rules(setting, space, np.array([threshold]))
+    value = goal.value(rule.setting.game.risk(rule.strategy))
+    return Solution(rule, goal, value, value, known_unique=only)
+
+
+def threshold_rules(setting: Setting, space: Line, thresholds: Array) -> list[Rule]:
+    space = space.including(thresholds)
+    setting, starts = setting.on(space), space.ends[:-1]
+    return [Rule(setting, setting.game.pure((starts >= cut).astype(np.int8))) for cut in thresholds]

@@ -18,6 +18,14 @@ def fold(label: object) -> str:
     return " ".join(unicodedata.normalize("NFKC", str(label)).casefold().split())
 
 
+def _can_hash(label: object) -> bool:
+    try:
+        hash(label)
+    except TypeError:
+        return False
+    return True
+
+
 class Labels:
     """Distinct labels in order. Lookup is exact first, then forgiving where that is unambiguous."""
 
@@ -32,7 +40,7 @@ class Labels:
         self.values = tuple(v.item() if isinstance(v, np.generic) else v for v in values)
         seen = set()
         for label in self.values:
-            if not isinstance(label, Hashable):
+            if not _can_hash(label):
                 raise RiskSetError(f"{kind}s: {quote(label)} cannot be a label")
             if label in seen:
                 raise RiskSetError(f"{kind}s: duplicate label {quote(label)}")
@@ -62,7 +70,7 @@ class Labels:
     def find(self, label: object) -> int | None:
         if isinstance(self.values, range) and isinstance(label, int | np.integer):
             return self.values.index(int(label)) if int(label) in self.values else None
-        if not isinstance(label, Hashable):
+        if not _can_hash(label):
             return None
         index = self._exact.get(label)
         return self._folded.get(fold(label)) if index is None else index

@@ -1,6 +1,7 @@
 """Which way round a labelled table goes. A table is never turned on a guess."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -13,27 +14,36 @@ from riskset.numbers.reading import entry
 from riskset.problem.labels import fold
 from riskset.problem.tables import Table
 
-_STATE_WORDS = (
-    r"states?|nature|theta|θ|scenarios?|events?|hypothes[ie]s|parameters?|truth|actual|demand"
-)
+_STATE_WORDS = r"states?|nature|theta|θ|scenarios?|events?|hypothes[ie]s|parameters?|truth|actual"
 _OTHER_WORDS = {
     "action": r"actions?|acts?|decisions?|alternatives?|options?|choices?|strategy|strategies",
     "observation": r"observations?|observed|x|data|signals?|results?|forecasts?|evidence",
 }
 _PRIOR = re.compile(
-    r"(priors?( prob\w*\.?)?|prob(s?\.?|abilit(y|ies))|p ?\((state|θ|theta|s)\)|π)( ?\(.*\))?:?"
+    r"((a )?priori?s?( prob\w*\.?)?|probs?\.?|probabili\w*|likelihood|chances?"
+    r"|wahrscheinlichkeit\w*|p ?\((state|θ|theta|s)\)|π)( ?\(.*\))?:?"
 )
+_TABLE_WORDS = r"loss|losses|payoffs?|likelihood|costs?|profits?|demand|table|matrix|market|survey"
 
 # One piece of evidence: whether it makes the rows the states, and where it comes from.
 Clue = tuple[bool, str]
 
 
-def is_corner(cell: str) -> bool:
-    """Whether a cell is empty, or names what the table or its rows hold."""
-    words = "|".join(
-        [_STATE_WORDS, *_OTHER_WORDS.values(), "loss|losses|payoffs?|likelihood|costs?|profits?"]
+def _plain(cell: object) -> str:
+    """Folded, and without accents."""
+    return "".join(
+        c for c in unicodedata.normalize("NFD", fold(cell)) if not unicodedata.combining(c)
     )
-    return not cell or bool(re.search(rf"\\|\b({words})\b(?! ?\d)", fold(cell)))
+
+
+def is_prior(label: object) -> bool:
+    return bool(_PRIOR.fullmatch(_plain(label)))
+
+
+def is_corner(cell: str) -> bool:
+    """Whether a cell is empty, or only names what the table and its sides hold."""
+    words = "|".join([_STATE_WORDS, *_OTHER_WORDS.values(), _TABLE_WORDS, "of|the|vs"])
+    return "\\" in cell or not re.sub(rf"\b({words})\b|\W", "", _plain(cell))
 
 
 def _keys(labels: Sequence[Any] | None) -> set[str] | None:
@@ -61,7 +71,7 @@ def _label_clues(table: Table, known: Sequence[Any] | None, are_states: bool) ->
 
 def _corner_clues(table: Table, other: str) -> list[Clue]:
     """A corner names the rows, or the rows and then the columns, as in "state \\ action"."""
-    for place, part in enumerate(re.split(r"[\\/|]", fold(table.corner), maxsplit=1)):
+    for place, part in enumerate(re.split(r"[\\/|]", _plain(table.corner), maxsplit=1)):
         found = re.search(rf"\b(?:({_STATE_WORDS})|{_OTHER_WORDS[other]})\b", part)
         if found:
             return [(bool(found[1]) == (place == 0), f"its corner {quote(table.corner)}")]
@@ -97,7 +107,7 @@ def _turned(table: Table, clues: list[Clue], other: str) -> Table:
     if len(sources) > 1:
         raise RiskSetError(
             f"{table.name}: the rows are states by {sources[True]}, "
-            f"but {other}s by {sources[False]}"
+            f"but {other}s by {sources[False]}; change one of the two"
         )
     return table.transposed() if False in sources else table
 
@@ -107,7 +117,7 @@ def split_prior(table: Table, reserved: list[Any]) -> tuple[Table, Any, list[Clu
     for side, by_rows in ((table, True), (table.transposed(), False)):
         labels = list(side.rows or ())
         for index, label in enumerate(labels):
-            if _PRIOR.fullmatch(fold(label)) and fold(label) not in (_keys(reserved) or ()):
+            if is_prior(label) and fold(label) not in (_keys(reserved) or ()):
                 line = side.cells[index].tolist()
                 prior = line if side.columns is None else dict(zip(side.columns, line, strict=True))
                 del labels[index]

@@ -98,7 +98,13 @@ class Problem:
         cls, likelihood: Any, null: Any = None, costs: Any = (1, 1), **options: Any
     ) -> "Problem":
         """Keep or reject the ``null`` states; ``costs`` are those of type I and type II errors."""
-        blank = cls(lambda state, action: 0, likelihood, actions=rule_specs.TEST_ACTIONS, **options)
+        options = {"actions": rule_specs.TEST_ACTIONS, **options}
+        if isinstance(likelihood, Mapping) and null is not None and options.get("rows") is None:
+            named = set(null) if isinstance(null, list | set) else {null}
+            options["rows"] = "states" if named <= set(likelihood) else None
+        blank = cls(lambda state, action: 0, likelihood, **options)
+        if len(blank.actions) != 2:
+            raise RiskSetError(f"a test needs exactly two actions, not {len(blank.actions)}")
         return cls._of(shortcuts.as_test(blank.setting, null, costs), blank._prior)
 
     @classmethod

@@ -12,6 +12,7 @@ from riskset.numbers.printing import plain, vector
 from riskset.problem.display import Shown, shortened
 from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
+from riskset.problem.spaces import Line
 from riskset.solvers.boundary import Boundary, outline
 from riskset.solvers.cells import vertex_choices
 from riskset.solvers.game import PROOF, Game
@@ -65,6 +66,8 @@ class RiskSet(Shown):
 
         self._plane("the geometry")
         points = to_float(self._corners)
+        if not np.isfinite(points).all():
+            raise RiskSetError("the risks are too large for the floats of a shapely geometry")
         if len(points) < 3:
             return shapely.Point(points[0]) if len(points) == 1 else shapely.LineString(points)
         polygon = shapely.Polygon(points)
@@ -81,6 +84,8 @@ class RiskSet(Shown):
         game = setting.game
         optimum = solve(game, Goal.near(target))
         room = 0 if game.exact else PROOF * game.excess.max() + 1e-15 * np.abs(game.loss).max()
+        if isinstance(setting.space, Line) and setting.space.source.resolution:
+            room += 1e-6 * game.excess.max()  # a continuous boundary bulges between the cells
         return Rule(setting, optimum.strategy) if optimum.value <= room else None
 
     def contains(self, point: Any) -> bool:

@@ -1,6 +1,6 @@
 """From the ways that users write a rule to the rule itself."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from numbers import Number
 from typing import Any
@@ -10,10 +10,11 @@ import numpy as np
 from riskset.errors import RiskSetError, quote, unknown
 from riskset.numbers.arrays import Array, is_exact, zeros
 from riskset.problem.labels import Labels
+from riskset.problem.probabilities import distributions
 from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
 from riskset.problem.spaces import Line
-from riskset.problem.tables import as_mapping, distributions, is_list, read_table, read_vector
+from riskset.problem.tables import as_mapping, is_list, read_table, read_vector
 from riskset.solvers.game import Strategy
 
 TEST_ACTIONS = ("keep", "reject")
@@ -26,6 +27,7 @@ def read_rule(setting: Setting, spec: Any) -> Rule:
         return Rule(setting, _named(setting, spec).as_kind(setting.game.loss))
     if callable(spec):
         if isinstance(setting.space, Line):
+            spec = _patient(spec)
             setting = setting.on(setting.space.following(spec))
         return _from_answers(setting, [spec(x) for x in setting.space.points])
     game, keyed = setting.game, as_mapping(spec)
@@ -39,6 +41,8 @@ def read_rule(setting: Setting, spec: Any) -> Rule:
             setting, read_table(spec, "rule").checked(setting.space.labels, setting.actions)
         )
     answers = list(keyed.values()) if keyed is not None else list(spec) if is_list(spec) else None
+    if not setting.has_data and setting.actions.find(spec) is not None:
+        return _from_answers(setting, [spec])
     if not setting.has_data and (answers is None or keyed is not None or len(answers) != 1):
         return _from_answers(setting, [spec if keyed is not None or answers is None else answers])
     if answers is None:
@@ -51,6 +55,20 @@ def read_rule(setting: Setting, spec: Any) -> Rule:
     if len(answers) != game.n:
         raise RiskSetError(f"the rule has {len(answers)} actions for {game.n} observations")
     return _from_answers(setting, answers)
+
+
+def _patient(rule: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Cells reach so far out that ``math.exp`` overflows; there, the rule is asked further in."""
+
+    def answer(x: Any) -> Any:
+        try:
+            return rule(x)
+        except OverflowError:
+            if abs(x) < 100:
+                raise
+            return answer(x // 2)
+
+    return answer
 
 
 def _named(setting: Setting, name: str) -> Strategy:
@@ -69,9 +87,16 @@ def _named(setting: Setting, name: str) -> Strategy:
     raise RiskSetError(f"unknown rule {quote(name)}; give one action per observation")
 
 
+def _pick(actions: Labels, answer: Any) -> int | None:
+    """With two actions, True is the second, unless it is a label itself."""
+    found = actions.find(answer)
+    yes_or_no = isinstance(answer, bool | np.bool_) and len(actions) == 2
+    return int(answer) if found is None and yes_or_no else found
+
+
 def _from_answers(setting: Setting, answers: list[Any]) -> Rule:
     """Each answer is an action, or the probabilities of the actions."""
-    picks = [setting.actions.find(answer) for answer in answers]
+    picks = [_pick(setting.actions, answer) for answer in answers]
     split = [x for x, pick in enumerate(picks) if pick is None]
     pure = setting.game.pure(np.array([pick or 0 for pick in picks]))
     if not split:
@@ -92,8 +117,7 @@ def _chances(setting: Setting, answer: Any, observation: Any) -> Array:
         return read_vector([listed.get(action, 0) for action in actions], actions, name)
     if is_list(answer):
         return read_vector(answer, actions, name)
-    yes_or_no = isinstance(answer, bool | np.bool_) and len(actions) == 2
-    if yes_or_no or (isinstance(answer, Number) and tuple(actions) == TEST_ACTIONS):
+    if isinstance(answer, Number) and tuple(actions) == TEST_ACTIONS:
         second = read_vector([0, answer], actions, name)[1]
         return np.array([1 - second, second], object)
     raise RiskSetError(f"{name}: {unknown('action', answer, actions)}")

@@ -126,7 +126,10 @@ class Rule(Shown):
         split = picks >= k
         if split.any():
             totals = to_float(self.strategy.shares).cumsum(axis=1)[picks[split] - k]
-            draws = np.random.default_rng(rng).random(len(totals))[:, None] * totals[:, -1:]
+            try:
+                draws = np.random.default_rng(rng).random(len(totals))[:, None] * totals[:, -1:]
+            except (TypeError, ValueError):
+                raise RiskSetError("rng must be a seed from 0 up, or a NumPy generator") from None
             picks[split] = (totals <= draws).sum(axis=1)
         if np.ndim(columns) == 0:
             return setting.actions[picks[0]]

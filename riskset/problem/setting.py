@@ -20,10 +20,12 @@ from riskset.numbers.arrays import (
 )
 from riskset.numbers.printing import brief
 from riskset.numbers.reading import entry, settle
+from riskset.numbers.tails import as_floats
 from riskset.problem.labels import Labels
 from riskset.problem.naming import Names
+from riskset.problem.probabilities import distributions
 from riskset.problem.spaces import Line, Space
-from riskset.problem.tables import as_floats, distributions, read_vector
+from riskset.problem.tables import read_vector
 from riskset.solvers.game import Game, Strategy
 
 T = TypeVar("T")

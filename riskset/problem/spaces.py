@@ -73,7 +73,7 @@ class Source(ABC):
         """The number that an observation, or an array of them, comes to."""
         try:
             values = np.asarray(x, float)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             raise RiskSetError(f"the observation must be a number, not {quote(x)}") from None
         if np.isnan(values).any():
             raise RiskSetError("the observation is NaN")
@@ -118,7 +118,11 @@ class Line(Space):
 
     @cached_property
     def points(self) -> Sequence[Any]:
-        return self._with_first(self.edges)
+        if self.source.whole:
+            return self._with_first(self.edges)
+        middles = self.edges[:-1] + np.diff(self.edges) / 2
+        inside = np.where(middles < self.edges[1:], middles, self.edges[:-1])
+        return [*self._with_first(self.edges[:1])[:1], *inside.tolist(), *self.edges[-1:].tolist()]
 
     def _with_first(self, edges: Array) -> list[Any]:
         """The edges, after a value in the cell below them all."""

@@ -7,13 +7,9 @@ from typing import Any
 import numpy as np
 
 from riskset.errors import RiskSetError, quote
-from riskset.numbers.arrays import Array, is_exact, public_array, rounded, to_float
-from riskset.numbers.printing import brief, decimal
-from riskset.numbers.reading import entry, settle
+from riskset.numbers.arrays import Array, public, public_array
+from riskset.numbers.reading import entry
 from riskset.problem.labels import Labels
-
-_SUM_TOLERANCE = 1e-9
-_SMALLEST = 1e-150  # a probability or ratio that would underflow is raised to this
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +38,9 @@ class Table:
     def __len__(self) -> int:
         return len(self.cells)
 
-    def __getitem__(self, row: int) -> tuple[Any, ...]:
-        return tuple(public_array(self.cells[row]))
+    def __getitem__(self, key: Any) -> Any:
+        cells = self.cells[key]
+        return public(cells) if np.ndim(cells) == 0 else tuple(public_array(cells))
 
     def checked(self, rows: Labels, columns: Labels) -> Array:
         """The cells as finite numbers, in the order of these labels."""
@@ -58,12 +55,10 @@ class Table:
                     f"one for each of the {len(labels)} {labels.kind}s"
                     + ("; the table looks transposed" if flipped else "")
                 )
-        if cells.dtype == np.float32 and cells.size <= 10_000:
-            cells = cells.astype(str).astype(float)  # the decimals that were meant
         if cells.dtype.kind in "iub":
             return cells
         with np.errstate(all="ignore"):
-            if cells.dtype.kind == "f" and np.isfinite(cells.sum()):
+            if cells.dtype.kind == "f" and np.isfinite(cells.sum(dtype=float)):
                 return cells
         values = []
         try:
@@ -90,6 +85,10 @@ def as_mapping(value: Any) -> Mapping[Any, Any] | None:
     return value if isinstance(value, Mapping) else None
 
 
+def _is_word(cell: object) -> bool:
+    return isinstance(cell, str) and cell.lstrip()[:1].isalpha()
+
+
 def _own_labels(index: Any) -> list[Any] | None:
     labels = index.tolist()
     return None if type(index).__name__ == "RangeIndex" and labels[:1] == [0] else labels
@@ -99,6 +98,8 @@ def read_table(raw: Any, name: str) -> Table:
     if isinstance(raw, Table):
         table = raw if raw.name else replace(raw, name=name)
     elif hasattr(raw, "columns") and hasattr(raw, "iloc"):
+        if raw.size and _own_labels(raw.index) is None and all(map(_is_word, raw.iloc[:, 0])):
+            raw = raw.set_index(raw.columns[0])  # read without index_col=0
         mixed = len(set(raw.dtypes)) > 1
         cells = raw.to_numpy(dtype=object if mixed else None)
         corner = f"{raw.index.name or ''}\\{raw.columns.name or ''}"
@@ -169,6 +170,7 @@ def read_vector(raw: Any, labels: Labels, name: str) -> Array:
         values = list(raw)
     else:
         raise RiskSetError(f"{name} must give one number per {labels.kind}, not {quote(raw)}")
+    narrow = all(isinstance(value, np.float32) for value in values)
     if len(values) != len(labels):
         raise RiskSetError(
             f"{name} has {len(values)} entries, but there are {len(labels)} {labels.kind}s"
@@ -178,80 +180,4 @@ def read_vector(raw: Any, labels: Labels, name: str) -> Array:
             values[index] = entry(values[index])
         except RiskSetError as error:
             raise type(error)(f"{name}, {labels.kind} {quote(label)}: {error}") from None
-    return np.fromiter(values, object)
-
-
-def distributions(
-    entries: Array, exact: bool | None, name: str, rows: Labels | None, columns: Labels
-) -> Array:
-    """Checked entries as a fresh array whose rows are probability distributions.
-
-    Exact rows must sum to 1. Rows with floats in them may miss by rounding, and are rescaled.
-    """
-    has_floats = entries.dtype.kind == "f" or any(isinstance(e, float) for e in entries.flat)
-    table = settle(entries, exact if has_floats else True)
-
-    def place(row: int) -> str:
-        return name if rows is None else f"{name}, {rows.kind} {quote(rows[row])}"
-
-    if (table < 0).any():
-        row, column = np.argwhere(table < 0)[0]
-        raise RiskSetError(
-            f"{place(row)}: the probability of {columns.kind} {quote(columns[column])} "
-            f"is negative ({brief(table[row, column])})"
-        )
-    tolerance = 1e-6 if entries.dtype == np.float32 else _SUM_TOLERANCE
-
-    def misses(sums: Array) -> Array:
-        return np.asarray(np.abs(to_float(sums) - 1) > tolerance if has_floats else sums != 1)
-
-    sums = table.sum(axis=1)
-    if misses(sums).any():
-        row = int(misses(sums).argmax())
-        total = sums[row]
-        shown = decimal(total, 20 if is_exact(sums) and abs(rounded(total) - 1) < 1e-9 else 12)
-        advice = ""
-        if rows is not None and not misses(table.sum(axis=0)).any():
-            advice = (
-                f"; the columns do, so the table looks transposed: give one row per {rows.kind}"
-            )
-        elif abs(rounded(total) - 1) < 0.02:
-            advice = '; if they were rounded, write them as fractions such as "1/3"'
-        raise RiskSetError(f"{place(row)}: the probabilities sum to {shown}, not 1{advice}")
-    if is_exact(table):
-        if (sums == 1).all():
-            return table if exact is not False else as_floats(table)
-        if not exact:
-            table = settle(entries, False)
-            sums = table.sum(axis=1)
-    if is_exact(table) or np.abs(sums - 1).max() > 1e-15:
-        return np.asarray(np.divide(table, sums[:, None], order="C"))
-    return table.copy()
-
-
-def as_floats(likelihood: Array) -> Array:
-    """A likelihood in floats. Columns that would underflow keep their likelihood ratios."""
-    floats = to_float(likelihood)
-    if is_exact(likelihood):
-        thin = ((floats < 1e-300) & (likelihood > 0)).any(axis=0)
-        exact = likelihood[:, thin]
-        logs = [[_log(value) for value in row] for row in exact.tolist()]
-        floats[:, thin] = from_logs(np.array(logs).reshape(exact.shape))
-    return floats
-
-
-def _log(value: Any) -> float:
-    if not value:
-        return -np.inf
-    shift = int(value.q.bit_length() - value.p.bit_length())
-    return float(np.log(rounded(value * 2**shift)) - shift * np.log(2))
-
-
-def from_logs(logs: Array) -> Array:
-    """Probabilities from their logarithms, with columns that would underflow scaled up."""
-    floor = np.log(_SMALLEST)
-    top = logs.max(axis=0, initial=-1e300)
-    lifted = np.maximum(logs - top, floor) + np.maximum(top, floor)
-    return np.where(
-        np.isfinite(logs), np.exp(np.where((logs < 2 * floor).any(axis=0), lifted, logs)), 0
-    )
+    return np.array(values, np.float32 if narrow else object)

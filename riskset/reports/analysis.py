@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from riskset.errors import LimitError, RiskSetError
@@ -72,11 +72,11 @@ class Analysis:
         return self.problem.minimax()
 
     @cached_property
-    def non_random_minimax(self) -> Minimax:
+    def non_random_minimax(self) -> Minimax | None:
         # Where the best of all rules does not randomise, no search can do better.
         if not self.minimax.rule.randomized and self.minimax.unique:
             return self.minimax
-        return self.problem.minimax(randomized=False)
+        return within_limits(lambda: self.problem.minimax(randomized=False))
 
     @cached_property
     def regret(self) -> Minimax | None:
@@ -99,9 +99,10 @@ class Analysis:
         return self.problem.compare(self.priors[0] if self.priors else None, optimism)
 
     @cached_property
-    def tests(self) -> tuple[Test, Test] | None:
+    def tests(self) -> tuple[Test, Test | None] | None:
         """The most powerful test, and the most powerful non-random one."""
         if self.alpha is None:
             return None
         test = self.problem.neyman_pearson(self.alpha)
-        return test, self.problem.neyman_pearson(self.alpha, False) if test.cut else test
+        simple = partial(self.problem.neyman_pearson, self.alpha, False)
+        return test, within_limits(simple) if test.cut else test

@@ -122,7 +122,10 @@ def as_data(analysis: Analysis) -> dict[str, Any]:
     if every_prior:
         found |= {"bayes": every_prior[0], "bayes_for_other_priors": every_prior[1:]}
     found["minimax"] = _minimax(problem, analysis.minimax)
-    found["non_random_minimax"] = _minimax(problem, analysis.non_random_minimax, randomized=False)
+    if analysis.non_random_minimax is not None:
+        found["non_random_minimax"] = _minimax(
+            problem, analysis.non_random_minimax, randomized=False
+        )
     found["minimax_regret"] = _minimax(problem.regret(), analysis.regret or analysis.minimax)
     if analysis.gamma_minimax is not None:
         found["gamma_minimax"] = _minimax(problem, analysis.gamma_minimax)
@@ -139,5 +142,7 @@ def as_data(analysis: Analysis) -> dict[str, Any]:
             for each in analysis.comparison.criteria
         ]
     if analysis.tests is not None:
-        found["test"], found["non_random_test"] = (_test(problem, test) for test in analysis.tests)
+        found["test"], found["non_random_test"] = (
+            test and _test(problem, test) for test in analysis.tests
+        )
     return found

@@ -164,6 +164,8 @@ def _minimax(analysis: Analysis) -> Iterator[Block]:
         f"the prior is {'unique' if result.prior_unique else 'not unique'}."
     )
     simple = analysis.non_random_minimax
+    if simple is None:
+        return
     if simple is result or (problem.on_line and simple.rule.behaviour == result.rule.behaviour):
         yield Paragraph("No randomising is needed.")
         return
@@ -186,7 +188,7 @@ def _named(rule: Rule) -> str:
     return rule.label if str(rule) == rule.label else f"{rule.label} ({rule.behaviour})"
 
 
-def _tests(problem: Problem, test: Test, simple: Test) -> Iterator[Block]:
+def _tests(problem: Problem, test: Test, simple: Test | None) -> Iterator[Block]:
     several = len(problem.states) - len(test.null) > 1
     yield Heading(f"Most powerful test at level {brief(test.alpha)}")
     second = problem.actions[1]
@@ -210,7 +212,7 @@ def _tests(problem: Problem, test: Test, simple: Test) -> Iterator[Block]:
             for state, chance in test.power_function.to_dict().items()
         ]
         yield Grid(["state", "hypothesis", "P(reject)"], rows, "llr")
-    if simple is not test:
+    if simple is not None and simple is not test:
         low, high = map(both, simple.bounds)
         remark = (
             "" if low == high else f" The search was cut short; no such test has power over {high}."

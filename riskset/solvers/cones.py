@@ -66,6 +66,12 @@ class Cone:
 
 def prior_corners(game: Game, strategy: Strategy) -> list[Array]:
     """The corners of the set of priors for which the rule is Bayes."""
+    corners = _corners(game, strategy, lenient=False)
+    # Rounding can close a set that has no interior; the tolerance of floats reopens it.
+    return corners if corners or game.exact else _corners(game, strategy, lenient=True)
+
+
+def _corners(game: Game, strategy: Strategy, lenient: bool) -> list[Array]:
     cone: Cone | None = Cone.orthant(game.m)
     used: set[Switch] = set()
     confirmed: dict[tuple[int, ...], Array] = {}
@@ -79,5 +85,8 @@ def prior_corners(game: Game, strategy: Strategy) -> list[Array]:
             confirmed[ray] = prior
         for switch in fresh:
             used.add(switch)
-            cone = cone and cone.cut(whole(leniently(game, effect_of(game, switch)))[0].tolist())
+            effect = effect_of(game, switch)
+            cone = cone and cone.cut(
+                whole(leniently(game, effect) if lenient else effect)[0].tolist()
+            )
     return []

@@ -14,10 +14,11 @@ from riskset.errors import LimitError, RiskSetError, quote
 from riskset.numbers.arrays import Array, to_exact
 from riskset.numbers.printing import brief
 from riskset.numbers.reading import read_number
+from riskset.numbers.tails import from_logs
 from riskset.problem.labels import Labels
 from riskset.problem.setting import Setting
 from riskset.problem.spaces import Space
-from riskset.problem.tables import Table, as_mapping, from_logs, is_list
+from riskset.problem.tables import Table, as_mapping, is_list
 from riskset.solvers.game import Game
 
 MAX_CELLS = 2_000_000
@@ -116,6 +117,7 @@ class Counts(Space):
         """A list of n draws is counted; a tuple of counts, or a count, is looked up."""
         if not is_list(x) or self.labels.find(x) is not None:
             return self.labels.index(x)
+        x = list(x)
         if len(x) != self.n:
             raise RiskSetError(f"expected the counts or all {self.n} draws, not {quote(x)}")
         tally = Counter(int(self.single.locate(draw)) for draw in x)
@@ -140,7 +142,7 @@ def repeated(setting: Setting, n: int) -> Setting:
     """The problem of n independent draws, by their counts."""
     game = setting.game
     digits = max(int(p.denominator).bit_length() for p in game.likelihood.flat) if game.exact else 0
-    cells = int(min(count_cells(game, n), MAX_CELLS + 1))
+    cells = int(min(max(count_cells(game, n), n), MAX_CELLS + 1))
     _check_size(
         f"iid({quote(n)}) of {game.n:,} outcomes", cells, n * digits, "use fewer draws or outcomes"
     )

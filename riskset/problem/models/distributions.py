@@ -14,10 +14,10 @@ from scipy.special import logsumexp
 
 from riskset.errors import LimitError, RiskSetError, quote
 from riskset.numbers.arrays import Array
+from riskset.numbers.tails import from_logs
 from riskset.problem.display import shortened
 from riskset.problem.labels import Labels
 from riskset.problem.spaces import Source
-from riskset.problem.tables import from_logs
 
 MAX_VALUES = 1_000_000  # of a discrete model, listed one by one
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
@@ -38,7 +38,10 @@ def source_of(models: list[Any], states: Labels) -> "Distributions":
             raise RiskSetError(
                 f"{where}: expected a frozen scipy.stats distribution, such as norm(0, 1)"
             )
-        median = model.ppf(0.5)
+        try:
+            median = model.ppf(0.5)
+        except TypeError:
+            raise RiskSetError(f"{where}: SciPy needs its parameters as ints or floats") from None
         if np.ndim(median) or not np.isfinite(median):
             raise RiskSetError(f"{where}: the parameters do not make one valid distribution")
     discrete = [hasattr(getattr(model, "dist", model), "pmf") for model in models]

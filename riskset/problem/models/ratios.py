@@ -1,7 +1,7 @@
 """Independent draws from two continuous distributions, by the sample's log likelihood ratio.
 
 One draw's ratio is spread onto a fine lattice in a way that keeps both states' probabilities, and
-the sum's distribution follows by convolution. Past ±40 a ratio decides the matter for good.
+the sum's distribution follows by convolution. Each state has its own window on the lattice.
 """
 
 import math
@@ -15,58 +15,69 @@ from scipy.signal import fftconvolve
 
 from riskset.errors import LimitError, RiskSetError, quote
 from riskset.numbers.arrays import Array
+from riskset.numbers.tails import from_logs
 from riskset.problem.models.distributions import Continuous
 from riskset.problem.spaces import Source
 
 MAX_DRAWS = 10_000
-_REACH = 40.0
 _POINTS = 2**18
 
 
 @dataclass(frozen=True)
 class _Lattice:
-    """Each state's probabilities at the ratios ``step × (start, start + 1, …)``. What they lack
-    of 1 is the chance that the sample leaves no doubt of the state."""
+    """One state's probabilities at the lattice points ``start, start + 1, …``. What they lack of 1
+    is the chance that the sample leaves no doubt of the state."""
 
-    step: float
     start: int
-    table: Array
+    masses: Array
 
     @property
-    def ratios(self) -> Array:
-        return self.step * np.arange(self.start, self.start + self.table.shape[1])
+    def points(self) -> Array:
+        return np.arange(self.start, self.start + len(self.masses))
 
     def plus(self, other: "_Lattice") -> "_Lattice":
-        total = _Lattice(
-            self.step, self.start + other.start, fftconvolve(self.table, other.table, axes=1)
+        masses = fftconvolve(self.masses, other.masses)
+        solid = np.flatnonzero(masses >= 1e-15 * masses.max())  # the rest is the transform's noise
+        return _Lattice(
+            self.start + other.start + solid[0], masses[solid[0] : solid[-1] + 1].clip(0)
         )
-        ratios = total.ratios
-        # Transforms leave noise near 1e-17, so trust the larger probability and derive the other.
-        larger = np.where(ratios < 0, total.table[0], total.table[1])
-        solid = np.flatnonzero((larger > 1e-15 * larger.max()) & (np.abs(ratios) <= _REACH))
-        if not len(solid) or larger.max() < 1e-100:
-            return _Lattice(self.step, 0, np.full((2, 1), 1e-100))
-        keep = slice(solid[0], solid[-1] + 1)
-        larger, ratios = larger[keep].clip(1e-100), ratios[keep]
-        table = larger * np.exp(np.minimum([-ratios, ratios], 0))
-        return _Lattice(self.step, total.start + int(solid[0]), table)
+
+    def times(self, n: int) -> "_Lattice":
+        total = self
+        for bit in bin(n)[3:]:
+            total = total.plus(total)
+            total = total.plus(self) if bit == "1" else total
+        return total
 
 
-def _one_draw(table: Array, n: int) -> _Lattice:
+def _one_draw(table: Array, n: int) -> tuple[float, list[_Lattice]]:
+    """The lattice's step, and each state's probabilities on it."""
     with np.errstate(all="ignore"):
         ratios = np.log(table[1]) - np.log(table[0])
-    doubtful = (np.abs(ratios) <= _REACH) & (table.max(axis=0) > 1e-30)
-    if not doubtful.any():
-        return _Lattice(1.0, 0, np.full((2, 1), 1e-100))
-    ratios, first = ratios[doubtful], table[0, doubtful]
-    step = max(min(2 * _REACH, n * np.ptp(ratios)) / _POINTS, 1e-9)
+    seen = np.flatnonzero((np.abs(ratios) < 480) & (table.max(axis=0) > 1e-25))
+    if not len(seen):
+        return 1.0, [_Lattice(0, np.zeros(1))] * 2
+    ratios, table = ratios[seen], table[:, seen]
+    spread = max(np.sqrt(np.cov(ratios, aweights=row + 1e-300, ddof=0)) for row in table)
+    step = max((np.ptp(ratios) + 16 * math.sqrt(n) * spread) / _POINTS, 1e-6)
     below = np.floor(ratios / step).astype(int)
-    upper = first * (np.expm1(ratios - below * step) / np.expm1(step)).clip(0, 1)
+    rise = ratios - below * step
+    upper = table[0] * (np.expm1(rise) / np.expm1(step)).clip(0, 1)
     places, size = below - below.min(), np.ptp(below) + 2
-    first = np.bincount(places, first - upper, size) + np.bincount(places + 1, upper, size)
-    first = first.clip(1e-100)
+    first = np.bincount(places, table[0] - upper, size) + np.bincount(places + 1, upper, size)
     second = first * np.exp(step * (below.min() + np.arange(size)))
-    return _Lattice(step, int(below.min()), np.array([first, second]))
+    return step, [_Lattice(int(below.min()), masses) for masses in (first, second)]
+
+
+def _joined(first: _Lattice, second: _Lattice) -> tuple[Array, Array]:
+    """The points, with the probability of whichever state is the likelier at each."""
+    low, high = first.points < 0, second.points >= 0
+    ends = first.points[low].max(initial=-1 << 62), second.points[high].min(initial=1 << 62)
+    # Where neither window reaches, a few points let a rule still follow the ratio.
+    between = np.unique(np.r_[-np.geomspace(1, 1e9, 200), 0, np.geomspace(1, 1e9, 200)].round())
+    between = between[(ends[0] < between) & (between < ends[1])]
+    points = np.r_[first.points[low], between, second.points[high]]
+    return points, np.r_[first.masses[low], between * 0, second.masses[high]].clip(1e-100)
 
 
 class SampleRatio(Source):
@@ -83,25 +94,23 @@ class SampleRatio(Source):
                 f"iid of distributions has a limit of {MAX_DRAWS:,} draws, not {quote(n)}"
             )
         self.single, self.n = single, n
-        total = power = _one_draw(self._fine_table(), n)
-        for bit in bin(n)[3:]:
-            total = total.plus(total)
-            total = total.plus(power) if bit == "1" else total
-        sure = np.maximum(1 - total.table.sum(axis=1), 1e-100)
-        masses = np.column_stack([[sure[0], 0], total.table, [0, sure[1]]])
+        step, draws = _one_draw(self._fine_table(), n)
+        points, larger = _joined(*(draw.times(n) for draw in draws))
+        ratios = step * points
+        table = from_logs(np.log(larger) + np.minimum([-ratios, ratios], 0))
+        sure = np.maximum(1 - table.sum(axis=1), 1e-100)
+        masses = np.column_stack([[sure[0], 0], table, [0, sure[1]]])
         self.masses = masses / masses.sum(axis=1, keepdims=True)
-        ratios = total.ratios
         # A ratio that has probability of its own was spread over a few points. They stay one cell,
         # so that a rule randomises there, as it must, and does not cut between them.
-        larger = total.table.max(axis=0)
         background = minimum_filter1d(
             larger, 2 * min(n + 1, 4 * math.isqrt(n) + 4) + 1, mode="constant"
         )
         raised = larger > 1.5 * background + 1e-6
-        cuts = (ratios[1:] - total.step / 2)[~(raised[1:] & raised[:-1])]
-        self.edges = np.r_[-_REACH - 1, cuts, _REACH + 1]
+        cuts = ((ratios[1:] + ratios[:-1]) / 2)[~(raised[1:] & raised[:-1])]
+        self.edges = np.r_[ratios[0] - 1, cuts, ratios[-1] + 1]
         self.values = np.r_[-np.inf, ratios, np.inf]
-        self.resolution = 3 * total.step
+        self.resolution = 3 * step
         self.sliver_mass = 5e-5
 
     def _fine_table(self) -> Array:

@@ -21,7 +21,7 @@ def _column(values: Any, name: str, length: int | None = None) -> Array:
         column = (
             column if length is None or column.dtype.kind in "iu" else np.asarray(values, float)
         )
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise RiskSetError(f"{name} must be a flat list" + " of numbers" * bool(length)) from None
     if column.ndim != 1 or length not in (None, len(column)) or not len(column):
         count = "case" if length is None else f"label ({length:,})"
@@ -36,7 +36,10 @@ def _column(values: Any, name: str, length: int | None = None) -> Array:
 
 def _classes(labels: Array, positive: Any) -> tuple[Labels, Array]:
     """The negative and the positive class, and a mask of the positive cases."""
-    first = labels == labels[0]
+    try:
+        first = labels == labels[0]
+    except TypeError:
+        raise RiskSetError("labels: an entry is missing") from None
     other = labels[first.argmin()]
     if first.all():
         raise RiskSetError(f"labels hold a single class, {quote(labels[0])}; two are needed")
@@ -53,7 +56,8 @@ def _classes(labels: Array, positive: Any) -> tuple[Labels, Array]:
         known = [fold(label) in _POSITIVE_WORDS for label in classes]
         if sum(known) != 1:
             raise RiskSetError(
-                f"say with positive= which class high scores point to: {listing(classes)}"
+                f"say with positive= (--positive in a command) which class high scores point to: "
+                f"{listing(classes)}"
             )
         index = known.index(True)
     return Labels("state", [classes[1 - index], classes[index]]), ~first if index else first
@@ -139,10 +143,20 @@ class Scores(Source):
     def probes(self) -> Array:
         return np.union1d(*self.sorted)
 
+    def _thresholds(self) -> tuple[Array, Array]:
+        """Every threshold that makes a difference, and each class's weight below it."""
+        cuts = np.r_[-np.inf, self.probes()[1:], np.inf]
+        return cuts, np.array([self._below(side, cuts) for side in (0, 1)])
+
+    def undominated_thresholds(self) -> Array:
+        """Those where a step up lets a positive slip, and a step down catches a negative."""
+        cuts, below = self._thresholds()
+        negatives, positives = np.diff(below) > 0
+        return np.asarray(cuts[np.r_[positives, True] & np.r_[True, negatives]])
+
     def best_threshold(self, loss: Array, goal: Goal) -> tuple[float, bool]:
         """The best of all thresholds for a goal, and whether it is the only one."""
-        cuts = np.r_[-np.inf, self.probes()[1:], np.inf]
-        below = np.array([self._below(side, cuts) for side in (0, 1)])
+        cuts, below = self._thresholds()
 
         def levels(shares: Array) -> tuple[Array, Array]:
             table, rows, limits = (like(shares, a) for a in (loss, goal.rows, goal.limits))

@@ -1,11 +1,12 @@
 """Settings for the problems that have a constructor of their own."""
 
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from riskset.errors import RiskSetError
+from riskset.errors import LimitError, RiskSetError, quote
 from riskset.numbers.arrays import Array, is_exact, like, to_exact, to_float, zeros
 from riskset.numbers.printing import vector
 from riskset.numbers.reading import settle
@@ -34,11 +35,16 @@ def as_test(setting: Setting, null: Any, costs: Any) -> Setting:
         null = [states[0]]
     elif states.find(null) is not None or not (is_list(null) or isinstance(null, set)):
         null = [null]
+    null = list(null)
+    if len(null) == len(states) and all(isinstance(each, bool | np.bool_) for each in null):
+        null = list(compress(states, null))
     mask = np.isin(np.arange(len(states)), [states.index(state) for state in null])
     if mask.all() or not mask.any():
         fault = "holds every state, which leaves no alternative" if mask.all() else "is empty"
         raise RiskSetError(f"the null {fault}")
-    return setting.with_loss(_error_loss(mask, costs, setting.forced or None))
+    return setting.with_loss(
+        _error_loss(mask, costs, setting.forced or (None if setting.game.exact else False))
+    )
 
 
 def classifier(
@@ -61,6 +67,8 @@ def repeated(setting: Setting, n: Any) -> Setting:
     n = counts.whole_number(n, "the number of observations", 1)
     if not setting.has_data:
         raise RiskSetError("iid needs a problem with data")
+    if n > counts.MAX_CELLS:
+        raise LimitError(f"iid({quote(n)}) is past the limit of {counts.MAX_CELLS:,} draws")
     if n == 1:
         return setting
     if isinstance(setting.space, Line):

@@ -1,0 +1,55 @@
+"""Likelihoods in floats, where tails would underflow and lose their likelihood ratios.
+
+Such a column is scaled up, and ratios too large for floats are squeezed in a way that keeps their
+order. All sizes here are natural logarithms.
+"""
+
+import math
+
+import numpy as np
+
+from riskset.numbers.arrays import Array, Scalar, is_exact, to_float
+
+_KEPT = 100  # entries this close to their column's largest are never moved against it
+_ROOM = 400  # for the gaps between the other entries, before squeezing starts
+_LEAST_TOP = -480
+_LEAST = -690
+
+
+def as_floats(likelihood: Array) -> Array:
+    floats = to_float(likelihood)
+    if is_exact(likelihood):
+        thin = ((floats < math.exp(_LEAST_TOP)) & (likelihood > 0)).any(axis=0)
+        exact = likelihood[:, thin]
+        logs = [[_log(value) for value in row] for row in exact.tolist()]
+        floats[:, thin] = from_logs(np.array(logs).reshape(exact.shape))
+    return floats
+
+
+def _log(value: Scalar) -> float:
+    return math.log(int(value.p)) - math.log(int(value.q)) if value else -math.inf
+
+
+def from_logs(logs: Array) -> Array:
+    """States × observations, from logarithms that are -inf only for what cannot occur."""
+    possible = np.isfinite(logs)
+    top = logs.max(axis=0, initial=-1e300)
+    depths = np.where(possible, top - logs, 0)
+    deep = depths.max(axis=0, initial=0) > _KEPT + _ROOM
+    depths[:, deep] = _squeezed(depths[:, deep])
+    top = np.maximum(top, np.maximum(_LEAST_TOP, _LEAST + depths.max(axis=0, initial=0)))
+    return np.asarray(np.where(possible, np.exp(top - depths), 0))
+
+
+def _squeezed(depths: Array) -> Array:
+    """Shrink the widest gaps in each column, so that any two states keep their order and close
+    ones their ratio. That matters when the likeliest state has no weight."""
+    order = depths.argsort(axis=0)
+    ranked = np.take_along_axis(depths, order, axis=0)
+    gaps = np.diff(np.maximum(ranked, _KEPT), axis=0, prepend=_KEPT)
+    narrow_first = np.sort(gaps, axis=0)
+    spent = np.vstack([gaps[:1] * 0, narrow_first[:-1].cumsum(axis=0)])
+    widest = ((_ROOM - spent) / np.arange(len(gaps), 0, -1)[:, None]).max(axis=0)
+    gaps = np.minimum(gaps, widest) + widest / 150 * np.log1p((gaps - widest).clip(0, 1e30))
+    np.put_along_axis(depths, order, np.minimum(ranked, _KEPT) + gaps.cumsum(axis=0), axis=0)
+    return depths
