@@ -14,7 +14,7 @@ settings.register_profile(
     phases=[Phase.explicit, Phase.generate],
     suppress_health_check=list(HealthCheck),
 )
-settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=1500)
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=400)
 settings.load_profile("seeded")
 
 

@@ -304,3 +304,8 @@ def test_non_random_rules_of_a_classifier_are_its_thresholds():
     assert [rule.threshold for rule in problem.admissible_rules(False)] == [6, 4, 2]
     assert problem.admissibility(lambda score: score >= 4, False).admissible
     assert problem.admissibility(lambda score: score >= 3, False).dominated_by.threshold in (2, 4)
+
+
+def test_a_heavy_tail_against_a_light_one():
+    test = Problem.testing([stats.norm(), stats.cauchy()]).neyman_pearson(0.01)
+    assert test.power == close(2 * stats.cauchy.sf(stats.norm.isf(0.005)))

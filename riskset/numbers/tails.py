@@ -50,6 +50,8 @@ def _squeezed(depths: Array) -> Array:
     narrow_first = np.sort(gaps, axis=0)
     spent = np.vstack([gaps[:1] * 0, narrow_first[:-1].cumsum(axis=0)])
     widest = ((_ROOM - spent) / np.arange(len(gaps), 0, -1)[:, None]).max(axis=0)
-    gaps = np.minimum(gaps, widest) + widest / 150 * np.log1p((gaps - widest).clip(0, 1e30))
+    # Even a gap of 1e30 grows by only a quarter, so no column has to be scaled up past 1e-36.
+    excess, give = (gaps - widest).clip(0, 1e30), widest / 16
+    gaps = np.minimum(gaps, widest) + give * np.log1p(np.log1p(excess / give))
     np.put_along_axis(depths, order, np.minimum(ranked, _KEPT) + gaps.cumsum(axis=0), axis=0)
     return depths

@@ -72,7 +72,7 @@ def _one_draw(table: Array, n: int) -> tuple[float, list[_Lattice]]:
 def _joined(first: _Lattice, second: _Lattice) -> tuple[Array, Array]:
     """The points, with the probability of whichever state is the likelier at each."""
     low, high = first.points < 0, second.points >= 0
-    ends = first.points[low].max(initial=-1 << 62), second.points[high].min(initial=1 << 62)
+    ends = first.points[low][-1:].sum(), second.points[high][:1].sum()
     # Where neither window reaches, a few points let a rule still follow the ratio.
     between = np.unique(np.r_[-np.geomspace(1, 1e9, 200), 0, np.geomspace(1, 1e9, 200)].round())
     between = between[(ends[0] < between) & (between < ends[1])]
@@ -126,6 +126,9 @@ class SampleRatio(Source):
             f"{self.n:,} independent draws, where {self.single.describe(states)} Rules use the "
             f"sample's log likelihood ratio, of {states[1]} to {states[0]}."
         )
+
+    def number(self, x: float) -> str:
+        return f"{round(x, 5) + 0.0:.12g}"
 
     def measure(self, edges: Array) -> Array:
         cells = edges.searchsorted(self.values, side="right")
