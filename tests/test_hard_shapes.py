@@ -214,3 +214,18 @@ def test_a_rule_is_found_at_an_inner_point(shape):
     problem = Problem(*tables(shape, (6, 1500, 4)), exact=False)
     inner = problem.rule(np.full((1500, 4), 0.25)).risk
     assert problem.risk_set().rule_at(inner).risk == pytest.approx(inner, rel=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_priced_search_agrees_with_trying_every_rule(seed):
+    random = np.random.default_rng(seed)
+    m, (n, k) = 2 + seed % 3, [(14, 2), (9, 3)][seed % 2]
+    loss = 9 * (np.arange(m)[:, None] % k != np.arange(k)) + random.integers(3, size=(m, k))
+    counts = random.multinomial(60 if seed < 4 else 6000, random.dirichlet(np.ones(n), m))
+    rules = np.indices([k] * n).reshape(n, -1)
+    worst = (loss[:, rules] * counts[:, :, None]).sum(axis=1).max(axis=0)
+    total = int(counts[0].sum())
+    problem = Problem(loss, [[Fraction(int(count), total) for count in row] for row in counts])
+    result = problem.minimax(randomized=False)
+    assert result.bounds == (Fraction(int(worst.min()), total),) * 2
+    assert result.unique == ((worst == worst.min()).sum() == k ** (counts.sum(axis=0) == 0).sum())

@@ -32,6 +32,8 @@ _KEYS: dict[str, tuple[Any, str]] = {
     "rules": (dict, "a table of names, under [rules]"),
     "question": (list, "a list of tables, each under [[question]]"),
 }
+_TOP_ONLY = {"states", "actions", "observations", "likelihood", "loss", "payoff", "title"}
+_STRAYS = {"rules": _TOP_ONLY | {"prior", "alpha"}}
 _SCORE_KEYS = ("file", "label", "score", "weight", "positive")
 
 
@@ -99,10 +101,6 @@ def _keyed(contents: Mapping[str, Any]) -> dict[str, Any]:
     return keys
 
 
-_TOP_ONLY = {"states", "actions", "observations", "likelihood", "loss", "payoff", "title"}
-_STRAYS = {"rules": _TOP_ONLY | {"prior", "alpha"}}
-
-
 def interpret(keys: Mapping[str, Any], folder: Path = Path()) -> ProblemFile:
     """From the keys of a problem file, with file names relative to a folder."""
     inputs: list[Path] = []
@@ -131,18 +129,7 @@ def interpret(keys: Mapping[str, Any], folder: Path = Path()) -> ProblemFile:
     costs = numbers("costs") if "costs" in keys else (1, 1)
 
     if "scores" in keys:
-        _refuse(
-            keys, "scores", "loss", "payoff", "likelihood", "states", "actions", "null", "rules"
-        )
-        spec = keys["scores"] if isinstance(keys["scores"], dict) else {"file": keys["scores"]}
-        for key in spec:
-            if key not in _SCORE_KEYS:
-                raise unknown("key under scores", key, _SCORE_KEYS)
-        if not isinstance(spec.get("file"), str):
-            raise RiskSetError('scores needs a file, as in file = "scores.csv"')
-        inputs.append(folder / spec["file"])
-        columns = {key: value for key, value in spec.items() if key != "file"}
-        problem = read_scores(inputs[-1], costs=costs, decimal=keys.get("decimal"), **columns)
+        problem = _from_scores(keys, costs, folder, inputs)
         problem = problem.with_prior(priors[0]) if priors else problem
     else:
         rules = options.pop("rules")
@@ -176,8 +163,21 @@ def interpret(keys: Mapping[str, Any], folder: Path = Path()) -> ProblemFile:
     )
 
 
+def _from_scores(keys: Mapping[str, Any], costs: Any, folder: Path, inputs: list[Path]) -> Problem:
+    _refuse(keys, "scores", *_TOP_ONLY - {"title"}, "null", "rules", "iid")
+    spec = keys["scores"] if isinstance(keys["scores"], dict) else {"file": keys["scores"]}
+    for key in spec:
+        if key not in _SCORE_KEYS:
+            raise unknown("key under scores", key, _SCORE_KEYS)
+    if not isinstance(spec.get("file"), str):
+        raise RiskSetError('scores needs a file, as in file = "scores.csv"')
+    inputs.append(folder / spec["file"])
+    columns = {key: value for key, value in spec.items() if key != "file"}
+    return read_scores(inputs[-1], costs=costs, decimal=keys.get("decimal"), **columns)
+
+
 def _refuse(keys: Mapping[str, Any], chosen: str, *others: str) -> None:
-    for other in others:
+    for other in sorted(others):
         if other in keys:
             raise RiskSetError(f"{other} does not go with {chosen}")
 

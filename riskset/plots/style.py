@@ -20,7 +20,6 @@ from riskset.numbers.printing import plain
 
 INK = "#1a1a1a"
 GREY = "#707070"
-FAINT = "#b4b4b4"
 SHADE = "#dfeaf4"
 BLUE = "#0b4a85"
 RED = "#c4410c"

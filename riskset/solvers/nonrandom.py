@@ -9,7 +9,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, Scalar, identity, like, product, rational, to_exact, whole
+from riskset.numbers.arrays import (
+    Array,
+    Scalar,
+    identity,
+    like,
+    product,
+    rational,
+    to_exact,
+    to_float,
+    whole,
+)
 from riskset.numbers.reading import settle
 from riskset.solvers import pareto
 from riskset.solvers.game import Game
@@ -36,29 +46,18 @@ class Found:
 def best_choice(game: Game, goal: Goal, feasible: Array | None = None) -> Found:
     """With caps, ``feasible`` must be a rule that meets them."""
     search = _Search(game, goal, feasible)
-    for width in (8, 256, 8192, 10**6):
-        if not search.widen(width) or search.dropped is None:
-            break
+    complete = search.run()
     value = goal.value(game.risk(game.pure(search.choice)))
     floors = [bound for bound in (search.dropped, search.outside) if bound is not None]
     gap = max([0, *(search.best[0] - bound for bound in floors)]) / rational(search.unit)
-    complete = search.dropped is None and (
-        search.outside is None or search.outside > search.best[0]
-    )
     return Found(search.choice, value, value - like(game.loss, [gap])[0], complete)
 
 
 def is_only_optimum(game: Game, goal: Goal, choice: Array) -> bool | None:
     """Whether no other non-random rule does as well; None if the search cannot tell."""
     search = _Search(game, goal, choice, rival=True)
-    for width in (8, 256, 8192, 10**6):
-        finished = not search.widen(width) or search.dropped is None
-        if (search.choice != choice).any():
-            return False
-        if finished:
-            break
-    covered = search.outside is None or search.outside > search.best[0]
-    return True if search.dropped is None and covered else None
+    complete = search.run()
+    return False if (search.choice != choice).any() else complete or None
 
 
 class _Search:
@@ -78,7 +77,8 @@ class _Search:
 
         part = game.at(free).meant
         rows, limits = (settle(array, exact=True) for array in (goal.rows, goal.limits))
-        prices = to_exact(like(np.zeros(1), prices))  # short numbers keep the sums short
+        # Rounded prices keep the sums short, but only the true ones vouch for what is held fixed.
+        prices = to_exact(to_float(prices) if game.n <= _MAX_FREE else prices)
         prices = prices / prices[goal.scored].sum()
         views = np.vstack([identity(rows, game.m), rows, prices @ rows, rows[:1] * 0 + 1])
         shifts = np.concatenate([rows[0] * 0, limits, [prices @ limits, rational(0)]])
@@ -102,9 +102,20 @@ class _Search:
         self.outside: Scalar | None = None
         if len(free) < len(possible):
             fixed = np.setdiff1d(possible, free)
-            lead = rational(float((pricing.lead[fixed] * game.mass[fixed]).min()))
+            true_mass = np.where(game.mass[fixed] > 1e-150, game.mass[fixed], 0)
+            lead = rational(float((pricing.lead[fixed] * true_mass).min()))
             self.outside = self.root[-2] + lead * self.unit * rational(0.999999)
         self.avoided = self.choice[free]
+
+    def run(self) -> bool:
+        """Widen the search for as long as that can help; True if it leaves nothing out."""
+        start = self.choice
+        for width in (8, 256, 8192, 10**6):
+            if not self.widen(width) or self.dropped is None:
+                break
+            if self.rival and self.choice is not start:
+                break
+        return self.dropped is None and (self.outside is None or self.outside > self.best[0])
 
     def _bounds(self, nodes: Array) -> Array:
         levels = nodes[:, self.m : -2][:, self.scored]
