@@ -195,3 +195,41 @@ def test_a_solution_file_comes_with_its_figure():
     assert "{week 1--figure.pdf}" in Path("week 1%.tex").read_text()
     assert Path("week 1--figure.pdf").read_bytes().startswith(b"%PDF")
     assert run("solution", "oil.toml", "-o", "a.docx").exit_code == 2
+
+
+def test_every_file_in_a_folder_is_marked_or_listed():
+    Path("class/dan").mkdir(parents=True)
+    Path("class/empty").mkdir()
+    marked, skipped = ["class/dan/a.toml", "class/e.toml.txt"], ["class/._e.toml", "class/f.pdf"]
+    for name in marked + skipped:
+        shutil.copy("oil.right.toml", name)
+    result = run("check", "oil.toml", "class", "--json")
+    assert [Path(sheet["file"]) for sheet in json.loads(result.stdout)] == list(map(Path, marked))
+    assert all(f"Skipped {Path(name)}" in result.stderr for name in [*skipped, "class/empty"])
+
+
+def test_typed_tables_get_the_usual_labels():
+    tables = "--loss", "4 2 5; 4 5 0", "--likelihood", "0.8 0.2; 0.1 0.9"
+    for line in (
+        "bayes_rule|--prior|0.3,0.7|--answer|a2 if x1, a3 if x2",
+        "bayes_rule|--prior|0.3,0.7|--answer|a3 if X >= 1, otherwise a2",
+        "posterior|--prior|0.3,0.7|--observation|x1|--answer|P(theta2) = 7/31",
+        "least_favorable_prior|--answer|P(θ2) = 2/17",
+    ):
+        assert run("check", *tables, "--ask", *line.split("|")).exit_code == 0, line
+    solved = run("solve", *tables, "--prior", "θ1=0.3,θ2=0.7").stdout
+    assert all(text in solved for text in ("θ2", "a3", "7/17 d5 + 10/17 d6"))
+
+
+def test_either_spelling_of_a_feature():
+    ours, theirs = (run("generate", f"needs-randomi{s}ing", "--seed", "1") for s in "sz")
+    assert (theirs.exit_code, theirs.stdout) == (0, ours.stdout)
+
+
+def test_handouts_suit_their_medium():
+    paper = run("sheet", "oil.toml", "--format", "markdown").stdout
+    assert "list of lists" not in paper
+    assert paper.count("| ............ | ............ |") == 9
+    assert '"""' in run("sheet", "oil.toml").stdout
+    working = " ".join(run("solution", "oil.toml").stdout.split())
+    assert "the edge that joins d4 at (3, 5.4) and d6 at (6.5, 3)" in working

@@ -104,7 +104,7 @@ def test_float_problems_keep_tiny_keys_and_open_ends():
 def test_a_count_is_exact():
     problem = Problem([[0, 1, 2]], [["1/5"] * 5])
     assert_verdicts(
-        problem, "count_rules", [243, "243", "3^5 = 243"], ["2.4e2", 244], ["3**5", "3⁵"]
+        problem, "count_rules", [243, "243", "3^5 = 243", "3**5", "3⁵"], ["2.4e2", 244], ["3^x"]
     )
 
 
@@ -193,7 +193,7 @@ def test_pure_rules(oil):
         ],
         wrong=["d6", "(drill, sell)", "always sell", "35/59 d4 + 24/59 d6"],
         unreadable=[
-            *("d10", "d0", "sell", "(sell, dig)", "sell, drill, drill", "d4 or d6", "d4, d6", 4),
+            *("d10", "d0", "sell", "(sell, dig)", "sell, drill, drill", "d4 or d6", "d4, d6", 44),
             *("d5 = (sell, drill)", "sell if no", "sell if no, drill if no", "{yes}", "()", [], {}),
         ],
         randomized=False,
@@ -318,8 +318,8 @@ def test_sets_of_rules(oil):
             *({"d1", "d4", "d5", "d6", "d7"}, oil.admissible_rules()),
             [rule.actions for rule in oil.admissible_rules()],
         ],
-        wrong=["d1, d4", "d4", "(sell, drill)", "none", [], "d1, d2, d4, d5, d6, d7"],
-        unreadable=["d1, d44", "1/2 d1 + 1/2 d4", 7],
+        wrong=["d1, d4", "d4", "(sell, drill)", "none", [], "d1, d2, d4, d5, d6, d7", 7],
+        unreadable=["d1, d44", "1/2 d1 + 1/2 d4", 77],
     )
 
 

@@ -1,6 +1,7 @@
+import os
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -114,12 +115,25 @@ def _answer_files(answers: Iterable[Path], exercise: Path | None) -> list[Path]:
         if not path.is_dir():
             paths.append(path)
             continue
-        inside = sorted(file for file in path.iterdir() if file.suffix.lower() == ".toml")
-        inside = [file for file in inside if not exercise or file.resolve() != exercise.resolve()]
+        inside = []
+        for file in _walk(path):
+            if exercise and file.resolve() == exercise.resolve():
+                continue
+            if re.fullmatch(r"[^.].*\.toml(\.txt)?", file.name.lower()) and not file.is_dir():
+                inside.append(file)
+            else:
+                click.echo(f"Skipped {plain(str(file))}: not an answer file.", err=True)
         if not inside:
-            raise RiskSetError(f"{path} holds no .toml answer files")
+            raise RiskSetError(f"{path} holds no .toml or .toml.txt answer files")
         paths += inside
     return paths
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """All that a folder holds. A hidden, linked, empty or closed subfolder is one entry."""
+    for path in sorted(folder.iterdir()):
+        enter = path.is_dir() and not path.is_symlink() and not path.name.startswith(".")
+        yield from (list(_walk(path)) if enter and os.access(path, os.R_OK) else []) or [path]
 
 
 def _exercise(path: Path | None, answers: Sequence[Path], given: Mapping[str, Any]) -> Exercise:
@@ -137,21 +151,10 @@ def _one_question(path: Path | None, given: Mapping[str, Any]) -> Exercise:
     keys = {key: value for key, value in given.items() if key not in _QUESTION_KEYS}
     for key in keys.keys() & {"states", "actions", "observations", "null"}:
         keys[key] = split(keys[key])
-    for key in keys.keys() & {"loss", "payoff", "likelihood"}:
-        if re.fullmatch(r"[-−+\d\s.,;/%()\[\]]*\d[\s,;%)\]]*", keys[key]):
-            keys[key] = _typed_table(keys[key])
     if "likelihood" in keys and not keys.keys() & {"loss", "payoff", "null"}:
         keys["costs"] = [1, 1]  # a likelihood alone is a test of its first state
     with common.working("Solving"):
         return Exercise.single(common.open_problem(path, keys), question)
-
-
-def _typed_table(text: str) -> list[list[str]]:
-    rows = re.split(r";|\n|[)\]][\s,]*[(\[]", text)
-    cells = (
-        re.split(r",?\s+" if " " in row.strip() else ",", row.strip(" ()[]\t")) for row in rows
-    )
-    return [row for row in cells if row != [""]]
 
 
 def _with_progress(paths: list[Path]) -> Iterable[Path]:

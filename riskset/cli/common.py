@@ -1,6 +1,7 @@
 """What the commands share: options that name a problem, progress, printing and saving."""
 
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,10 +18,12 @@ from riskset.reports.document import Block
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 
+_TABLES = ("loss", "payoff", "likelihood")
+_TYPED_TABLE = re.compile(r"[-−+\d\s.,;/%()\[\]]*\d[\s,;%)\]]*")
 _TABLE_OPTIONS = (
-    click.option("--loss", metavar="CSV", help="A loss table, in place of FILE."),
-    click.option("--payoff", metavar="CSV", help="A payoff table, in place of FILE."),
-    click.option("--likelihood", metavar="CSV", help="The probability of each observation."),
+    click.option("--loss", metavar="TABLE", help='A CSV file, or typed rows: "0 10; 12 1".'),
+    click.option("--payoff", metavar="TABLE", help="Gains, in place of --loss."),
+    click.option("--likelihood", metavar="TABLE", help="The probability of each observation."),
     click.option(
         "--rows",
         type=click.Choice(["states", "actions"], case_sensitive=False),
@@ -44,7 +47,7 @@ def table_options(command: Command) -> Command:
 def open_problem(file: Path | None, keys: Mapping[str, Any]) -> ProblemFile:
     """The problem in a file or in tables. ``keys`` are those of a problem file, from options."""
     given = {key: value for key, value in keys.items() if value is not None}
-    tables = [f"--{key}" for key in ("loss", "payoff", "likelihood", "scores") if key in given]
+    tables = [f"--{key}" for key in (*_TABLES, "scores") if key in given]
     if file is not None and tables:
         raise RiskSetError(f"give a problem file or {tables[0]}, not both")
     if file is None and not tables:
@@ -52,7 +55,32 @@ def open_problem(file: Path | None, keys: Mapping[str, Any]) -> ProblemFile:
             "give a problem file, or a table with --loss or --payoff; "
             "`riskset new` writes a file to start from"
         )
-    return interpret(given) if file is None else read(file, given)
+    if file is not None:
+        return read(file, given)
+    typed = [key for key in _TABLES if key in given and _TYPED_TABLE.fullmatch(given[key])]
+    given |= {key: _typed_table(given[key]) for key in typed}
+    return interpret({**_usual_labels(given), **given} if typed else given)
+
+
+def _typed_table(text: str) -> list[list[str]]:
+    rows = re.split(r";|\n|[)\]][\s,]*[(\[]", text)
+    cells = (
+        re.split(r",?\s+" if " " in row.strip() else ",", row.strip(" ()[]\t")) for row in rows
+    )
+    return [row for row in cells if row != [""]]
+
+
+def _usual_labels(keys: Mapping[str, Any]) -> dict[str, list[str]]:
+    """θ1, θ2, … and a1, a2, … for the states and actions that nothing else names."""
+    shape = {*_TABLES, "rows", "decimal", "states", "actions", "observations"}
+    tables = {key: keys[key] for key in keys.keys() & shape}
+    is_test = not tables.keys() & {"loss", "payoff"}
+    setting = interpret({**tables, "costs": [1, 1]} if is_test else tables).problem.setting
+    return {
+        f"{labels.kind}s": [f"{letter}{place + 1}" for place in labels]
+        for letter, labels in (("θ", setting.states), ("a", setting.actions))
+        if isinstance(labels.values, range)
+    }
 
 
 def split(text: str) -> list[str]:

@@ -9,8 +9,8 @@ from riskset.errors import RiskSetError
 from riskset.exercises import generator
 
 
-@click.command()
-@click.argument("feature", type=click.Choice(list(generator.FEATURES), case_sensitive=False))
+@click.command(epilog=f"Features: {', '.join(generator.FEATURES)}.")
+@click.argument("feature")
 @click.option("--seed", type=int, help="The same seed gives the same exercise; by default, any.")
 @click.option("--states", default=2, help="2 or 3 states (2).")
 @click.option("--actions", default=3, help="2 to 4 actions (3).")

@@ -37,7 +37,10 @@ def solve(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Find the admissible, Bayes and minimax rules of a problem."""
+    """Find the admissible, Bayes and minimax rules of a problem.
+
+    In place of FILE, give tables: CSV files, or typed with semicolons between the rows.
+    """
     formats = {path: common.figure_format(path) for path in plot}
     if (kind or states) and not plot:
         raise RiskSetError("--kind and --states choose a picture, so they need --plot FILE")

@@ -125,6 +125,7 @@ def generate(
 
     With 0 ``observations`` the problem has no data.
     """
+    feature = feature.lower().replace("randomizing", "randomising").replace("_", "-")
     if feature not in FEATURES:
         raise unknown("feature", feature, FEATURES)
     size = _Size(states, actions, 0 if observations == 1 else observations)

@@ -8,7 +8,7 @@ from riskset.exercises.exercise import Exercise, Part
 from riskset.exercises.steps import Shared, Step
 from riskset.exercises.wording import Words, capital
 from riskset.numbers.printing import brief, plain
-from riskset.reports.document import Blank, Block, Figure, Grid, Heading, Paragraph
+from riskset.reports.document import Block, Figure, Grid, Heading, Paragraph
 from riskset.reports.model_answer import statement
 
 _NEEDS_NO_REGRET_TABLE = ("count_rules", "posterior", "size", "power", "most_powerful_test")
@@ -50,8 +50,7 @@ def sheet(exercise: Exercise) -> Iterator[Block]:
     yield from _rule_names(exercise)
     for part in exercise.parts:
         yield Heading(f"Question {part.id} ({points_text(part)})")
-        yield Paragraph(f"{part.text} Give {part.question.form}.")
-        yield Blank("Answer:", 6 if part.ask.endswith("table") else 2)
+        yield from part.question.on_paper(part.text)
 
 
 def answer_file(exercise: Exercise, solved: bool = False) -> str:
@@ -63,6 +62,8 @@ def answer_file(exercise: Exercise, solved: bool = False) -> str:
         pieces.append(toml_text.comment("Type each answer between its quotes."))
     for part in exercise.parts:
         form = "" if solved else toml_text.comment(f"Give {part.question.form}.")
+        if not solved and part.ask.endswith("table"):
+            form += toml_text.comment('For a row on each line, put the table between """ and """.')
         pieces.append(
             toml_text.comment(f"{part.text} ({points_text(part)})")
             + form

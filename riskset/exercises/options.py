@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from riskset.errors import RiskSetError, quote, unknown
-from riskset.exercises.answers.lists import vector
+from riskset.exercises.answers.lists import mentioned, vector
 from riskset.exercises.answers.numerals import number
+from riskset.exercises.answers.places import observation
 from riskset.exercises.answers.rules import RuleReader
 from riskset.exercises.answers.text import as_plain_data
 from riskset.exercises.precision import Precision
@@ -24,14 +27,14 @@ _NEEDED = ("prior", "rule", "observation", "alpha", "optimism")
 
 @dataclass(frozen=True)
 class Options:
-    """``observation`` and ``state`` are positions."""
+    """``observation`` and ``state`` are positions; on a number line, the first is a value."""
 
     regret: bool = False
     randomized: bool = True
     precision: Precision = field(default_factory=Precision)
     prior: tuple[Fraction, ...] = ()
     rule: Any = None
-    observation: int = 0
+    observation: Any = 0
     state: int = 0
     alpha: Fraction = Fraction(0)
     optimism: Fraction = Fraction(0)
@@ -51,13 +54,12 @@ def read_options(
         if key not in (allowed := (*takes, *EVERY_QUESTION)):
             raise unknown("option", key, allowed)
     read: dict[str, Any] = {"precision": _precision(typed)}
-    listed = problem.has_data and not problem.on_line
     for key in (*takes, "regret"):
         value = typed.get(key, defaults.get(key))
         if value is not None:
             with naming(key):
                 read[key] = _option(problem, key, value)
-        elif key in _NEEDED and (key != "observation" or listed):
+        elif key in _NEEDED and (key != "observation" or problem.has_data):
             raise RiskSetError(f"this question needs the option {key}")
     return Options(**read)
 
@@ -77,20 +79,23 @@ def _option(problem: Problem, key: str, value: Any) -> Any:
         total = sum(weights)
         return tuple(weight / total for weight in weights)
     if key == "observation":
-        return _position(setting.space.labels, value)
+        return number(value).value if problem.on_line else _position(setting.space.labels, value)
     if key == "state":
         return _position(setting.states, value)
     if key in ("alpha", "optimism"):
         if not 0 <= (share := number(value).value) <= 1:
             raise RiskSetError(f"{key} must be between 0 and 1, not {brief(share)}")
         return share
-    if not isinstance(value, bool):
+    if not isinstance(value, bool | np.bool_):
         raise RiskSetError(f"{key} must be true or false, not {quote(value)}")
-    return value
+    return bool(value)
 
 
 def _position(labels: Labels, label: Any) -> int:
-    return labels.index(float(label) if hasattr(label, "as_tuple") else label)
+    label = float(label) if hasattr(label, "as_tuple") else label
+    find = mentioned if labels.kind == "state" and isinstance(label, str) else observation
+    index = find(labels, label)
+    return labels.index(label) if index is None else index
 
 
 def _precision(typed: Mapping[str, Any]) -> Precision:

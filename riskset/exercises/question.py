@@ -16,6 +16,7 @@ from riskset.exercises.wording import Words
 from riskset.numbers.arrays import Number, rounded
 from riskset.problem.display import Shown
 from riskset.problem.problem import Problem
+from riskset.reports.document import Blank, Block, Paragraph
 from riskset.solvers.game import PROOF
 
 Reading = TypeVar("Reading")
@@ -121,6 +122,11 @@ class Question(ABC, Generic[Reading]):
     @abstractmethod
     def steps(self) -> Iterator[Step]:
         """The working that leads to the conclusion."""
+
+    def on_paper(self, text: str) -> Iterator[Block]:
+        """The question in these words, with room to answer it by hand."""
+        yield Paragraph(f"{text} Give {self.form}.")
+        yield Blank("Answer:")
 
     def mark(self, answer: Any) -> Verdict:
         blank = isinstance(answer, str) and not answer.strip()

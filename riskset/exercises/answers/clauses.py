@@ -5,13 +5,14 @@ A clause gives an action, a chance and a place, and may leave any of them to be 
 
 import re
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from itertools import islice
 from typing import Any
 
-from riskset.errors import RiskSetError, quote
+from riskset.errors import RiskSetError, quote, unknown
 from riskset.exercises.answers.draft import Draft
 from riskset.exercises.answers.numerals import NUMBER, ONE, ZERO, Typed, maybe_number, number
-from riskset.exercises.answers.places import Place, Places, with_signs
+from riskset.exercises.answers.places import Place, Places
 from riskset.exercises.answers.text import few, masked, split, unquote
 from riskset.exercises.rounding import Weights
 from riskset.problem.labels import fold
@@ -26,11 +27,15 @@ CHANCE = re.compile(
 _REGION_THEN_CHANCE = re.compile(
     rf"([<>≤≥] ?{NUMBER}|\}})(?= (?:{CHANCE.pattern}) (?:at|if|when|on) )", re.IGNORECASE
 )
+_FUNCTION = re.compile(r"\b(?:γ|gamma|φ|phi|d|δ|delta)[\d*]{0,9} ?\(([^()]{1,40})\) ?=")
+_TWO_BOUNDS = re.compile(
+    rf"([^\W\d]\w{{0,30}}) ?([<>≤≥]) ?({NUMBER}) and (?:\1 ?)?([<>≤≥]) ?({NUMBER})"
+)
 _SEPARATORS = r"[;\n∪]|,(?!\d)|(?<!\d),|\b(?:or|and|plus)\b| \+ |(?=\b(?:else|otherwise) \w)"
 _HEAD_FIRST = re.compile(r"(?:^| )(?:iff?|at|when|whenever|for|on|where|@)(?: |$)", re.IGNORECASE)
 _PLACE_FIRST = re.compile(r"->|=>|[:→↦]| then ", re.IGNORECASE)
 _FILLER = re.compile(
-    r"\b(?:choose|take|do(?! not)|action|randomi[sz]\w+|h_?0|the null|null|region|always)\b"
+    r"\b(?:then|choose|take|do(?! not)|action|randomi[sz]\w+|h_?0|the null|null|region|always)\b"
 )
 _REST = re.compile(r"\b(?:otherwise|elsewhere|else|always)\b", re.IGNORECASE)
 _VERBS = {"reject": 1, "rejection": 1, "critical": 1, "accept": 0, "keep": 0, "do not reject": 0}
@@ -46,19 +51,24 @@ class _Clause:
 
 
 def in_words(text: str, places: Places) -> Draft | None:
-    text = re.sub(r"(?:γ|gamma) ?\(([^()]{1,40})\) ?=", r"\1:", with_signs(text))
-    text = re.sub(
-        rf"([^\W\d]\w{{0,30}}) ?([>≥]) ?({NUMBER}) and \1 ?([<≤]) ?({NUMBER})", _between, text
-    )
+    text = _FUNCTION.sub(r"\1:", places.signed(text))
+    text = _TWO_BOUNDS.sub(_between, text)
     text = _REGION_THEN_CHANCE.sub(r"\1;", text)
     clauses: list[_Clause] = []
+    waiting = 0  # conditions such as "if wet," whose action is still to come
     for piece in few(split(text.removesuffix("."), _SEPARATORS)):
         clause = _clause(piece, places) if len(piece) < _MAX_CLAUSE else None
         if clause is None:
+            _refuse_typos(piece, places)
             if not clauses:
                 return None
             raise RiskSetError(f"{quote(piece)} names no action or observation of this problem")
-        clauses.append(clause)
+        if waiting and clause.action is not None and clause.place is None:
+            clauses[-waiting:] = [replace(clause, place=c.place) for c in clauses[-waiting:]]
+        else:
+            clauses.append(clause)
+        opens = waiting or re.match(r"(?i)(?:if|when) ", piece)
+        waiting = waiting + 1 if opens and clause == _Clause(place=clause.place) else 0
     bare = all(c.action is None and c.place and c.place.form == "label" for c in clauses)
     if bare and not any(clause.chance for clause in clauses):
         return None  # more likely a list of actions gone wrong than a region without braces
@@ -69,10 +79,22 @@ def region(members: set[Any], places: Places) -> Draft:
     return _draft(_completed([_Clause(place=places.of(list(members)))], places), places)
 
 
+def _refuse_typos(text: str, places: Places) -> None:
+    names = places.names[:1000]
+    known = {word for name in names for word in fold(name).split()}
+    for word in re.findall(r"[^\W\d]{3,40}", fold(text))[:8]:
+        if word not in known and (near := get_close_matches(word, names, 1, 0.75)):
+            raise unknown(
+                "action" if near[0] in places.problem.actions else "observation", word, near
+            )
+
+
 def _between(match: re.Match[str]) -> str:
     """Two bounds joined by "and" are one range, unless they are two tails."""
     name, above, low, below, high = match.groups()
-    if number(low).value > number(high).value:
+    if above in "<≤":
+        above, low, below, high = below, high, above, low
+    if above in "<≤" or below in ">≥" or number(low).value > number(high).value:
         return match[0]
     return f"{low} {'<' if above == '>' else '≤'} {name} {below} {high}"
 
@@ -137,7 +159,7 @@ def _completed(clauses: list[_Clause], places: Places) -> list[_Clause]:
         elif clause.place is _ELSEWHERE and clause.chance is None:
             raise RiskSetError("it does not say what to do otherwise")
         if action is None:
-            raise RiskSetError("a region stands for a rule only when there are two actions")
+            raise RiskSetError("it does not say which action to take")
         if (
             clause.place is None
             and later is None

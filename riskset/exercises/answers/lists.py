@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from riskset.errors import RiskSetError, quote
+from riskset.errors import RiskSetError, quote, unknown
 from riskset.exercises.answers.numerals import ONE, ZERO, Typed, closed_up, maybe_number, number
+from riskset.exercises.answers.places import words_as_signs
 from riskset.exercises.answers.text import contents, says_none, split, tidy, unquote, unwrap
 from riskset.problem.labels import Labels, fold
 
 _FIRM = r"[;|&\n]"
+_COMPARES = "<=|>=|=<|[<>≤≥⩽⩾]"
+_CHANCE_OF = re.compile(r"(?:p|pr|prob|π|pi) ?\((.*)\)", re.IGNORECASE)
 _YES = re.compile(r"(yes|y|true|1|(it is |it's )?admissible)\b(?!.*\b(not|no|inadmissible)\b)")
 _NO = re.compile(r"(no|n|false|0|(it is |it's )?(not admissible|inadmissible|dominated))\b")
 
@@ -37,12 +40,27 @@ def entries(raw: Any, size: int) -> list[Any]:
 
 def mentioned(labels: Labels, text: str) -> int | None:
     """The label in "oil", "θ = oil", "P(oil | no)" or "R(d4, oil)"."""
-    if (index := labels.find(unquote(text))) is not None:
+    if (index := _find(labels, unquote(text))) is not None:
         return index
     inside = re.fullmatch(r"[^()]*\((.*)\)", text.strip())
     pieces = (inside[1] if inside else text).partition("|")[0].split(",")
-    found = {labels.find(piece.rpartition("=")[2]) for piece in pieces} - {None}
+    found = {_find(labels, piece.rpartition("=")[2]) for piece in pieces} - {None}
     return found.pop() if len(found) == 1 else None
+
+
+def _find(labels: Labels, name: str) -> int | None:
+    """θ1 may be typed as theta1 or θ_1, and its probability as π1; that of oil, as p_oil."""
+    greek = re.sub(r"^(?:\\?theta|θ|p|π)_?(?=\d)", "θ", fold(name))
+    found = map(labels.find, (name, greek, re.sub("^[pπ]_", "", greek)))
+    return next((index for index in found if index is not None), None)
+
+
+def _subject(labels: Labels, name: str) -> int | None:
+    """As ``mentioned``, where the name alone says whose probability a number is."""
+    index = mentioned(labels, name)
+    if index is None and (chance := _CHANCE_OF.fullmatch(name)):
+        raise unknown(labels.kind, chance[1].partition("|")[0].strip(), labels)
+    return index
 
 
 def _by_label(items: list[Any], labels: Labels) -> dict[int, Any] | None:
@@ -54,7 +72,8 @@ def _by_label(items: list[Any], labels: Labels) -> dict[int, Any] | None:
         name, *rest = split(item, "[:=≈]") or [item]
         if not rest and maybe_number(item) is None:
             name, *rest = item.rsplit(" ", 1)
-        if rest and (index := mentioned(labels, name)) is not None:
+        find = _subject if len(items) == 1 else mentioned
+        if rest and (index := find(labels, name)) is not None:
             named[index] = "=".join(rest)
     if named and len(named) < len(items):
         raise RiskSetError(f"name each {labels.kind} once, or none of them")
@@ -99,18 +118,38 @@ def interval(raw: Any) -> list[Typed]:
     """
     if says_none(raw):
         return []
-    ends = (
-        _ends(closed_up(tidy(raw))) if isinstance(raw, str) else list(map(number, entries(raw, 2)))
-    )
+    if isinstance(raw, str):
+        ends = _ends(words_as_signs(closed_up(tidy(raw))))
+    else:
+        ends = list(map(number, entries(raw, 2)))
     if len(ends) > 2:
         raise RiskSetError(f"an interval has two ends, not {len(ends)}")
     return sorted([ends[0], ends[-1]], key=lambda end: end.value)
 
 
+def state_of_interval(raw: Any, states: Labels) -> int | None:
+    """The state that a range such as "0.1 < P(dry) < 0.8" names, if it names one."""
+    text = words_as_signs(tidy(raw)) if isinstance(raw, str) else ""
+    names = split(text, rf"{_COMPARES}|[=:∈;&]|, |\b(?:for|if|when|is|in|from|between|and)\b")
+    if any(re.match(r"\(?1 ?[-−] ?[^\W\d]", name) for name in names):
+        raise RiskSetError("it must give the range of one probability, not of 1 minus it")
+    found = {_subject(states, name) for name in names if name[0].isalpha()} - {None}
+    if len(found) > 1:
+        raise RiskSetError("it must give the range for one state only")
+    return found.pop() if found else None
+
+
 def _ends(text: str) -> list[Typed]:
     if fold(text) in ("all", "any", "always", "all priors", "every prior"):
         return [ZERO, ONE]
-    sides = split(text, "<=|>=|=<|[<>≤≥⩽⩾]")
+    bounds = split(text, r",? and |, |[;&]")
+    if len(bounds) == 2 and all(re.search(_COMPARES, bound) for bound in bounds):
+        lows, highs = zip(*map(interval, bounds), strict=True)
+        low, high = max(lows, key=lambda end: end.value), min(highs, key=lambda end: end.value)
+        if low.value > high.value:
+            raise RiskSetError("no probability meets both bounds")
+        return [low, high]
+    sides = split(f"p {text}" if re.match(_COMPARES, text) else text, _COMPARES)
     if len(sides) == 3:
         return [number(sides[0]), number(sides[2])]
     if len(sides) == 2:

@@ -13,7 +13,7 @@ import numpy as np
 from riskset.errors import LimitError, RiskSetError, quote
 from riskset.exercises.answers.text import split, tidy, unquote, unwrap
 from riskset.files.sheet import Numbers
-from riskset.numbers.arrays import public
+from riskset.numbers.arrays import Number, public
 from riskset.numbers.reading import MAX_DIGITS, entry, parse, simple_value
 
 _DECIMAL = r"(?:\d++(?:[.,]\d++)?|\.\d++)(?:[eE][-+−]?\d++)?"
@@ -22,14 +22,16 @@ NUMBER = rf"[-+−]?{_DECIMAL}(?: ?[/⁄] ?{_DECIMAL})?(?: ?%)?"
 _PRINTED_FLOAT = 15  # digits from which the last ones are a computer's rounding error
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _PLAIN = re.compile(r"[-0-9./]{1,40}")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+_ROUGHLY = re.compile(r"^(?:about|around|roughly|approx(?:imately|\.)?) |(?<=\d) ?\.{2,3}$")
 _DIGITS = re.compile(r"[-+]? ?(\d*)\.?(\d*)(?:e([-+]?\d+))? ?(%?)")
 
 
 @dataclass(frozen=True)
 class Typed:
     """``unit`` is the place of the last digit shown, and 0 for a fraction. ``other`` is a second
-    way to read the same text: 1,200 may be 1200 or 1.2. A weight that was left ``implied``, as
-    the rest of 1, has no digits of its own."""
+    way to read the same text: 1,200 or 1.200 may be 1200 or 1.2. A weight that was left
+    ``implied``, as the rest of 1, has no digits of its own."""
 
     value: Fraction
     text: str
@@ -44,6 +46,15 @@ class Typed:
 
     def __hash__(self) -> int:
         return hash(self.text)  # far quicker than a Fraction's
+
+    def nearest(self, target: Number) -> "Typed":
+        """With the reading first that is nearer to the target, by ratio."""
+        if self.other is None:
+            return self
+        own, other = abs(self.value), abs(self.other.value)
+        if (Fraction(target) ** 2 > own * other) != (other > own):
+            return self
+        return replace(self.other, other=replace(self, other=None))
 
     def rest(self) -> "Typed":
         return Typed(1 - self.value, f"1 − {self.text}", implied=True)
@@ -66,10 +77,10 @@ def number(raw: Any) -> Typed:
     if isinstance(raw, str):
         return _single(raw) if _PLAIN.fullmatch(raw) else _chain(raw)
     if isinstance(raw, Decimal) or (isinstance(raw, int) and raw.bit_length() < 300):
-        return _single(str(raw))
+        return replace(_single(str(raw)), other=None)
     value = entry(raw)
     if isinstance(raw, float | np.floating):
-        typed = _single(repr(value))
+        typed = replace(_single(repr(value)), other=None)
         meant = simple_value(value) if typed.digits > 12 else None
         return typed if meant is None else replace(typed, value=Fraction(public(meant)))
     return Typed(Fraction(public(value)), quote(value))
@@ -92,6 +103,8 @@ def _chain(text: str) -> Typed:
             links.append(_single(piece))
         except RiskSetError:
             continue  # a name or some working
+    if sure := next((link for link in links if link.other is None), None):
+        links = [link.nearest(sure.value) for link in links]
     finest = min(links, key=lambda link: link.unit)
     if any(abs(link.value - finest.value) > link.unit for link in links):
         raise RiskSetError(f"the numbers in {quote(text)} are not equal")
@@ -110,18 +123,19 @@ def closed_up(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _single(typed: str) -> Typed:
-    text = closed_up(unwrap(typed)).lower()
+    text = _ROUGHLY.sub("", closed_up(unwrap(typed)).lower())
     if mixed := re.fullmatch(r"(-?)(\d+) (\d+/\d+)", text):
         size = Fraction(public(parse(mixed[2]) + parse(mixed[3])))
         return Typed(-size if mixed[1] else size, typed)
     if "/" in text:
         return Typed(_value(text.replace(",", "."), typed), typed)
-    if _DIGITS.fullmatch(text):
+    if _DIGITS.fullmatch(text) and not _THOUSANDS.fullmatch(text):
         return _decimal(text, typed)
     point, comma = (Numbers((), decimal=mark).plain(text) for mark in ("point", "comma"))
-    if point == comma or "." in text:
+    if point == comma:
         return _decimal(point, typed)
-    return replace(_decimal(comma, typed), other=_decimal(point, typed))
+    usual, other = (point, comma) if "." in text else (comma, point)
+    return replace(_decimal(usual, typed), other=_decimal(other, typed))
 
 
 def _value(text: str, typed: str) -> Fraction:

@@ -12,11 +12,18 @@ from riskset.exercises.answers.numerals import NUMBER, maybe_number, number
 from riskset.exercises.answers.text import split, unquote
 from riskset.exercises.precision import Precision
 from riskset.numbers.arrays import rounded
+from riskset.problem.labels import Labels, fold
 from riskset.problem.problem import Problem
 
 _SIGNS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge, "=": operator.eq}
 _SIGNS["≠"] = operator.ne
 _SPELLINGS = {">=": "≥", "<=": "≤", "=<": "≤", "==": "=", "!=": "≠", "⩾": "≥", "⩽": "≤"}
+_WORDS = {
+    "≥": "at least|(?:greater|more|larger) than or equal to|no less than",
+    "≤": "at most|(?:less|smaller) than or equal to|no more than",
+    ">": "(?:greater|more|larger) than|above|exceeds",
+    "<": "(?:less|fewer|smaller) than|below",
+}
 _NAME = r"\|?[^\W\d][\w ̄]{0,30}?\|?"
 _COMPARISON = re.compile(
     rf"(?:(?P<left>{NUMBER}) ?(?P<before>[<≤>≥]) ?)?(?P<name>{_NAME})?"
@@ -37,6 +44,24 @@ def with_signs(text: str) -> str:
     return re.sub("|".join(_SPELLINGS), lambda sign: _SPELLINGS[sign[0]], text)
 
 
+def words_as_signs(text: str) -> str:
+    """
+    >>> words_as_signs("X is at least 5"), words_as_signs("X is not above 5")
+    ('X ≥ 5', 'X is not above 5')
+    """
+    for sign, words in _WORDS.items() if not re.search(r"(?i)\bis not\b|n't", text) else ():
+        text = re.sub(rf"(?i)(?<!not )(?:\bis )?\b(?:{words}) (?=[-−.\d])", f"{sign} ", text)
+    return text
+
+
+def observation(labels: Labels, name: Any) -> int | None:
+    """Observations that are just 0, 1, … also go by their places, as x1, x2, …"""
+    place = re.fullmatch(r"x_?([1-9]\d{0,8})", fold(name)) if isinstance(name, str) else None
+    if place and labels.values == range(len(labels)):
+        return labels.find(int(place[1]) - 1)
+    return labels.find(name)
+
+
 @dataclass(frozen=True)
 class Places:
     """On a number line, a threshold that is a rounding of one of the ``cuts`` stands for it."""
@@ -55,8 +80,8 @@ class Places:
             return self._set(members[1])
         if text[:1] == "(" and text[-1:] == ")" and "(" not in text[1:]:
             return self.read(text[1:-1])
-        named = re.fullmatch(rf"{_NAME} ?(?:=| is ) ?(.+)|x ?(\d+)", text, re.IGNORECASE)
-        if named and named[1] and (index := self._label(unquote(named[1]))) is not None:
+        named = re.fullmatch(rf"{_NAME} ?(?:=| is ) ?(.+)", text, re.IGNORECASE)
+        if named and (index := self._label(unquote(named[1]))) is not None:
             return Place(lambda x: x == index, "point")
         return self._comparison(text)
 
@@ -74,7 +99,9 @@ class Places:
         return Place(lambda x: x in chosen or any(place.holds(x) for place in ranges))
 
     def _label(self, text: Any) -> int | None:
-        return None if self.problem.on_line else self.problem.setting.space.labels.find(text)
+        return (
+            None if self.problem.on_line else observation(self.problem.setting.space.labels, text)
+        )
 
     def _set(self, inside: str) -> Place:
         inside = re.sub(rf"^{_NAME} ?[:|] ?(?=.*[<≤>≥=])", "", inside.strip())
@@ -113,6 +140,18 @@ class Places:
             return typed.value
         near = (cut for cut in self.cuts if self.precision.covers(typed, cut))
         return next(near, rounded(typed.value))
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The labels of actions and observations that are text."""
+        seen = () if self.problem.on_line else self.problem.observations
+        return [label for label in (*self.problem.actions, *seen) if isinstance(label, str)]
+
+    def signed(self, text: str) -> str:
+        """With signs for comparisons, unless the words belong to a label such as "above 50"."""
+        signed = words_as_signs(text)
+        in_label = signed != text and any(words_as_signs(name) != name for name in self.names)
+        return with_signs(text if in_label else signed)
 
     @cached_property
     def _values(self) -> list[Any]:

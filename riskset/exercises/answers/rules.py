@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, TypeAlias
 
 from riskset.errors import RiskSetError, quote, unknown
-from riskset.exercises.answers import clauses
+from riskset.exercises.answers import clauses, critical
 from riskset.exercises.answers.draft import Draft
 from riskset.exercises.answers.lists import entries, splittings, vector
 from riskset.exercises.answers.numerals import NUMBER, Typed, closed_up, maybe_number, number
@@ -32,6 +33,7 @@ from riskset.problem.rules import Rule
 Reader: TypeAlias = Callable[[], Draft | None]
 _NUMBERED = re.compile(r"(?:rule )?\\?(?:d|δ|delta|rule) ?_? ?\{?(\d+)\}?")
 _WEIGHT = rf"\(? ?(?:{NUMBER}|[¼-¾⅐-⅞]) ?\)?"
+_OTHERWISE = re.compile(r"^(?:otherwise|else),? (.+)|(.+) otherwise$", re.IGNORECASE)
 _TERMS = (
     re.compile(rf"(?P<weight>{_WEIGHT}) ?(?:[*×·⋅]|x |of |on )? ?(?P<rule>.+)"),
     re.compile(r"(?P<weight>[\d./]++)(?P<rule>[eE].*)"),  # 0.5e1, where e1 is a name
@@ -54,6 +56,20 @@ class RuleReader:
         >>> RuleReader(oil, Precision()).read("25% δ₄ + 0,75*(1, 2)").rule.label
         '1/4 d4 + 3/4 d6'
         """
+        if isinstance(raw, str):
+            raw = critical.spelled_out(raw, self.problem)
+        return self._read(self._by_number(raw))
+
+    def _by_number(self, raw: Any) -> Any:
+        """6 is d6, unless a number could be an action, or an observation at which to reject."""
+        text = unwrap(raw) if isinstance(raw, str) else quote(raw) if type(raw) is int else ""
+        if not re.fullmatch(r"[0-9]{1,13}", text) or self.problem.on_line or self._named(text):
+            return raw
+        regions = self.problem.has_data and self.setting.game.k == 2
+        labels = (*self.problem.actions, *(self.problem.observations if regions else ()))
+        return raw if any(map(maybe_number, labels)) else f"d{text}"
+
+    def _read(self, raw: Any) -> Draft:
         if isinstance(raw, Rule) or callable(raw):
             return Draft.of(self.problem.rule(raw))
         return self._checked(self._text(raw) if isinstance(raw, str) else self._data(raw))
@@ -68,7 +84,7 @@ class RuleReader:
         distinct = {
             repr(item) if isinstance(item, str) else i: item for i, item in enumerate(items)
         }
-        rules = [self.part(item) for item in distinct.values()]
+        rules = [self.part(self._by_number(item)) for item in distinct.values()]
         if any(rule.randomized for rule in rules):
             raise RiskSetError("the set is of non-random rules, so it holds no mixtures")
         return rules
@@ -76,7 +92,7 @@ class RuleReader:
     def part(self, raw: Any) -> Rule:
         """A rule that is not written as a mixture."""
         if not isinstance(raw, str):
-            return self.read(raw).rule
+            return self._read(raw).rule
         return self._checked(first_reading(self._simple(raw), f"{quote(raw)} is not a rule")).rule
 
     def _checked(self, draft: Draft) -> Draft:
@@ -161,9 +177,12 @@ class RuleReader:
 
     def _mixed(self, text: str) -> Draft | None:
         text = unwrap(text)
+        if shared := re.fullmatch(r"(\(.*\)) ?/ ?([1-9][0-9]{0,40})", text):
+            return self._divided(shared[1], int(shared[2]))
         for separator in (r"(?<!\de)\+", r"[;\n]|,? and |,(?!\d)"):
             pieces = few(split(text, separator))
-            splits = [list(self._terms(piece)) for piece in pieces]
+            rest = _OTHERWISE.match(pieces[-1]) if len(pieces) > 1 else None
+            splits = [list(self._terms(piece)) for piece in (pieces[:-1] if rest else pieces)]
             if (
                 not pieces
                 or not all(splits)
@@ -172,11 +191,23 @@ class RuleReader:
                 continue
             # Unless it is plainly a sum, text that only looks like a mixture is another reader's.
             try:
-                return self._mixture([self._term(ways) for ways in splits])
+                terms = [self._term(ways) for ways in splits]
+                if rest:
+                    left = Typed(sum((w.value for w, _ in terms), Fraction(0)), "the others").rest()
+                    terms.append((left, self._term([("1", rest[1] or rest[2])])[1]))
+                return self._mixture(terms)
             except RiskSetError:
                 if len(pieces) > 1 and "+" in separator:
                     raise
         return None
+
+    def _divided(self, text: str, total: int) -> Draft:
+        """Weights over one denominator, as in (7 d5 + d6)/8."""
+        pieces = few(split(unwrap(text), r"\+"))
+        terms = [self._term([*self._terms(piece), ("1", piece)]) for piece in pieces]
+        if not terms:
+            raise RiskSetError("the brackets are empty")
+        return self._mixture([(Typed(w.value / total, f"{w.text}/{total}"), r) for w, r in terms])
 
     def _terms(self, text: str) -> Iterator[tuple[str, str]]:
         """The ways to read a term as a weight and a rule."""

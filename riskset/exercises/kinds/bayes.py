@@ -1,25 +1,27 @@
 """Posteriors, Bayes rules and Bayes risks."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
-from riskset.errors import RiskSetError
+from riskset.errors import LimitError, RiskSetError, quote
 from riskset.exercises import steps
 from riskset.exercises.answers.draft import Draft
-from riskset.exercises.answers.numerals import Typed
+from riskset.exercises.answers.numerals import Typed, maybe_number
+from riskset.exercises.answers.places import observation
 from riskset.exercises.kinds.numeric import NumberQuestion, VectorQuestion, to_places
 from riskset.exercises.kinds.optimal import RuleQuestion
-from riskset.exercises.kinds.risks import require_listed
 from riskset.exercises.question import Question
 from riskset.exercises.steps import Step
 from riskset.exercises.wording import Words, amount, described, named, products
-from riskset.numbers.arrays import Array, Number
+from riskset.numbers.arrays import Array, Number, rounded
 from riskset.numbers.printing import brief, fraction, plain, vector
 from riskset.problem.bayes import Bayes
 from riskset.problem.rules import Rule
+from riskset.problem.spaces import Line
 
 ROUNDED_EARLY = "The posterior was rounded too early: keep fractions until the last step."
 
@@ -86,7 +88,6 @@ class Posterior(WithPrior, VectorQuestion):
 
     @cached_property
     def key(self) -> tuple[Number, ...]:
-        require_listed(self.problem)
         if not self.problem.has_data:
             raise RiskSetError("a posterior needs data, and this problem has no likelihood")
         if not sum(self._joint):
@@ -97,11 +98,45 @@ class Posterior(WithPrior, VectorQuestion):
 
     @property
     def _seen(self) -> str:
-        return self.words.observation(self.options.observation)
+        x = self.options.observation
+        return f"X = {brief(x)}" if self.problem.on_line else self.words.observation(x)
+
+    @cached_property
+    def _model(self) -> Any:
+        """The distributions, if the data come from them."""
+        space = self.problem.setting.space
+        if isinstance(space, Line) and not hasattr(space.source, "log_density"):
+            raise RiskSetError("a posterior needs a table or distributions, not scores")
+        return space.source if isinstance(space, Line) else None
 
     @cached_property
     def _chances(self) -> list[Number]:
-        return list(self.problem.likelihood[:, self.options.observation])
+        x, source = self.options.observation, self._model
+        if source is None:
+            return list(self.problem.likelihood[:, x])
+        logs = np.array([source.log_density(model, rounded(x)) for model in source.models])
+        if -np.inf < logs.max() < -600:
+            raise LimitError(f"{self._seen} is too far out in the tails to work with")
+        return list(np.exp(logs).tolist())
+
+    def read(self, raw: Any) -> list[Typed]:
+        for given in re.findall(r"\(([^()|]*\|[^()|]*)\)", str(raw)):
+            if self._is_another(name := given.partition("|")[2].rpartition("=")[2].strip()):
+                raise RiskSetError(f"it is conditional on {quote(name)}, not on {self._seen}")
+        return super().read(raw)
+
+    def _is_another(self, name: str) -> bool:
+        """Whether a condition is neither what was seen nor a mere symbol for it."""
+        x, setting = self.options.observation, self.problem.setting
+        if not self.problem.on_line and (at := observation(setting.space.labels, name)) is not None:
+            return bool(at != x)
+        if typed := maybe_number(name):
+            return not (self.problem.on_line and self.precision.covers(typed, x))
+        return setting.states.find(name) is not None
+
+    @cached_property
+    def _prior(self) -> Sequence[Number]:
+        return self.options.prior if self.problem.exact else list(map(float, self.options.prior))
 
     @cached_property
     def _joint(self) -> list[Number]:
@@ -132,11 +167,12 @@ class Posterior(WithPrior, VectorQuestion):
                 yield _normalised(joints), early
 
     def _marginal(self) -> str:
-        pairs = zip(self.options.prior, self._chances, strict=True)
-        return f"P({self._seen}) = {products(pairs, sum(self._joint))}"
+        pairs = zip(self._prior, self._chances, strict=True)
+        letter = "P" if self._model is None or self._model.whole else "f"  # a density
+        return f"{letter}({self._seen}) = {products(pairs, sum(self._joint))}"
 
     def _entry(self, state: int) -> str:
-        prior, chance = self.options.prior[state], self._chances[state]
+        prior, chance = self._prior[state], self._chances[state]
         return (
             f"P({self.words.states[state]} | {self._seen}) = ({brief(prior)} × {brief(chance)}) / "
             f"{_grouped(sum(self._joint))} = {amount(self.key[state])}"

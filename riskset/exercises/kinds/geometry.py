@@ -78,7 +78,7 @@ class Vertices(Question[Points]):
 
         def by_rule() -> Points:
             rules = RuleReader(self.problem, self.precision).members(raw)
-            if isinstance(raw, str) and not any(map(str.isalpha, raw)):
+            if not any(map(str.isalpha, str(raw))):
                 raise RiskSetError("numbers alone are coordinates")
             return [[number(self.words.shown(risk)) for risk in rule.risk] for rule in rules]
 
@@ -126,6 +126,8 @@ class Vertices(Question[Points]):
         extra, missing = self._compare(reading)
         if not extra and not missing:
             return right()
+        sizes = [max(map(abs, column)) for column in zip(*self.key, strict=True)]
+        extra = [list(map(Typed.nearest, point, sizes)) for point in extra]
         said = [self.confusion(reading)]
         if self.accepts([point[::-1] for point in reading]):
             said = [f"The states are swapped: the order is {self.words.order}."]

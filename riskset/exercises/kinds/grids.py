@@ -24,9 +24,11 @@ from riskset.problem.labels import Labels
 from riskset.problem.problem import Problem
 from riskset.problem.rules import Rule
 from riskset.reports import tables
+from riskset.reports.document import Blank, Block, Grid, Paragraph
 
 MAX_TABLE_CELLS = 5_000
 _CELLS_EXPLAINED = 3
+_GAP = "." * 12
 
 
 class _TableQuestion(Question[list[Cells]]):
@@ -56,6 +58,16 @@ class _TableQuestion(Question[list[Cells]]):
     @property
     def answer(self) -> list[list[str]]:
         return [list(map(self.precision.write, row)) for row in self.key]
+
+    def on_paper(self, text: str) -> Iterator[Block]:
+        rows, columns = self.axes
+        yield Paragraph(f"{text} Fill in the table; numbers must be {accuracy(self.precision)}.")
+        if len(rows.names) > steps.MAX_ROWS:
+            yield Blank("Answer:", 6)
+            return
+        width = len(columns.names)
+        blanks = [[name, *[_GAP] * width] for name in rows.names]
+        yield Grid([f"{rows.kind} \\ {columns.kind}", *columns.names], blanks, "l" + "r" * width)
 
     def _axis(self, labels: Labels) -> Axis:
         def find(name: Any) -> int | None:

@@ -63,6 +63,7 @@ def _finding(words: Words, result: Minimax) -> Iterator[str]:
         (a, b), (c, d) = risks
         names = [words.states[state] for state in binding]
         if a - b != c - d:
+            yield _why_these(words, first, second)
             yield (
                 f"Give weight w to {named(first)} and the rest to {named(second)}, so that the "
                 f"{words.risk} is the same in states {joined(names)}:"
@@ -77,6 +78,16 @@ def _finding(words: Words, result: Minimax) -> Iterator[str]:
             f"in states {joined(words.states[state] for state in binding)}. With weights that add "
             f"up to 1, these equations are met by {named(rule)}."
         )
+
+
+def _why_these(words: Words, first: Rule, second: Rule) -> str:
+    pair = joined(f"{named(rule)} at {words.point(rule.risk)}" for rule in (first, second))
+    if len(words.states) > 2:
+        return f"The rules {pair} are both Bayes for the prior found below, so mix them."
+    return (
+        f"The diagonal, where the {words.risk} is the same in both states, crosses the "
+        f"{words.boundary} boundary of the {words.set} on the edge that joins {pair}, so mix these."
+    )
 
 
 def _proof(words: Words, result: Minimax) -> Iterator[str | Block]:

@@ -78,6 +78,7 @@ class NumberQuestion(Question[Typed]):
         return self.precision.covers(reading, self.key)
 
     def judge(self, reading: Typed) -> Verdict:
+        reading = reading.nearest(self.key)
         if self.accepts(reading):
             return right("" if reading.value == self.key else self.conclusion)
         known = (said for value, said in self._mistakes if self.precision.covers(reading, value))
@@ -86,7 +87,7 @@ class NumberQuestion(Question[Typed]):
             or next(known, "")
             or slip(reading, self.key, self.precision)
             or f"The {self.name} is {'smaller' if reading.value > self.key else 'larger'} "
-            f"than {plain(reading.text)}."
+            f"than {amount(reading.value) if reading.other else plain(reading.text)}."
         )
         return wrong(diagnosis, f"{self.evidence(reading)} {self.conclusion}")
 
@@ -120,8 +121,11 @@ class VectorQuestion(Question[list[Typed]]):
     def accepts(self, reading: list[Typed]) -> bool:
         return self.precision.covers_all(reading, self.key)
 
+    def meant(self, reading: list[Typed]) -> list[Typed]:
+        return list(map(Typed.nearest, reading, self.key))
+
     def judge(self, reading: list[Typed]) -> Verdict:
-        covers = self.precision.covers
+        covers, reading = self.precision.covers, self.meant(reading)
         misses = [s for s, typed in enumerate(reading) if not covers(typed, self.key[s])]
         if not misses:
             exact = [typed.value for typed in reading] == list(self.key)

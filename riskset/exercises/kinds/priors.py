@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from riskset.exercises import steps
-from riskset.exercises.answers.lists import interval, vector
+from riskset.exercises.answers.lists import interval, state_of_interval, vector
 from riskset.exercises.answers.numerals import Typed
 from riskset.exercises.kinds.bayes import better_action
 from riskset.exercises.kinds.minimax import WithMinimax, balance
@@ -92,7 +92,12 @@ class LeastFavourablePrior(WithMinimax):
         )
 
 
-class PriorRange(Question[list[Typed]]):
+class _Range(NamedTuple):
+    ends: list[Typed]
+    state: int | None  # if the answer names one
+
+
+class PriorRange(Question[_Range]):
     """With more than two states, the range of one probability over all the priors that serve."""
 
     takes = ("rule", "state")
@@ -138,28 +143,35 @@ class PriorRange(Question[list[Typed]]):
         span = f"= {low} only" if low == high else f"from {low} to {high}"
         return f"The rule {named(self.rule)} is Bayes for {self._chance} {span}."
 
-    def read(self, raw: Any) -> list[Typed]:
-        return interval(raw)
+    def read(self, raw: Any) -> _Range:
+        return _Range(interval(raw), state_of_interval(raw, self.problem.setting.states))
 
-    def accepts(self, reading: list[Typed]) -> bool:
-        return len(reading) == len(self.key) and self.precision.covers_all(reading, self.key)
+    def accepts(self, reading: _Range) -> bool:
+        ends = reading.ends
+        return len(ends) == len(self.key) and self.precision.covers_all(ends, self.key)
+
+    @cached_property
+    def _other(self) -> "PriorRange":
+        return self.variant(state=1 - self.options.state)
 
     def lookalikes(self) -> Iterator[tuple[Question[Any], str]]:
         if len(self.words.states) == 2:
-            other = self.variant(state=1 - self.options.state)
-            yield (
-                other,
-                f"That is the range of {other._chance}, and the question asks for {self._chance}.",
-            )
+            yield self._other, f"That is the range of {self._other._chance}, not of {self._chance}."
         yield from super().lookalikes()
 
-    def judge(self, reading: list[Typed]) -> Verdict:
+    def judge(self, reading: _Range) -> Verdict:
+        """With two states, the range of either probability settles the other's."""
+        ends = reading.ends
+        if reading.state not in (None, self.options.state):
+            if len(self.words.states) == 2:
+                return self._other.judge(reading)
+            return wrong(f"The question asks for the range of {self._chance}.", self.conclusion)
         if self.accepts(reading):
-            return right("" if [end.value for end in reading] == self.key else self.conclusion)
-        if not reading:
+            return right("" if [end.value for end in ends] == self.key else self.conclusion)
+        if not ends:
             return wrong("There is a prior for which this rule is Bayes.", self.conclusion)
-        diagnosis, evidence = "This rule is not Bayes there.", self._beaten(reading[0].value)
-        for side, typed, end in zip(("lower", "upper"), reading, self.key, strict=False):
+        diagnosis, evidence = "This rule is not Bayes there.", self._beaten(ends[0].value)
+        for side, typed, end in zip(("lower", "upper"), ends, self.key, strict=False):
             if not self.precision.covers(typed, end):
                 too = "high" if typed.value > end else "low"
                 diagnosis = f"The {side} end is too {too}. {slip(typed, end, self.precision)}"
@@ -173,7 +185,8 @@ class PriorRange(Question[list[Typed]]):
             return ""
         prior = [chance, 1 - chance][:: -1 if self.options.state else 1]
         fault = better_action(self.words, self.problem.bayes(prior), self.rule)
-        return f"Try {self._chance} = {brief(chance)}. {' '.join(fault)}"
+        point = f"{self._chance} = {brief(chance)}"
+        return f"Your range includes {point}, where the rule fails. {' '.join(fault)}"
 
     def _tie(self, end: Number) -> str:
         """The equation that fixes an end of the range, with two states."""

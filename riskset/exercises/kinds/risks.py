@@ -1,13 +1,15 @@
 """The number of rules, and the risk of one."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from riskset.errors import LimitError, RiskSetError
 from riskset.exercises import steps
-from riskset.exercises.answers.numerals import Typed
+from riskset.exercises.answers.numerals import Typed, closed_up, number
 from riskset.exercises.kinds.numeric import NumberQuestion, VectorQuestion
 from riskset.exercises.question import Verdict
 from riskset.exercises.steps import Step
@@ -39,6 +41,13 @@ class CountRules(NumberQuestion):
     @property
     def answer(self) -> str:
         return str(self.key)
+
+    def read(self, raw: Any) -> Typed:
+        if not isinstance(raw, str):
+            return number(raw)
+        text = re.sub(r"(?i) (?:non-?random |decision )*rules?\.?$", "", " ".join(raw.split()))
+        power = re.fullmatch(r"(\d{1,4}) ?(?:\^|\*\*) ?\{?(\d{1,4})\}?", closed_up(text))
+        return Typed(Fraction(int(power[1]) ** int(power[2])), text) if power else number(text)
 
     def accepts(self, reading: Typed) -> bool:
         return self.key in (reading.value, reading.other and reading.other.value)
@@ -87,7 +96,7 @@ class Risk(VectorQuestion):
         return self.words.risk_sum(self.rule, state)
 
     def judge(self, reading: list[Typed]) -> Verdict:
-        point = [typed.value for typed in reading]
+        point = [typed.value for typed in self.meant(reading)]
         return replace(super().judge(reading), marks={"your point": point})
 
     def steps(self) -> Iterator[Step]:
