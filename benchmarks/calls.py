@@ -56,7 +56,7 @@ CALLS = {
     "`admissibility`, admissible": (lambda p: p.admissibility(bayes_rule(p)), 5, 4, 10**5, 5_000),
     "`admissibility`, dominated": (lambda p: p.admissibility(alternating(p)), 5, 4, 10**5, 5_000),
     "`bayes_priors`": (lambda p: p.bayes_priors(bayes_rule(p)).vertices, 3, 3, 10**5, 5_000),
-    "`admissible_rules`, two states": (lambda p: p.admissible_rules(), 2, 2, 5_000, 5_000),
+    "`admissible_rules`, two states": (lambda p: p.admissible_rules(), 2, 2, 5_000, 1_000),
     "`admissible_rules`": (lambda p: p.admissible_rules(), 3, 2, 100, 100),
     "`vertices`, two states": (lambda p: p.risk_set().vertices, 2, 3, 10**5, 10_000),
     "`vertices`": (lambda p: p.risk_set().vertices, 3, 2, 60, 60),

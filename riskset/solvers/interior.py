@@ -70,15 +70,18 @@ class _Path:
         rests = 1 / (1 + self._per_observation(odds))
         primal = np.concatenate([odds * rests[self.owner], rests, slack])
         scale, first_gap, count = primal / dual, primal @ dual, len(rests) + len(prices) - 1
+        left = 1.0
         for _ in range(30):
             primal, dual = self._step(primal, dual)
+            before = left
             left, growth = primal @ dual / first_gap, primal / (dual * scale)
             if not left < 2:
                 return None
             # Basic variables outgrow their partners. Stop once a basis's worth stand clear.
             if left < 1e-3:
                 last_out, last_in = np.partition(growth, [-count - 1, -count])[[-count - 1, -count]]
-                if left < 1e-9 or last_in > 300 * last_out:
+                stalled = before < 1e-5 and left > 0.7 * before  # at the limit of precision
+                if stalled or left < 1e-9 or last_in > 300 * last_out:
                     return self._basis(primal * (growth >= last_in), dual[self.rows])
         return None
 
