@@ -67,7 +67,7 @@ CALLS = {
 }
 
 
-def on_tables(random, only=""):
+def on_tables(random):
     header(
         "Every call",
         "Call",
@@ -78,8 +78,6 @@ def on_tables(random, only=""):
         "Ten times as large",
     )
     for name, (call, m, k, *largest) in CALLS.items():
-        if only not in name:
-            continue
         for kind, make, n in zip(
             ("float", "exact"), (float_tables, exact_tables), largest, strict=True
         ):
@@ -115,5 +113,6 @@ def models_and_files(random):
 
 def main(seed=0):
     random = np.random.default_rng(seed)
+    picture(Problem(np.eye(2)))  # imports are timed in peers.py, not here
     on_tables(random)
     models_and_files(random)

@@ -106,8 +106,8 @@ def _cells(game: Game, solid: bool) -> Iterator[tuple[Array, dict[int, list[int]
                 return None
         return part if part is not None and part.has_positive_point() else None
 
-    # A random order halves the cells more evenly than sorted likelihood ratios would.
-    order = np.random.default_rng(0).permutation(game.n)
+    # A scattered order halves the cells more evenly than sorted likelihood ratios would.
+    order = (np.arange(1, game.n + 1) * 0.6180339887 % 1).argsort()
     blank = np.zeros(game.n, np.min_scalar_type(game.k))
     stack: list[tuple[Cone, Array, Array, dict[int, list[int]]]] = [
         (Cone.orthant(game.m), order, blank, {})
