@@ -50,6 +50,7 @@ def faults(result, risk, estimates, due):
 
 
 def main():
+    print("\n### Minimax estimation\n")
     print("| Problem | Minimax risk | Closed form | Relative gap | Atoms | Time |")
     print("|---|--:|--:|--:|--:|--:|")
     found = []

@@ -75,7 +75,7 @@ def check_rows(oil: riskset.Problem) -> Iterator[tuple[str, str]]:
 
 def main() -> None:
     oil = riskset.load(EXERCISE)
-    print("| Job | Time |\n|---|---|")
+    print("\n### Marking\n\n| Job | Time |\n|---|---|")
     for job, taken in (*class_rows(oil), *check_rows(oil)):
         print(f"| {job} | {taken} |")
 
