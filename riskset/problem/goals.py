@@ -21,7 +21,7 @@ from riskset.solvers.uniqueness import Uniqueness, uniqueness
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """No rule of the kind asked for gets below ``bound``. Only randomised ones have an optimum."""
+    """No rule of the kind asked for gets below ``bound``. A search has no ``optimum``."""
 
     rule: Rule
     goal: Goal

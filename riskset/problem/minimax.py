@@ -14,7 +14,6 @@ from riskset.problem.goals import Solution, meet
 from riskset.problem.labels import ByLabel
 from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
-from riskset.problem.spaces import Line
 from riskset.problem.tables import is_list
 from riskset.solvers.cones import prior_corners
 from riskset.solvers.program import Goal
@@ -48,7 +47,7 @@ class Minimax(Shown):
         if self.prior is None:
             return None
         unique, setting = self._solution.uniqueness.weights, self.rule.setting
-        if not unique and isinstance(setting.space, Line) and setting.space.source.resolution:
+        if not unique and setting.continuous:
             # A cut between two cells leaves the prior some play, which continuous data do not.
             corners = prior_corners(setting.game, self.rule.strategy)
             return bool(corners) and bool(np.ptp(corners, axis=0).max() < 1e-4)

@@ -12,7 +12,6 @@ from riskset.numbers.printing import plain, vector
 from riskset.problem.display import Shown, shortened
 from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
-from riskset.problem.spaces import Line
 from riskset.solvers.boundary import Boundary, outline
 from riskset.solvers.cells import vertex_choices
 from riskset.solvers.game import PROOF, Game
@@ -84,7 +83,7 @@ class RiskSet(Shown):
         game = setting.game
         optimum = solve(game, Goal.near(target))
         room = 0 if game.exact else PROOF * game.excess.max() + 1e-15 * np.abs(game.loss).max()
-        if isinstance(setting.space, Line) and setting.space.source.resolution:
+        if setting.continuous:
             room += 1e-6 * game.excess.max()  # a continuous boundary bulges between the cells
         return Rule(setting, optimum.strategy) if optimum.value <= room else None
 

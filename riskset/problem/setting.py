@@ -54,6 +54,11 @@ class Setting:
         """The letter for a rule's result in one state: its risk, or its expected payoff."""
         return "E" if self.quantity == "payoff" else "R"
 
+    @property
+    def continuous(self) -> bool:
+        """Whether the observations are cells that stand in for a continuous number."""
+        return isinstance(self.space, Line) and bool(self.space.source.resolution)
+
     @cached_property
     def naming(self) -> Names:
         return Names(self.game, self.names, None if self.has_data else self.actions)
@@ -76,6 +81,10 @@ class Setting:
         setting = self.matching(loss)
         return replace(setting, game=Game(setting.numbers(loss), setting.game.likelihood))
 
+    def with_data(self, likelihood: Array, space: Space) -> "Setting":
+        """The same losses with other observations, to which the named rules do not apply."""
+        return replace(self, game=Game(self.game.loss, likelihood), space=space, names={})
+
     def of_states(self, states: list[Any]) -> "Setting":
         """The problem in some of its states, on the cells that it has now."""
         rows = [self.states.index(state) for state in states]
@@ -89,7 +98,7 @@ class Setting:
             return self
         likelihood = space.source.measure(space.edges)
         likelihood = likelihood if self.game.exact else to_float(likelihood)
-        return replace(self, game=Game(self.game.loss, likelihood), space=space, names={})
+        return self.with_data(likelihood, space)
 
     def refined(
         self, solve: Callable[["Setting"], tuple[Strategy, T]]

@@ -49,7 +49,7 @@ class Optimum:
             return program, _exact_vertex(program, start)
 
 
-def solve(game: Game, goal: Goal, *, linprog: bool = False, start: Array | None = None) -> Optimum:
+def solve(game: Game, goal: Goal, *, linprog: bool = False) -> Optimum:
     """An optimal rule, which may be inadmissible. The caps must be within reach."""
     program = Program(game, goal, _distinct_actions(game))
     if game.m == 2 and goal.plain and not linprog:
@@ -57,7 +57,7 @@ def solve(game: Game, goal: Goal, *, linprog: bool = False, start: Array | None 
             optimum = _proved(program, *Boundary(game).optimum(goal))
         if optimum is not None:
             return replace(optimum, on_boundary=True)
-    return solve_program(program, linprog=linprog, start=start)
+    return solve_program(program, linprog=linprog)
 
 
 def solve_program(

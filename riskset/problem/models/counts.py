@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations, pairwise
 from typing import Any
 
@@ -161,5 +160,4 @@ def repeated(setting: Setting, n: int) -> Setting:
             logs + np.array([xlogy(counts, row).sum(axis=1) for row in game.likelihood])
         )
         table /= table.sum(axis=1, keepdims=True)
-    space = Counts(setting.space, n, counts)
-    return replace(setting, game=Game(game.loss, table), space=space, names={})
+    return setting.with_data(table, Counts(setting.space, n, counts))

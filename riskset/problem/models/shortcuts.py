@@ -1,6 +1,5 @@
 """Settings for the problems that have a constructor of their own."""
 
-from dataclasses import replace
 from itertools import compress
 from typing import Any
 
@@ -59,8 +58,7 @@ def classifier(
 
 
 def _on(setting: Setting, source: Source) -> Setting:
-    game = Game(setting.game.loss, source.table)
-    return replace(setting, game=game, space=Line(source, source.edges), names={})
+    return setting.with_data(source.table, Line(source, source.edges))
 
 
 def repeated(setting: Setting, n: Any) -> Setting:
