@@ -1,5 +1,6 @@
 """Numbers as text."""
 
+import math
 from collections.abc import Callable, Iterable
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 
@@ -23,8 +24,20 @@ def decimal(value: Scalar, digits: int = 6) -> str:
     if 10**digits <= abs(exact) < 10**15:
         return str(round(exact))
     context = Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX)
-    near = context.divide(int(exact.numerator), int(exact.denominator)).normalize(context)
+    near = _leading(exact, digits).normalize(context)
     return format(near, "f" if -5 <= near.adjusted() < 15 else "e")
+
+
+def _leading(exact: Scalar, digits: int) -> Decimal:
+    """A decimal that rounds to these digits as the fraction does.
+
+    FLINT does the division, since ``Decimal`` takes quadratic time to read a long integer.
+    """
+    size = (exact.numerator.bit_length() - exact.denominator.bit_length()) * math.log10(2)
+    shift = digits + 3 - int(size)
+    scaled = abs(exact) * rational(10) ** shift
+    kept, rest = divmod(scaled.numerator, scaled.denominator)
+    return Decimal(f"{'-' * (exact < 0)}{kept}{int(rest != 0)}e{-shift - 1}")
 
 
 def _fits(value: Scalar) -> bool:

@@ -1,24 +1,35 @@
 """How results show themselves: as lines of text, and as a table in a notebook."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
-from typing import Any
+from itertools import compress, islice
+from typing import Any, TypeVar
 
 from riskset.numbers.printing import both, fraction, plain
 from riskset.problem.labels import ByLabel
 
-_MOST_SHOWN = 30
+T = TypeVar("T")
+MOST_SHOWN = 30
 
 
 def by_label(values: ByLabel[Any]) -> str:
-    pairs = [f"{plain(label)}: {fraction(value)}" for label, value in values.to_dict().items()]
-    return shortened(pairs)
+    """A long vector that is mostly zeros, as a least favourable prior is, shows the rest."""
+
+    def pair(position: int) -> str:
+        return f"{plain(values.label(position))}: {fraction(values[position])}"
+
+    positions = range(len(values))
+    atoms = list(islice(compress(positions, values), MOST_SHOWN + 1))
+    if 0 < len(atoms) <= MOST_SHOWN < len(values):
+        return f"{shortened(atoms, show=pair)}, and 0 elsewhere"
+    return shortened(positions, show=pair)
 
 
-def shortened(parts: Sequence[str], separator: str = ", ") -> str:
-    if len(parts) > _MOST_SHOWN:
-        parts = [*parts[: _MOST_SHOWN - 5], f"... ({len(parts) - _MOST_SHOWN + 5:,} more)"]
-    return separator.join(parts)
+def shortened(parts: Sequence[T], separator: str = ", ", show: Callable[[T], str] = str) -> str:
+    """A list in words, or the start of a long one. Only what is shown is formatted."""
+    count = len(parts) if len(parts) <= MOST_SHOWN else MOST_SHOWN - 5
+    rest = [f"... ({len(parts) - count:,} more)"] if count < len(parts) else []
+    return separator.join([*map(show, parts[:count]), *rest])
 
 
 def html_table(caption: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -1,7 +1,7 @@
 """The names of states, actions and observations."""
 
 import unicodedata
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Self, SupportsIndex, TypeVar, overload
 
@@ -37,13 +37,19 @@ class Labels:
             return
         if isinstance(values, str) or not isinstance(values, Iterable):
             raise RiskSetError(f"{kind}s must be a list of labels, not {quote(values)}")
-        self.values = tuple(v.item() if isinstance(v, np.generic) else v for v in values)
+        self.values = tuple(values.tolist() if hasattr(values, "tolist") else values)
+        if any(issubclass(each, np.generic) for each in set(map(type, self.values))):
+            self.values = tuple(v.item() if isinstance(v, np.generic) else v for v in self.values)
+        if not _can_hash(self.values) or len(set(self.values)) < len(self.values):
+            self._name_the_fault()
+
+    def _name_the_fault(self) -> None:
         seen = set()
         for label in self.values:
             if not _can_hash(label):
-                raise RiskSetError(f"{kind}s: {quote(label)} cannot be a label")
+                raise RiskSetError(f"{self.kind}s: {quote(label)} cannot be a label")
             if label in seen:
-                raise RiskSetError(f"{kind}s: duplicate label {quote(label)}")
+                raise RiskSetError(f"{self.kind}s: duplicate label {quote(label)}")
             seen.add(label)
 
     def __len__(self) -> int:
@@ -57,7 +63,7 @@ class Labels:
 
     @cached_property
     def _exact(self) -> dict[Hashable, int]:
-        return {label: index for index, label in enumerate(self.values)}
+        return dict(zip(self.values, range(len(self)), strict=True))
 
     @cached_property
     def _folded(self) -> dict[str, int | None]:
@@ -81,8 +87,8 @@ class Labels:
             raise unknown(self.kind, label, self.values)
         return index
 
-    def order(self, keys: Iterable[object], what: str) -> list[int]:
-        """Where each label stands among the keys, which must name every label once."""
+    def places(self, keys: Iterable[object], what: str) -> dict[int, int]:
+        """For the index of each label that the keys name, where it stands among them."""
         places: dict[int, int] = {}
         for place, key in enumerate(keys):
             index = self.find(key)
@@ -90,6 +96,13 @@ class Labels:
                 raise RiskSetError(f"{what}: {unknown(self.kind, key, self.values)}")
             if places.setdefault(index, place) != place:
                 raise RiskSetError(f"{what}: duplicate {self.kind} {quote(key)}")
+        return places
+
+    def order(self, keys: Collection[Any], what: str) -> list[int]:
+        """Where each label stands among the keys, which must name every label once."""
+        if len(keys) == len(self) and self._exact.keys() == set(keys):
+            return list(map(dict(zip(keys, range(len(keys)), strict=True)).__getitem__, self))
+        places = self.places(keys, what)
         for index, label in enumerate(self.values):
             if index not in places:
                 raise RiskSetError(f"{what}: nothing is given for {self.kind} {quote(label)}")
@@ -99,6 +112,8 @@ class Labels:
         return ByLabel(values, self)
 
     def numbers(self, array: Array) -> "ByLabel[Any]":
+        if array.dtype.kind == "f":
+            return ByLabel((array + 0.0).tolist(), self)  # no negative zero
         return ByLabel(map(public, array.tolist()), self)
 
 
@@ -129,6 +144,9 @@ class ByLabel(tuple[T, ...]):
     def __getitem__(self, key: Any) -> Any:
         positional = isinstance(key, int | np.integer | slice)
         return super().__getitem__(key if positional else self._labels.index(key))
+
+    def label(self, position: int) -> Any:
+        return self._labels[position]
 
     def to_dict(self) -> dict[Any, T]:
         return dict(zip(self._labels, self, strict=True))

@@ -1,5 +1,6 @@
 """A decision rule, random or not."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -19,6 +20,7 @@ from riskset.solvers.game import Strategy
 
 MAX_MIXTURE_ENTRIES = 50_000_000
 MAX_NUMBERED_RULES = 1_000
+_MOST_RUNS = 200  # of observations with one behaviour; more would not be read
 
 
 class Interval(NamedTuple):
@@ -202,16 +204,17 @@ class Rule(Shown):
         setting, space = self.setting, self.setting.space
         if not setting.has_data:
             return _doing(self._chances(0))
+        runs: Sized = self.intervals if isinstance(space, Line) else self._runs()
+        if len(runs) > _MOST_RUNS:
+            return f"a rule that changes action {len(runs) - 1:,} times over the observations"
         if isinstance(space, Line):
             parts = [
                 (part.probabilities, space.source.range(part.low, part.high))
                 for part in self.intervals
             ]
         else:
-            runs, labels = self._runs(), space.labels
-            if len(runs) > 200:
-                return f"a rule that changes action {len(runs) - 1:,} times over the observations"
-            parts = [(self._chances(start), _span(labels.values[start:end])) for start, end in runs]
+            labels = space.labels.values
+            parts = [(self._chances(low), _span(labels[low:end])) for low, end in self._runs()]
         if len(parts) == 1:
             return f"always {_doing(parts[0][0])}"
         places: dict[str, list[str]] = {}
@@ -228,7 +231,8 @@ class Rule(Shown):
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
         payoff = self.setting.quantity == "payoff"
-        shown = self.setting.states.tag(-risk + 0 if payoff else risk for risk in self.risk)
+        risk = self.setting.game.risk(self.strategy)
+        shown = self.setting.states.numbers(-risk if payoff else risk)
         return "Rule", {"rule": str(self), "expected payoff" if payoff else "risk": shown}
 
     def __repr__(self) -> str:
