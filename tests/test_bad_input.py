@@ -34,7 +34,7 @@ FAULTS = {
     "states must be a list": lambda: Problem(L, states="ab"),
     "2 columns, but needs one for each of the 3 actions": lambda: Problem(L, actions=[1, 2, 3]),
     "either loss or payoff, not both": lambda: Problem(L, payoff=L),
-    "limit is 2,000 states": lambda: Problem(np.zeros((2001, 1))),
+    "past the limit of 2 GB": lambda: Problem(np.broadcast_to(0.5, (10**6, 10**3))),
     "needs the list of actions": lambda: Problem(lambda s, a: 0, P),
     "prior has 3 entries, but there are 2 states": lambda: Problem(L).bayes([0.2, 0.3, 0.5]),
     "prior: the probabilities sum to 1.1": lambda: Problem(L).bayes([0.5, 0.6]),

@@ -11,7 +11,7 @@ import numpy as np
 from flint import fmpq
 
 from riskset.errors import LimitError, RiskSetError, quote
-from riskset.numbers.arrays import Array, Scalar, rational, rounded, to_exact
+from riskset.numbers.arrays import Array, Scalar, rational, to_exact, to_float
 
 MAX_DIGITS = 4000
 MAX_EXPONENT = 4000
@@ -96,6 +96,33 @@ def entry(value: Any) -> Scalar:
     return float(str(value)) if isinstance(value, np.float32 | np.float16) else float(value)
 
 
+def is_small_integers(entries: Array) -> bool:
+    """Whether these are NumPy integers, each of which a float holds exactly."""
+    return (
+        entries.dtype.kind in "iub" and -(2**53) < int(entries.min()) <= int(entries.max()) < 2**53
+    )
+
+
+def checked_at_once(cells: Array) -> Array | None:
+    """The cells as checked entries, or None if ``entry`` has to read them one by one."""
+    if cells.dtype == object and cells.size > MAX_EXACT_FLOAT_CELLS:
+        types = set(map(type, cells.flat))
+        if types == {fmpq}:
+            return cells
+        if not types <= {int, float, np.int64, np.float64}:
+            return None
+        has_floats = bool(types & {float, np.float64})
+        try:
+            cells = cells.astype(float if has_floats else np.int64)
+        except OverflowError:
+            return None
+        if has_floats and types & {int, np.int64} and np.abs(cells).max() >= 2**53:
+            return None
+    with np.errstate(all="ignore"):
+        finite = cells.dtype.kind == "f" and np.isfinite(cells.sum(dtype=float))
+    return cells if finite or cells.dtype.kind in "iub" else None
+
+
 def settle(entries: Array, exact: bool | None) -> Array:
     """Make checked entries all exact or all floats: as told, or exact where that is meant."""
     if entries.dtype.kind == "f" and entries.dtype != np.float64:
@@ -106,7 +133,7 @@ def settle(entries: Array, exact: bool | None) -> Array:
         return meant
     if entries.dtype != object:
         return entries.astype(float, copy=False)
-    floats = np.array([rounded(value) for value in entries.flat]).reshape(entries.shape)
+    floats = to_float(entries)
     if not np.isfinite(floats).all():
         raise RiskSetError("a number is too large for float64; solve with exact=True")
     return floats
@@ -115,6 +142,8 @@ def settle(entries: Array, exact: bool | None) -> Array:
 def _as_meant(entries: Array, force: bool) -> Array | None:
     if entries.dtype.kind == "i":
         return to_exact(entries)
+    if entries.dtype == object and set(map(type, entries.flat)) == {fmpq}:
+        return entries.copy()
     guess = force or entries.size <= MAX_EXACT_FLOAT_CELLS
     values = []
     for value in entries.flat:

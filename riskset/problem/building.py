@@ -7,9 +7,10 @@ import numpy as np
 
 from riskset.errors import LimitError, RiskSetError, quote
 from riskset.numbers.arrays import Array, is_exact, survives_rounding
-from riskset.numbers.reading import settle
+from riskset.numbers.reading import is_small_integers, settle
 from riskset.numbers.tails import as_floats
 from riskset.problem.labels import Labels
+from riskset.problem.memory import FLOAT_BYTES, OBJECT_BYTES, check_memory
 from riskset.problem.orientation import Clue, orient_likelihood, orient_loss, split_prior
 from riskset.problem.probabilities import distributions
 from riskset.problem.setting import Setting
@@ -17,8 +18,6 @@ from riskset.problem.spaces import Line, Source, Space
 from riskset.problem.tables import Table, as_mapping, is_list, read_table
 from riskset.solvers.game import Game
 
-MAX_STATES = 2_000
-MAX_LOSS_CELLS = 4_000_000
 _LARGEST_FLOAT_LOSS = 1e150
 
 
@@ -38,7 +37,7 @@ def build(
     states, actions, observations = (
         given[kind].values if kind in given else None for kind in ("state", "action", "observation")
     )
-    reserved = [*(states or ()), *(actions or ())]
+    reserved = (states or (), actions or ())
     keyed_prior = as_mapping(prior)
     hint = states or (None if keyed_prior is None else list(keyed_prior))
 
@@ -56,14 +55,14 @@ def build(
         if exact:
             raise RiskSetError("scipy.stats distributions give floats, so exact=True cannot be met")
     elif likelihood is not None:
-        chances, found, chance_clues = split_prior(read_table(likelihood, "likelihood"), reserved)
+        chances, found, chance_clues = split_prior(_read(likelihood, "likelihood"), reserved)
         prior = found if prior is None else prior
     elif observations is not None:
         raise RiskSetError("observations are listed, but there is no likelihood")
 
     losses = None
     if not callable(table):
-        losses, found, clues = split_prior(read_table(table, quantity), reserved)
+        losses, found, clues = split_prior(_read(table, quantity), reserved)
         prior = found if prior is None else prior
         losses = orient_loss(losses, clues, hint, actions, models or chances, rows)
         hint = hint or losses.rows
@@ -72,19 +71,16 @@ def build(
 
     state_labels = given.get("state") or _labels("state", 0, losses, chances, models)
     action_labels = given.get("action") or _labels("action", 1, losses)
-    if len(state_labels) > MAX_STATES or len(state_labels) * len(action_labels) > MAX_LOSS_CELLS:
-        raise LimitError(
-            f"{quantity} has {len(state_labels):,} states and {len(action_labels):,} actions; the "
-            f"limit is {MAX_STATES:,} states and {MAX_LOSS_CELLS:,} cells"
-        )
+    _check_size(len(state_labels), len(action_labels), losses, models or chances, exact)
     losses = losses or _tabulated(table, quantity, state_labels, action_labels)
     entries = losses.checked(state_labels, action_labels)
 
-    loss = settle(entries, exact)
-
     # Whole numbers that floats would blur keep the problem exact, whatever the likelihood is.
     def is_delicate() -> bool:
-        return exact is None and is_exact(loss) and not survives_rounding(loss)
+        if exact is not None or is_small_integers(entries):
+            return False
+        loss = settle(entries, exact)
+        return is_exact(loss) and not survives_rounding(loss)
 
     space, probabilities = Space(Labels("observation", range(1))), None
     if models is not None:
@@ -101,8 +97,10 @@ def build(
         if not is_exact(probabilities) and is_delicate():
             probabilities = distributions(cells, True, chances.name, state_labels, space.labels)
 
-    if probabilities is not None and is_exact(probabilities) != is_exact(loss):
-        loss, probabilities = settle(entries, False), as_floats(probabilities)
+    in_floats = probabilities is not None and not is_exact(probabilities)
+    loss = settle(entries, False if in_floats else exact)
+    if probabilities is not None and not in_floats and not is_exact(loss):
+        probabilities = as_floats(probabilities)
     if not is_exact(loss) and np.abs(loss).max() > _LARGEST_FLOAT_LOSS:
         raise LimitError(f"{quantity}: entries past 1e150 need exact=True")
     loss = np.array(-loss if quantity == "payoff" else loss, order="C")
@@ -116,6 +114,30 @@ def build(
         forced=bool(exact),
     )
     return setting, prior
+
+
+def _read(raw: Any, name: str) -> Table:
+    """A table that is too large by itself is refused before any pass over its cells."""
+    table = read_table(raw, name)
+    height, width = table.cells.shape
+    what = f"{table.name}, with {height:,} × {width:,} entries,"
+    check_memory(what, height * width * FLOAT_BYTES, "use fewer rows or columns")
+    return table
+
+
+def _check_size(m: int, k: int, loss: Table | None, data: Table | None, exact: bool | None) -> None:
+    """``loss`` is None for a function. Distributions count their cells once they are cut."""
+    n = 1 if data is None else data.cells.shape[1]
+    kinds = ["O" if loss is None else loss.cells.dtype.kind]
+    kinds += [] if data is None else [data.cells.dtype.kind]
+    in_floats = "f" in kinds if exact is None else not exact
+    sizes = [FLOAT_BYTES if in_floats and kind != "O" else OBJECT_BYTES for kind in kinds]
+    what = f"a problem of {m:,} states and {k:,} actions"
+    check_memory(
+        what if n == 1 else f"{what}, with {n:,} observations,",
+        m * (k * sizes[0] + n * sizes[-1]),
+        "use smaller tables" + (", or arrays of floats" if OBJECT_BYTES in sizes else ""),
+    )
 
 
 def _labels(kind: str, axis: int, *tables: Table | None) -> Labels:
@@ -132,7 +154,9 @@ def _labels(kind: str, axis: int, *tables: Table | None) -> Labels:
 
 
 def _tabulated(function: Callable[..., Any], name: str, states: Labels, actions: Labels) -> Table:
-    return read_table([[function(state, action) for action in actions] for state in states], name)
+    values = (function(state, action) for state in states for action in actions)
+    cells: Array = np.fromiter(values, object)
+    return read_table(Table(name, cells.reshape(len(states), len(actions))), name)
 
 
 def _distribution_list(likelihood: Any) -> Table | None:

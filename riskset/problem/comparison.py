@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from riskset.errors import RiskSetError
-from riskset.numbers.arrays import Array, Number, product, public
+from riskset.numbers.arrays import Array, Number, divided, product, public, whole
 from riskset.numbers.printing import brief, plain
-from riskset.problem.display import Shown
+from riskset.problem.display import Shown, shortened
 from riskset.problem.labels import ByLabel
-from riskset.problem.setting import Setting
+from riskset.problem.setting import Setting, is_uniform
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Comparison(Shown):
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
         return "Best actions by criterion", {
-            each.name: f"{', '.join(map(plain, each.best))} ({brief(each.value)})"
+            each.name: f"{shortened(each.best, show=plain)} ({brief(each.value)})"
             for each in self.criteria
         }
 
@@ -41,20 +41,25 @@ def compare(setting: Setting, prior: Any, optimism: Any) -> Comparison:
     weights = [] if prior is None else [setting.read_prior(prior)]
     setting = setting.matching(weight, *weights)
     game, payoff, hope = setting.game, setting.quantity == "payoff", setting.numbers(weight)[0]
-    best, worst = game.loss.min(axis=0), game.loss.max(axis=0)
+    table, unit = whole(game.loss)  # integers compare far sooner than fractions
+    best, worst = divided(table.min(axis=0), unit), divided(table.max(axis=0), unit)
+    mean = divided(table.sum(axis=0), unit) / game.m
+    regrets = divided((table - table.min(axis=1, keepdims=True)).max(axis=0), unit)
 
     def criterion(name: str, losses: Array, regret: bool = False) -> Criterion:
         show = public if regret else setting.shown
         tied = np.flatnonzero(losses <= losses.min() + game.tie * np.abs(losses).max())
-        scores = setting.actions.tag(map(show, losses))
+        scores = setting.actions.numbers(-losses if payoff and not regret else losses)
         return Criterion(name, scores, tuple(setting.actions[a] for a in tied), show(losses.min()))
 
     criteria = [
         criterion("maximax" if payoff else "minimin", best),
         criterion("maximin" if payoff else "minimax", worst),
-        criterion("Laplace", game.loss.sum(axis=0) / game.m),
+        criterion("Laplace", mean),
         criterion(f"Hurwicz {brief(hope)}", hope * best + (1 - hope) * worst),
-        criterion("minimax regret", game.excess.max(axis=0), regret=True),
+        criterion("minimax regret", regrets, regret=True),
     ]
-    criteria += [criterion("Bayes", product(game.loss.T, setting.numbers(w))) for w in weights]
+    for chances in weights:
+        risks = mean if is_uniform(prior) else product(game.loss.T, setting.numbers(chances))
+        criteria.append(criterion("Bayes", risks))
     return Comparison(tuple(criteria))

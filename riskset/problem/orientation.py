@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 
 from riskset.errors import RiskSetError, listing, quote
-from riskset.numbers.arrays import rounded
-from riskset.numbers.reading import entry
+from riskset.numbers.arrays import each, to_float
+from riskset.numbers.reading import checked_at_once, entry
 from riskset.problem.labels import fold
 from riskset.problem.tables import Table
 
 _STATE_WORDS = r"states?|nature|theta|θ|scenarios?|events?|hypothes[ie]s|parameters?|truth|actual"
+# States too, but only against actions: in a likelihood, a draw is as often an observation.
+_DRAW_WORDS = r"draws?|simulations?|sims?|iterations?"
 _OTHER_WORDS = {
     "action": r"actions?|acts?|decisions?|alternatives?|options?|choices?|strategy|strategies",
     "observation": r"observations?|observed|x|data|signals?|results?|forecasts?|evidence",
@@ -24,6 +26,7 @@ _PRIOR = re.compile(
     r"|wahrscheinlichkeit\w*|p ?\((state|θ|theta|s)\)|π)( ?\(.*\))?:?"
 )
 _TABLE_WORDS = r"loss|losses|payoffs?|likelihood|costs?|profits?|demand|table|matrix|market|survey"
+_MOST_COMPARED = 10_000  # longer lists of labels are told apart by their lengths
 
 # One piece of evidence: whether it makes the rows the states, and where it comes from.
 Clue = tuple[bool, str]
@@ -31,26 +34,34 @@ Clue = tuple[bool, str]
 
 def _plain(cell: object) -> str:
     """Folded, and without accents."""
-    return "".join(
-        c for c in unicodedata.normalize("NFD", fold(cell)) if not unicodedata.combining(c)
-    )
+    text = unicodedata.normalize("NFD", fold(cell))
+    return text if text.isascii() else "".join(c for c in text if not unicodedata.combining(c))
 
 
 def is_prior(label: object) -> bool:
     return bool(_PRIOR.fullmatch(_plain(label)))
 
 
+def _may_hold_prior(labels: Sequence[Any]) -> bool:
+    """One search of all the labels, which may be a million."""
+    text = _plain("\0".join(["", *(label for label in labels if isinstance(label, str))]))
+    return bool(re.search(f"\0 ?(?:{_PRIOR.pattern})", text))
+
+
 def is_corner(cell: str) -> bool:
     """Whether a cell is empty, or only names what the table and its sides hold."""
-    words = "|".join([_STATE_WORDS, *_OTHER_WORDS.values(), _TABLE_WORDS, "of|the|vs"])
+    words = "|".join([_STATE_WORDS, _DRAW_WORDS, *_OTHER_WORDS.values(), _TABLE_WORDS, "of|the|vs"])
     return "\\" in cell or not re.sub(rf"\b({words})\b|\W", "", _plain(cell))
 
 
 def _keys(labels: Sequence[Any] | None) -> set[str] | None:
-    return None if labels is None or len(labels) > 100_000 else {fold(label) for label in labels}
+    return None if labels is None or len(labels) > _MOST_COMPARED else set(map(fold, labels))
 
 
 def _label_clues(table: Table, known: Sequence[Any] | None, are_states: bool) -> list[Clue]:
+    if known is not None and len(known) > _MOST_COMPARED:
+        fits = [length == len(known) for length in table.cells.shape]
+        return [(fits[0] == are_states, "its length")] if any(fits) else []
     wanted = _keys(known)
     if not wanted:
         return []
@@ -71,8 +82,9 @@ def _label_clues(table: Table, known: Sequence[Any] | None, are_states: bool) ->
 
 def _corner_clues(table: Table, other: str) -> list[Clue]:
     """A corner names the rows, or the rows and then the columns, as in "state \\ action"."""
+    states = f"{_STATE_WORDS}|{_DRAW_WORDS}" if other == "action" else _STATE_WORDS
     for place, part in enumerate(re.split(r"[\\/|]", _plain(table.corner), maxsplit=1)):
-        found = re.search(rf"\b(?:({_STATE_WORDS})|{_OTHER_WORDS[other]})\b", part)
+        found = re.search(rf"\b(?:({states})|{_OTHER_WORDS[other]})\b", part)
         if found:
             return [(bool(found[1]) == (place == 0), f"its corner {quote(table.corner)}")]
     return []
@@ -80,7 +92,8 @@ def _corner_clues(table: Table, other: str) -> list[Clue]:
 
 def _sum_clues(table: Table) -> list[Clue]:
     try:
-        values = np.array([[rounded(entry(cell)) for cell in row] for row in table.cells.tolist()])
+        entries = checked_at_once(table.cells)
+        values = to_float(each(entry, table.cells) if entries is None else entries)
     except RiskSetError:
         return [(True, "")]  # either way round, the bad cell is reported by its labels
     rows, columns = (np.allclose(values.sum(axis=axis), 1, atol=1e-6) for axis in (1, 0))
@@ -88,7 +101,8 @@ def _sum_clues(table: Table) -> list[Clue]:
 
 
 def _is_symmetric(table: Table) -> bool:
-    if table.rows is None or table.columns is None or _keys(table.rows) != _keys(table.columns):
+    keys = _keys(table.rows)
+    if table.rows is None or table.columns is None or not keys or keys != _keys(table.columns):
         return False
     places = {fold(label): index for index, label in enumerate(table.columns)}
     cells = table.cells[:, [places[fold(label)] for label in table.rows]]
@@ -112,12 +126,15 @@ def _turned(table: Table, clues: list[Clue], other: str) -> Table:
     return table.transposed() if False in sources else table
 
 
-def split_prior(table: Table, reserved: list[Any]) -> tuple[Table, Any, list[Clue]]:
-    """Take out a row or column of probabilities that is labelled as the prior."""
+def split_prior(table: Table, reserved: Sequence[Sequence[Any]]) -> tuple[Table, Any, list[Clue]]:
+    """Take out a row or column of probabilities that is labelled as the prior.
+
+    A label in one of the ``reserved`` lists is a state or an action, whatever it looks like.
+    """
     for side, by_rows in ((table, True), (table.transposed(), False)):
         labels = list(side.rows or ())
-        for index, label in enumerate(labels):
-            if is_prior(label) and fold(label) not in (_keys(reserved) or ()):
+        for index, label in enumerate(labels if _may_hold_prior(labels) else ()):
+            if is_prior(label) and not any(fold(label) in map(fold, own) for own in reserved):
                 line = side.cells[index].tolist()
                 prior = line if side.columns is None else dict(zip(side.columns, line, strict=True))
                 del labels[index]

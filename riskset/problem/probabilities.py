@@ -19,7 +19,8 @@ def distributions(
 
     Exact rows must sum to 1. Rows with floats in them may miss by rounding, and are rescaled.
     """
-    has_floats = entries.dtype.kind == "f" or any(isinstance(e, float) for e in entries.flat)
+    types = set(map(type, entries.flat)) if is_exact(entries) else {entries.dtype.type}
+    has_floats = any(issubclass(each, float | np.floating) for each in types)
     table = settle(entries, exact if has_floats else True)
 
     def place(row: int) -> str:

@@ -1,13 +1,13 @@
 """A problem's tables with their labels: what rules and results need to know of their problem."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
-from riskset.errors import RiskSetError
+from riskset.errors import RiskSetError, quote
 from riskset.numbers.arrays import (
     Array,
     Number,
@@ -21,15 +21,27 @@ from riskset.numbers.arrays import (
 from riskset.numbers.printing import brief
 from riskset.numbers.reading import entry, settle
 from riskset.numbers.tails import as_floats
-from riskset.problem.labels import Labels
+from riskset.problem.labels import Labels, fold
 from riskset.problem.naming import Names
 from riskset.problem.probabilities import distributions
 from riskset.problem.spaces import Line, Space
-from riskset.problem.tables import read_vector
+from riskset.problem.tables import as_mapping, is_list, read_vector
 from riskset.solvers.game import Game, Strategy
 
 T = TypeVar("T")
 _MAX_REFINEMENTS = 12
+
+
+def is_uniform(prior: object) -> bool:
+    """Whether a prior is given by the one word that stands for one."""
+    return isinstance(prior, str) and fold(prior) == "uniform"
+
+
+def are_priors(raw: object) -> bool:
+    """Whether this is a list of priors, and not the probabilities of one."""
+    if not isinstance(raw, list) or not raw:
+        return False
+    return is_list(raw[0]) or isinstance(raw[0], Mapping) or any(map(is_uniform, raw))
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +81,10 @@ class Setting:
             return self
         loss = settle(self.game.loss, exact=False)
         return replace(self, game=Game(loss, as_floats(self.game.likelihood)))
+
+    @cached_property
+    def _needs_exact(self) -> bool:
+        return self.game.exact and not survives_rounding(self.game.loss)
 
     def matching(self, *arrays: Array) -> "Setting":
         """The setting to solve in: floats, unless these numbers are exact too."""
@@ -120,11 +136,19 @@ class Setting:
     def _read(self, entries: Array, read: Callable[[Array, bool | None], Array]) -> Array:
         """Floats that stand for nothing simpler make it a float question, if the table allows."""
         values = read(entries, True if self.forced else None if self.game.exact else False)
-        if self.game.exact and not is_exact(values) and not survives_rounding(self.game.loss):
+        if not is_exact(values) and self._needs_exact:
             return read(entries, True)
         return values
 
     def read_prior(self, raw: Any, name: str = "prior") -> Array:
+        """One probability per state, from a list, a mapping or the word "uniform"."""
+        if is_uniform(raw):
+            return np.repeat(self.numbers(np.array([1])) / self.game.m, self.game.m)
+        if isinstance(raw, str):
+            raise RiskSetError(
+                f'{name} must be "uniform" or one probability per state, not {quote(raw)}'
+            )
+
         def read(entries: Array, exact: bool | None) -> Array:
             return distributions(entries[None], exact, name, None, self.states).ravel()
 
@@ -133,12 +157,35 @@ class Setting:
     def read_vector(self, raw: Any, name: str) -> Array:
         return self._read(read_vector(raw, self.states, name), settle)
 
-    def read_probability(self, raw: Any, name: str) -> Array:
-        """One number from 0 to 1, as an array so that it shows its kind."""
+    def read_caps(self, raw: Any) -> tuple[Array, Array]:
+        """The indices of the capped states, ascending, and their caps.
+
+        One number caps every state, a list has one cap per state, and a mapping names some.
+        """
+        name, everywhere = "max_risk", np.arange(self.game.m)
+        keyed = as_mapping(raw)
+        if keyed is None and is_list(raw):
+            return everywhere, self.read_vector(raw, name)
+        if keyed is None:
+            return everywhere, np.repeat(self._read_number(raw, name), self.game.m)
+        if not keyed:
+            raise RiskSetError(f"{name} must name at least one state")
+        places, given = self.states.places(keyed, name), list(keyed.values())
+        capped = sorted(places)
+        labels = Labels("state", [self.states[state] for state in capped])
+        caps = read_vector([given[places[state]] for state in capped], labels, name)
+        return np.array(capped), self._read(caps, settle)
+
+    def _read_number(self, raw: Any, name: str) -> Array:
+        """One number, as an array so that it shows its kind."""
         try:
-            value = self._read(np.array([entry(raw)], object), settle)
+            return self._read(np.array([entry(raw)], object), settle)
         except RiskSetError as error:
             raise type(error)(f"{name}: {error}") from None
+
+    def read_probability(self, raw: Any, name: str) -> Array:
+        """One number from 0 to 1, as an array so that it shows its kind."""
+        value = self._read_number(raw, name)
         if not 0 <= value[0] <= 1:
             raise RiskSetError(f"{name} must be between 0 and 1, not {brief(value[0])}")
         return value

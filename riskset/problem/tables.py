@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from riskset.errors import RiskSetError, quote
 from riskset.numbers.arrays import Array, public, public_array
-from riskset.numbers.reading import entry
+from riskset.numbers.reading import checked_at_once, entry
 from riskset.problem.labels import Labels
 
 
@@ -47,7 +48,8 @@ class Table:
         cells = self.cells
         for axis, (own, labels) in enumerate(((self.rows, rows), (self.columns, columns))):
             if own is not None:
-                cells = cells.take(labels.order(own, self.name), axis=axis)
+                if tuple(own) != labels.values:
+                    cells = cells.take(labels.order(own, self.name), axis=axis)
             elif cells.shape[axis] != len(labels):
                 flipped = axis == 0 and cells.shape[1] == len(labels)
                 raise RiskSetError(
@@ -55,11 +57,8 @@ class Table:
                     f"one for each of the {len(labels)} {labels.kind}s"
                     + ("; the table looks transposed" if flipped else "")
                 )
-        if cells.dtype.kind in "iub":
-            return cells
-        with np.errstate(all="ignore"):
-            if cells.dtype.kind == "f" and np.isfinite(cells.sum(dtype=float)):
-                return cells
+        if (ready := checked_at_once(cells)) is not None:
+            return ready
         values = []
         try:
             for cell in cells.flat:
@@ -81,7 +80,7 @@ def is_list(value: object) -> bool:
 def as_mapping(value: Any) -> Mapping[Any, Any] | None:
     """A mapping, or a pandas Series that has labels of its own."""
     if hasattr(value, "to_dict") and hasattr(value, "iloc") and _own_labels(value.index):
-        return dict(zip(Labels("label", value.index), value, strict=True))
+        return dict(zip(Labels("label", value.index.tolist()), value, strict=True))
     return value if isinstance(value, Mapping) else None
 
 
@@ -90,8 +89,8 @@ def _is_word(cell: object) -> bool:
 
 
 def _own_labels(index: Any) -> list[Any] | None:
-    labels = index.tolist()
-    return None if type(index).__name__ == "RangeIndex" and labels[:1] == [0] else labels
+    counted = type(index).__name__ == "RangeIndex" and index[:1].tolist() == [0]
+    return None if counted else index.tolist()
 
 
 def read_table(raw: Any, name: str) -> Table:
@@ -151,7 +150,7 @@ def _grid(lines: list[Any], labels: Sequence[Any], name: str) -> Array:
     shape = len(rows), len(rows[0]) if rows else 0
     if all(_all_floats(row) for row in rows):
         return np.array(rows).reshape(shape)
-    cells: Array = np.fromiter((cell for row in rows for cell in row), object)
+    cells: Array = np.fromiter(chain.from_iterable(rows), object)
     return cells.reshape(shape)
 
 
@@ -163,18 +162,23 @@ def _all_floats(row: Any) -> bool:
 
 def read_vector(raw: Any, labels: Labels, name: str) -> Array:
     """One checked entry per label, from a list in order or a mapping by label."""
+    values: Any
     if (keyed := as_mapping(raw)) is not None:
-        values = list(keyed.values())
-        values = [values[place] for place in labels.order(keyed, name)]
-    elif is_list(raw):
-        values = list(raw)
-    else:
+        values = np.fromiter(keyed.values(), object)[labels.order(keyed, name)]
+    elif not is_list(raw):
         raise RiskSetError(f"{name} must give one number per {labels.kind}, not {quote(raw)}")
-    narrow = all(isinstance(value, np.float32) for value in values)
+    elif getattr(raw, "ndim", None) == 1 and not np.ma.is_masked(raw):
+        values = np.array(raw)
+    else:
+        values = np.fromiter(raw, object)
     if len(values) != len(labels):
         raise RiskSetError(
             f"{name} has {len(values)} entries, but there are {len(labels)} {labels.kind}s"
         )
+    if (ready := checked_at_once(values)) is not None:
+        return ready
+    values = list(values)
+    narrow = all(isinstance(value, np.float32) for value in values)
     for index, label in enumerate(labels):
         try:
             values[index] = entry(values[index])

@@ -15,13 +15,13 @@ from riskset.numbers.printing import brief
 from riskset.numbers.reading import read_number
 from riskset.numbers.tails import from_logs
 from riskset.problem.labels import Labels
+from riskset.problem.memory import FLOAT_BYTES, OBJECT_BYTES, check_memory
 from riskset.problem.setting import Setting
 from riskset.problem.spaces import Space
 from riskset.problem.tables import Table, as_mapping, is_list
-from riskset.solvers.game import Game
 
-MAX_CELLS = 2_000_000
-MAX_BITS = 2_000_000_000  # in all the numbers of an exact table
+MAX_DRAWS = 2_000_000
+MAX_COUNTS = 8_000_000  # in all the vectors of counts together, which are listed one by one
 
 
 def whole_number(value: Any, name: str, least: int = 0) -> int:
@@ -39,12 +39,9 @@ def _per_state(values: Any, name: str) -> tuple[list[Any] | None, list[Any]]:
     return None if keyed is None else list(keyed), listed
 
 
-def _check_size(what: str, cells: int, bits_each: int, advice: str) -> None:
-    if cells > MAX_CELLS or cells * bits_each > MAX_BITS:
-        raise LimitError(
-            f"{what} is past the limit of {MAX_CELLS:,} cells and {MAX_BITS // 8 // 10**6} MB "
-            f"of exact digits; {advice}"
-        )
+def _exact_bytes(bits: int) -> int:
+    """The memory of a fraction with this many bits in its numerator and in its denominator."""
+    return OBJECT_BYTES + 2 * bits // 8
 
 
 def binomial(n: Any, probabilities: Any) -> Table:
@@ -63,7 +60,8 @@ def binomial(n: Any, probabilities: Any) -> Table:
             )
     bits = n * max(int(chance.denominator).bit_length() for chance in chances)
     what = f"a binomial table of {quote(n)} trials"
-    _check_size(what, (n + 1) * len(chances), bits, "use scipy.stats.binom for floats")
+    size = (n + 1) * len(chances) * _exact_bytes(bits)
+    check_memory(what, size, "use scipy.stats.binom for floats")
     cells = np.full((len(chances), n + 1), fmpq(0), object)
     for row, chance in zip(cells, chances, strict=True):
         if chance == 1:
@@ -89,8 +87,8 @@ def hypergeometric(population: Any, successes: Any, draws: Any) -> Table:
     if max(draws, *marked) > size:
         raise RiskSetError(f"a population of {size} cannot hold {max(draws, *marked)} items")
     what = f"a hypergeometric table of {quote(draws)} draws"
-    bits = draws * size.bit_length()
-    _check_size(what, (draws + 1) * len(marked), bits, "use scipy.stats.hypergeom for floats")
+    room = (draws + 1) * len(marked) * _exact_bytes(draws * size.bit_length())
+    check_memory(what, room, "use scipy.stats.hypergeom for floats")
     cells = np.full((len(marked), draws + 1), fmpq(0), object)
     for row, good in zip(cells, marked, strict=True):
         bad, least = size - good, max(0, draws - size + good)
@@ -124,12 +122,12 @@ class Counts(Space):
         return self.labels.index(counts[1] if self.outcomes == 2 else counts)
 
 
-def count_cells(game: Game, n: int) -> float:
-    """The size of the table of counts, or infinity if it is far past the limit."""
-    few, total = min(n, game.n - 1), n + game.n - 1
+def _count_vectors(outcomes: int, n: int) -> float:
+    """The number of ways in which n draws can fall, or infinity if it is far past the limit."""
+    few, total = min(n, outcomes - 1), n + outcomes - 1
     if few * math.log(max(total, 1) / max(few, 1)) > 40:
         return math.inf
-    return math.comb(total, few) * max(game.m, game.n // 4)
+    return math.comb(total, few)
 
 
 def _compositions(n: int, parts: int) -> Iterator[list[int]]:
@@ -141,10 +139,12 @@ def repeated(setting: Setting, n: int) -> Setting:
     """The problem of n independent draws, by their counts."""
     game = setting.game
     digits = max(int(p.denominator).bit_length() for p in game.likelihood.flat) if game.exact else 0
-    cells = int(min(max(count_cells(game, n), n), MAX_CELLS + 1))
-    _check_size(
-        f"iid({quote(n)}) of {game.n:,} outcomes", cells, n * digits, "use fewer draws or outcomes"
-    )
+    what, advice = f"iid({quote(n)}) of {game.n:,} outcomes", "use fewer draws or outcomes"
+    vectors = _count_vectors(game.n, n)
+    if vectors * game.n > MAX_COUNTS:
+        raise LimitError(f"{what} is past the limit of {MAX_COUNTS:,} counts; {advice}")
+    each = _exact_bytes(n * digits) if game.exact else FLOAT_BYTES
+    check_memory(what, game.m * max(vectors, n) * each, advice)
     counts = np.array(list(_compositions(n, game.n)))[::-1]
     if game.exact:
         factorials = to_exact(np.r_[1, 1 : n + 1]).cumprod()

@@ -15,11 +15,13 @@ from scipy.special import logsumexp
 from riskset.errors import LimitError, RiskSetError, quote
 from riskset.numbers.arrays import Array
 from riskset.numbers.tails import from_logs
-from riskset.problem.display import shortened
 from riskset.problem.labels import Labels
+from riskset.problem.memory import FLOAT_BYTES, check_memory
 from riskset.problem.spaces import Source
 
 MAX_VALUES = 1_000_000  # of a discrete model, listed one by one
+_FEW_MODELS = 32  # up to here, each keeps its own quantiles as edges
+_MOST_DESCRIBED = 8  # distributions; of more, the first two and the last show the pattern
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
 
 
@@ -61,6 +63,23 @@ def _call(model: Any) -> str:
     return f"{getattr(model, 'dist', model).name}({', '.join(arguments)})"
 
 
+def _check_cells(models: int, cells: float) -> None:
+    what = f"a likelihood of {models:,} distributions on {cells:,.0f} cells"
+    check_memory(what, models * cells * FLOAT_BYTES, "use fewer states, or give a coarser table")
+
+
+def _snapped(quantiles: Array) -> Array:
+    """Each point moved to a multiple of a power of 2, by at most an eighth of its nearer gap.
+
+    Distributions that overlap then share their edges, so cells do not multiply with the states.
+    """
+    points = np.unique(quantiles[np.abs(quantiles) < 1e300])
+    gaps = np.diff(np.r_[-np.inf, points, np.inf])
+    steps = 2 ** np.floor(np.log2(np.minimum(gaps[:-1], gaps[1:]) / 4))
+    moved = np.round(points / steps) * steps
+    return np.asarray(np.where(np.isfinite(moved), moved, points))
+
+
 class Distributions(Source):
     def __init__(self, models: list[Any], edges: Array) -> None:
         self.models = models
@@ -73,11 +92,10 @@ class Distributions(Source):
         self.edges, self.table = edges[possible[1:] - 1], table[:, possible].copy()
 
     def describe(self, states: Sequence[Any]) -> str:
-        parts = [
-            f"{_call(model)} under {state}"
-            for state, model in zip(states, self.models, strict=True)
-        ]
-        return f"X is {shortened(parts)}."
+        many = len(states) > _MOST_DESCRIBED
+        shown = (0, 1, -1) if many else range(len(states))
+        parts = [f"{_call(self.models[i])} under {states[i]}" for i in shown]
+        return f"X is {', '.join([*parts[:2], '...', parts[2]] if many else parts)}."
 
     def log_density(self, model: Any, x: Array) -> Array:
         with _far_tails():
@@ -88,6 +106,7 @@ class Distributions(Source):
         raise NotImplementedError
 
     def measure(self, edges: Array) -> Array:
+        _check_cells(len(self.models), len(edges) + 1)
         with _far_tails():
             table = from_logs(np.array([self._log_masses(model, edges) for model in self.models]))
         totals = table.sum(axis=1, keepdims=True)
@@ -100,17 +119,19 @@ class Continuous(Distributions):
     def __init__(self, models: list[Any]) -> None:
         count = max(128, 4096 // len(models))
         body, tail = np.arange(1, count) / count, np.geomspace(1e-16, 0.1, max(60, count // 6))
-        parts = [
-            [model.ppf(body), model.ppf(tail), model.isf(tail), model.support()] for model in models
+        quantiles = [
+            part for model in models for part in (model.ppf(body), model.ppf(tail), model.isf(tail))
         ]
-        edges = np.concatenate([part for each in parts for part in each])
+        if len(models) > _FEW_MODELS:
+            quantiles = list(map(_snapped, quantiles))
+        edges = np.concatenate([*quantiles, *(model.support() for model in models)])
         edges = edges[np.abs(edges) < 1e300]
-        self.scale = min(float(model.ppf(0.75) - model.ppf(0.25)) for model in models)
+        lower, centres, upper = np.array([model.ppf([0.25, 0.5, 0.75]) for model in models]).T
+        self.scale = float((upper - lower).min())
         self.resolution = 1e-7 * min(self.scale, 1e3)
         low, high = edges.min(), edges.max()
         far = (high - low) * (np.geomspace(1, 1e6, 150) - 1)
-        centres = [model.ppf(0.5) for model in models]
-        between = np.linspace(min(centres), max(centres), 256)
+        between = np.linspace(centres.min(), centres.max(), 256)
         super().__init__(models, np.concatenate([edges, low - far, high + far, between]))
 
     def _log_masses(self, model: Any, edges: Array) -> Array:
@@ -140,17 +161,14 @@ class Discrete(Distributions):
 
     def __init__(self, models: list[Any]) -> None:
         self.windows = {id(model): self._window(model) for model in models}
-        windows = list(self.windows.values())
-        if (
-            len(models) * (max(high for _, high in windows) - min(low for low, _ in windows))
-            <= 10 * MAX_VALUES
-        ):
-            windows = [(min(windows)[0], max(high for _, high in windows))]
-        elif sum(high - low for low, high in windows) * len(models) > 20 * MAX_VALUES:
-            raise LimitError(
-                f"likelihood: the distributions spread over more than {MAX_VALUES:,} values"
-            )
-        values = np.concatenate([np.arange(low, high + 2.0) for low, high in windows])
+        lows, highs = np.array(sorted(self.windows.values())).T
+        highs = np.maximum.accumulate(highs)
+        # Windows that overlap are joined; all of them are, if the gaps cost little.
+        cheap = len(models) * (highs[-1] - lows[0]) <= 10 * MAX_VALUES
+        apart = (lows[1:] > highs[:-1]) & (not cheap)
+        lows, highs = lows[np.r_[True, apart]], highs[np.r_[apart, True]]
+        _check_cells(len(models), (highs - lows + 1).sum())
+        values = np.concatenate([np.arange(*ends) for ends in zip(lows, highs + 2, strict=True)])
         far = np.round(np.geomspace(16, 1e12, 10))
         super().__init__(models, np.concatenate([values, values.min() - far, values.max() + far]))
 

@@ -65,8 +65,8 @@ def repeated(setting: Setting, n: Any) -> Setting:
     n = counts.whole_number(n, "the number of observations", 1)
     if not setting.has_data:
         raise RiskSetError("iid needs a problem with data")
-    if n > counts.MAX_CELLS:
-        raise LimitError(f"iid({quote(n)}) is past the limit of {counts.MAX_CELLS:,} draws")
+    if n > counts.MAX_DRAWS:
+        raise LimitError(f"iid({quote(n)}) is past the limit of {counts.MAX_DRAWS:,} draws")
     if n == 1:
         return setting
     if isinstance(setting.space, Line):
