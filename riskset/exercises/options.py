@@ -73,7 +73,11 @@ def _option(problem: Problem, key: str, value: Any) -> Any:
             .rule
         )
     if key == "prior":
-        if isinstance(value, str) or (isinstance(value, list) and set(map(type, value)) == {str}):
+        is_word = isinstance(value, str) and value.strip().isalpha()
+        typed = isinstance(value, str) or (
+            isinstance(value, list) and set(map(type, value)) == {str}
+        )
+        if typed and not is_word:
             value = [each.value for each in vector(value, setting.states, probabilities=True)]
         weights = [Fraction(public(weight)) for weight in setting.read_prior(value)]
         total = sum(weights)

@@ -16,6 +16,7 @@ from riskset.files.text import naming, read_toml
 from riskset.numbers.reading import parse
 from riskset.problem.labels import fold
 from riskset.problem.problem import Problem
+from riskset.problem.setting import are_priors
 
 FORMAT = 1
 _KEYS: dict[str, tuple[Any, str]] = {
@@ -25,7 +26,8 @@ _KEYS: dict[str, tuple[Any, str]] = {
     **dict.fromkeys(
         ("loss", "payoff", "likelihood"), (list | dict | str, "a table or a file name")
     ),
-    **dict.fromkeys(("prior", "costs"), (list | dict, "a list of numbers")),
+    "prior": (list | dict | str, 'a list of numbers, or "uniform"'),
+    "costs": (list | dict, "a list of numbers"),
     **dict.fromkeys(("alpha", "optimism", "max_risk", "null", "iid"), (object, "")),
     **dict.fromkeys(("exact", "regret"), (bool, "true or false")),
     "scores": (dict | str, "a file name or a table of options"),
@@ -122,8 +124,7 @@ def interpret(keys: Mapping[str, Any], folder: Path = Path()) -> ProblemFile:
         return numbers(key)
 
     prior = numbers("prior")
-    several = isinstance(prior, list) and bool(prior) and isinstance(prior[0], list | dict)
-    priors = prior if several else [] if prior is None else [prior]
+    priors = prior if are_priors(prior) else [] if prior is None else [prior]
     options = {key: _labels(keys.get(key)) for key in ("states", "observations", "rules", "rows")}
     options |= {"prior": priors[0] if priors else None, "exact": keys.get("exact")}
     costs = numbers("costs") if "costs" in keys else (1, 1)

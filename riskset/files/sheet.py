@@ -7,10 +7,13 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+from flint import fmpq
+
 from riskset.errors import RiskSetError, quote
 from riskset.files.text import read_text
-from riskset.numbers.arrays import Scalar
-from riskset.numbers.reading import MAX_DIGITS, parse
+from riskset.numbers.arrays import Array, Scalar
+from riskset.numbers.reading import MAX_DIGITS, MAX_EXACT_FLOAT_CELLS, parse
 
 _DELIMITERS = "\t;,|"
 _MARKS = {"point": ".", "comma": ","}
@@ -23,6 +26,8 @@ _DRESSED = re.compile(
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _PRINTED = re.compile(r"-?(?:0\.0*+([0-9]+)|([0-9]\.[0-9]+)[eE]-[0-2]?[0-9]{1,2})")
 _SIMPLE = re.compile(r"-?(?:0\.[0-9]+|[0-9]+(?:\.[0-9]{4,})?)")
+_BARE = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?(?:[eE][-+]?[0-9]{1,2})?")
+_FULL_PRECISION = re.compile(r"-?(?=.*\.)[0.]*+(?:\.?[0-9]){14,18}\.?[1-9]0*+(?:[eE].*)?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([.,'’ ])[0-9]{2,3}(?=\1))*[.,'’ ][0-9]{3}")
 
 
@@ -77,6 +82,23 @@ class Numbers:
     def read(self, cell: str) -> Scalar:
         return as_written(self.plain(cell))
 
+    def at_once(self, cells: list[str]) -> Array | None:
+        """The cells of a large table that a program wrote; None if they need reading one by one.
+
+        If any has the 15 to 19 digits of a printed float, they are all floats.
+        """
+        points = self.marks == {"."} or (self.marks is None and self.delimiter != ";")
+        if (
+            len(cells) <= MAX_EXACT_FLOAT_CELLS
+            or not points
+            or not all(map(_BARE.fullmatch, cells))
+        ):
+            return None
+        if any(map(_FULL_PRECISION.fullmatch, cells)):
+            return np.array(cells, float)
+        numbers: Array = np.fromiter(map(_exactly, cells), object)
+        return numbers
+
     def plain(self, cell: str) -> str:
         """The number without units or grouping, with a decimal point."""
         if not cell.strip():
@@ -112,6 +134,14 @@ class Numbers:
             f"{quote(match[0])} is ambiguous: it may be {whole} or {int(whole) / 1000:g}; name the "
             'decimal mark with --decimal point or --decimal comma (decimal = "point" in a file)'
         )
+
+
+def _exactly(bare: str) -> Scalar:
+    """What ``parse`` gives for a number of digits and a point, but sooner."""
+    if "e" in bare.lower():
+        return parse(bare)
+    units, _, decimals = bare.partition(".")
+    return fmpq(int(units + decimals), 10 ** len(decimals))
 
 
 def as_written(text: str) -> Scalar:

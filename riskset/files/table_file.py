@@ -12,12 +12,13 @@ import numpy as np
 from riskset.errors import RiskSetError, quote
 from riskset.files.sheet import Numbers, looks_numeric, read_rows
 from riskset.files.text import naming
-from riskset.numbers.arrays import rounded
+from riskset.numbers.arrays import Array, to_float
 from riskset.problem.labels import fold
 from riskset.problem.orientation import is_corner, is_prior
 from riskset.problem.tables import Table
 
-MAX_TABLE_BYTES = 20_000_000
+MAX_TABLE_BYTES = 250_000_000  # 1,000,000 × 10 floats at full precision take about 200 MB
+_MANY_DRAWS = 1_000  # rows, from which a column of numbers shows whether it is one of labels
 
 Rows = list[list[str]]
 _EXPECTED = re.compile(r"emv|eol|expected (monetary )?(value|payoff|profit|loss|cost)")
@@ -41,13 +42,31 @@ def read_table(path: str | PathLike[str], decimal: str | None = None) -> Table:
         for label in (*(labels or ()), *(header or ())):
             if _EXPECTED.fullmatch(fold(label)):
                 raise RiskSetError(f"{quote(label)} is worked out from the table; delete it")
-        numbers = Numbers([cell for row in body for cell in row], delimiter, decimal)
+        texts = [cell for row in body for cell in row]
+        numbers = Numbers(texts, delimiter, decimal)
     width = len(body[0] if header is None else header)
+    cells = numbers.at_once(texts) if set(map(len, body)) == {width} else None
+    if cells is None:
+        cells = _one_by_one(path, numbers, body, width, labels, header)
+    corner = f"{corner}\\{caption}" if caption else corner
+    grid = cells.reshape(len(body), width)
+    table = Table(str(path), grid, labels, header, corner, states_first=False)
+    return _without_total(_without_total(table).transposed()).transposed(corner)
+
+
+def _one_by_one(
+    path: Path,
+    numbers: Numbers,
+    body: Rows,
+    width: int,
+    labels: list[str] | None,
+    header: list[str] | None,
+) -> Array:
     cells = []
     for index, row in enumerate(body):
         place = f"{path}, row {index + 1 if labels is None else quote(labels[index])}"
         if len(row) > width:
-            hint = "; numbers with commas in them need quotes" if delimiter == "," else ""
+            hint = "; numbers with commas in them need quotes" if numbers.delimiter == "," else ""
             raise RiskSetError(f"{place}: {len(row)} entries for {width} columns{hint}")
         for column, cell in enumerate(row + [""] * (width - len(row))):
             try:
@@ -55,16 +74,16 @@ def read_table(path: str | PathLike[str], decimal: str | None = None) -> Table:
             except RiskSetError as error:
                 name = column + 1 if header is None else quote(header[column])
                 raise type(error)(f"{place}, column {name}: {error}") from None
-    grid = np.fromiter(cells, object).reshape(len(body), width)
-    corner = f"{corner}\\{caption}" if caption else corner
-    table = Table(str(path), grid, labels, header, corner, states_first=False)
-    return _without_total(_without_total(table).transposed()).transposed(corner)
+    read: Array = np.fromiter(cells, object)
+    return read
 
 
 def _trimmed(raw: Rows) -> Rows:
     """Without stray spaces, comments, empty rows, empty columns and trailing empty cells."""
     rows = [[" ".join(cell.split()) for cell in row] for row in raw]
     rows = [row for row in rows if any(row) and not _is_note(row)]
+    if rows and all(map(all, rows)):
+        return rows
     used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
     if not used:
         raise RiskSetError("the file holds no table")
@@ -130,6 +149,8 @@ def _parts(rows: Rows) -> tuple[str, list[str] | None, list[str] | None, Rows]:
             raise RiskSetError(f"cannot tell whether {quote(corner)} begins a title or the header")
         corner, top = "", ["", *top]  # a header without a corner cell, as R writes it
     labels, header = [row[0] for row in rest], top[1:]
+    if not is_corner(corner) and not any(map(looks_numeric, top)) and _are_draws(labels):
+        return "", None, top, rest
     numeric = [
         all(looks_numeric(name) or is_prior(name) for name in names) for names in (labels, header)
     ]
@@ -145,14 +166,29 @@ def _parts(rows: Rows) -> tuple[str, list[str] | None, list[str] | None, Rows]:
     return corner, labels, header, [row[1:] for row in rest]
 
 
+def _are_draws(column: list[str]) -> bool:
+    """Numbers that label many rows are distinct, and whole or in order. Simulated ones are not."""
+    if len(column) < _MANY_DRAWS:
+        return False
+    try:
+        values = np.array(column, float)
+    except ValueError:
+        return False
+    repeated = len(np.unique(values)) < 0.99 * len(values)  # more than a slip would explain
+    steps = np.diff(values)
+    return repeated or bool((values != values.round()).any() and steps.min() < 0 < steps.max())
+
+
 def _without_total(table: Table) -> Table:
     """Drop a last row of totals. Other summaries could be real states, so they are refused."""
     rows = table.rows or ()
-    cases = [index for index, label in enumerate(rows[:-1]) if not is_prior(label)]
-    summary = _SUMMARIES.get(fold(rows[-1]).removesuffix(" case")) if len(cases) > 1 else None
+    summary = _SUMMARIES.get(fold(rows[-1]).removesuffix(" case")) if rows else None
     if summary is None:
         return table
-    values = np.array([[rounded(cell) for cell in row] for row in table.cells])
+    cases = [index for index, label in enumerate(rows[:-1]) if not is_prior(label)]
+    if len(cases) < 2:
+        return table
+    values = to_float(table.cells)
     found = any(np.allclose(each(values[cases], axis=0), values[-1], 1e-9, 0) for each in summary)
     if np.sum not in summary and not found:
         return table

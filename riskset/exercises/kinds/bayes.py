@@ -35,7 +35,7 @@ def with_rounded_posteriors(words: Words, bayes: Bayes) -> Iterator[list[tuple[N
     problem = words.problem
     for places in (1, 2, 3) if problem.has_data and steps.is_small(problem) else ():
         rows = [[to_places(p, places) for p in row or bayes.prior] for row in bayes.posterior]
-        yield list(zip(bayes.marginal, np.array(rows) @ problem.loss, strict=True))
+        yield list(zip(bayes.marginal, np.array(rows).dot(problem.loss), strict=True))
 
 
 def better_action(words: Words, bayes: Bayes, rule: Rule) -> tuple[str, str]:
