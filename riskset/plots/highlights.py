@@ -1,10 +1,12 @@
 """The answers that figures point out. Each has the same marker in every kind of figure."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from riskset.errors import LimitError
 from riskset.numbers.arrays import Array
 from riskset.plots import style, wording
 from riskset.plots.cast import Cast
@@ -15,7 +17,7 @@ from riskset.problem.minimax import Minimax
 from riskset.problem.problem import Problem
 from riskset.problem.testing import Test
 
-_QUICK_OBSERVATIONS = 500  # past this, uniqueness is not worth a figure's wait
+_QUICK_SIZE = 500  # states or observations; past this, uniqueness is not worth a figure's wait
 _PRIOR_COLOURS = (style.GREEN, style.PURPLE, "#8a5a00", "#1f7fb0")
 _PRIOR_DASHES = ((0, (7, 2, 1.5, 2)), (0, (11, 3)), (0, (2, 2)), (0, (6, 2, 1, 2, 1, 2)))
 _PRIOR_MARKERS = "Dph8"
@@ -48,8 +50,17 @@ ADMISSIBLE = _marker("o", 7, style.BLUE, "white", 0.7, 7)
 DOMINATED = _marker("s", 6.5, "white", style.GREY, 1.2, 5)
 
 
+def _one_of_several(found: Minimax, is_unique: Callable[[], bool | None]) -> bool:
+    """A figure says so only if that is known, and quick to know."""
+    game = found.rule.setting.game
+    try:
+        return max(game.m, game.n) <= _QUICK_SIZE and is_unique() is False
+    except LimitError:
+        return False
+
+
 def minimax(problem: Problem, found: Minimax) -> Highlight:
-    several = problem.setting.game.n <= _QUICK_OBSERVATIONS and not found.unique
+    several = _one_of_several(found, lambda: found.unique)
     word = wording.minimax_word(problem)
     return Highlight(
         risk_of(problem, found.rule)[None],
@@ -64,7 +75,7 @@ def minimax(problem: Problem, found: Minimax) -> Highlight:
 def least_favourable(found: Minimax) -> str:
     """Details of the least favourable prior."""
     assert found.prior is not None
-    several = found.rule.setting.game.n <= _QUICK_OBSERVATIONS and not found.prior_unique
+    several = _one_of_several(found, lambda: found.prior_unique)
     return lines([wording.numbers(found.prior), "one of several" if several else ""])
 
 

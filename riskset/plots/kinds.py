@@ -2,7 +2,7 @@
 
 import re
 
-from riskset.errors import RiskSetError, quote, unknown
+from riskset.errors import LimitError, RiskSetError, quote, unknown
 from riskset.problem.labels import fold
 from riskset.problem.problem import Problem
 
@@ -17,6 +17,7 @@ _SYNONYMS = {
     "power": "power_function power_curve",
 }
 KINDS = tuple(_SYNONYMS)
+MAX_STATES = 2_000  # more than a figure has pixels across
 _STATES_NEEDED = {"risk_set": 2, "envelope": 2, "roc": 2, "simplex": 3, "3d": 3}
 _INSTEAD = {"roc": "'power', or choose two states"}
 
@@ -35,6 +36,11 @@ def _named(name: object) -> str:
 def choose_kind(problem: Problem, name: object, has_level: bool, has_pair: bool) -> str:
     """The kind that was asked for, or the usual one for this problem."""
     m = problem.setting.game.m
+    if m > MAX_STATES:
+        raise LimitError(
+            f"a figure shows at most {MAX_STATES:,} states, and this problem has {m:,}; "
+            "draw a sample of them, or a coarser grid"
+        )
     if name is None and m != 2 and not has_pair:
         return "power" if has_level else "profile"
     kind = "risk_set" if name is None else _named(name)

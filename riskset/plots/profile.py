@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from riskset.numbers.arrays import Array
 from riskset.plots import highlights, style, wording
@@ -15,18 +16,23 @@ from riskset.plots.subject import Subject
 
 _MOST_NAMED = 14
 _MOST_LINES = 120
+_MOST_SWINGS = 30  # from lowest to highest, past which a curve is a blot
 
 
 def draw(sheet: Sheet, subject: Subject) -> str:
     problem, ax = subject.problem, sheet.ax
     scale = Scale.of(problem, problem.setting.game.loss)
-    order, places = state_axis(ax, problem)
     cast = some_rules(problem)
     answers = highlights.every(subject, cast)
     heights = scale(np.vstack([*(s.risk for s in cast.spots), *(a.risks for a in answers)]))
+    order, places = state_axis(ax, problem)
+    ranked = _is_noise(heights[:, order])
+    if ranked:
+        places = _rank_axis(ax, len(places))
 
     def curve(risk: Array) -> Array:
-        return np.column_stack([places, scale(risk[order])])
+        values = scale(risk[order])
+        return np.column_stack([places, np.sort(values) if ranked else values])
 
     marked = len(places) <= MAX_MARKED
     named = rule_lines(sheet, cast, curve, marked)
@@ -45,7 +51,21 @@ def draw(sheet: Sheet, subject: Subject) -> str:
     ax.set_axisbelow(True)
     if len(places) == 1:
         sheet.box = (1.6, 4.0)
-    return f"{wording.risk_word(problem)} in each state"
+    return f"{wording.risk_word(problem)} in each state" + ", sorted for each rule" * ranked
+
+
+def _is_noise(curves: Array) -> bool:
+    """Whether the states come in no useful order, as the draws of a simulation do."""
+    travel = np.abs(np.diff(curves)).sum(axis=1)
+    return bool(travel.sum() > _MOST_SWINGS * np.ptp(curves, axis=1).sum())
+
+
+def _rank_axis(ax: Axes, states: int) -> Array:
+    places = np.linspace(0, 100, states)
+    ax.xaxis.reset_ticks()  # names of states may have slanted them
+    ax.set(xlim=padded(places, 0.05), xlabel=f"Percentile among the {states:,} states")
+    number_ticks(ax.xaxis)
+    return places
 
 
 def rule_lines(sheet: Sheet, cast: Cast, curve: Callable[[Array], Array], marked: bool) -> bool:

@@ -12,6 +12,7 @@ from riskset.numbers.arrays import Array, rational
 from riskset.problem.bayes import Bayes
 from riskset.problem.problem import Problem
 from riskset.problem.rules import Rule
+from riskset.problem.setting import are_priors
 from riskset.problem.tables import as_mapping, is_list
 from riskset.problem.testing import Test
 
@@ -105,7 +106,7 @@ def _priors(problem: Problem, prior: Any) -> list[Any]:
     if as_mapping(prior) is not None or not is_list(prior):
         return [prior]
     entries = list(prior)
-    if not all(is_list(entry) or isinstance(entry, Mapping) for entry in entries):
+    if entries and not are_priors(entries):
         return [entries]
     _within_limit(entries, "priors")
     return entries
