@@ -9,6 +9,7 @@ import click
 
 from riskset.cli import common
 from riskset.cli.common import PATH, split
+from riskset.cli.progress import working
 from riskset.errors import RiskSetError
 from riskset.exercises import marks
 from riskset.exercises.exercise import Exercise, Marked
@@ -84,7 +85,11 @@ def check(
         sheets = [task.mark({task.parts[0].id: answer}, hints=hints)]
     else:
         task = _exercise(exercise, paths, given)
-        sheets = [task.mark_file(path, hints) for path in _with_progress(paths)]
+        sheets = []
+        with working("Marking") as begin:
+            for count, path in enumerate(paths, 1):
+                begin(f"Marking {count:,} of {len(paths):,}")
+                sheets.append(task.mark_file(path, hints))
 
     broken = [sheet.error for sheet in sheets if sheet.error]
     outputs: list[tuple[Path, bytes]] = []
@@ -142,7 +147,7 @@ def _exercise(path: Path | None, answers: Sequence[Path], given: Mapping[str, An
         raise RiskSetError(f"--{option} goes with --ask; an exercise file sets its own questions")
     if path is None or not answers:
         raise RiskSetError("give an exercise file and answer files, or --ask and --answer")
-    with common.working("Solving"):
+    with working("Solving"):
         return Exercise.load(path)
 
 
@@ -153,17 +158,8 @@ def _one_question(path: Path | None, given: Mapping[str, Any]) -> Exercise:
         keys[key] = split(keys[key])
     if "likelihood" in keys and not keys.keys() & {"loss", "payoff", "null"}:
         keys["costs"] = [1, 1]  # a likelihood alone is a test of its first state
-    with common.working("Solving"):
+    with working("Solving"):
         return Exercise.single(common.open_problem(path, keys), question)
-
-
-def _with_progress(paths: list[Path]) -> Iterable[Path]:
-    if len(paths) < 2 or not sys.stderr.isatty():
-        return paths
-    from rich.console import Console
-    from rich.progress import track
-
-    return track(paths, "Marking", console=Console(stderr=True), transient=True)
 
 
 def _report(task: Exercise, sheet: Marked, path: Path | None) -> Iterable[Block]:
@@ -188,6 +184,6 @@ def _figure(task: Exercise, sheet: Marked, hints: bool, form: str) -> bytes:
     }
     problem = task.file.problem.regret() if regret else task.file.problem
     options = {"prior": [], "minimax": False, "labels": False} if hints else figure_options(task)
-    with common.working("Drawing"):
+    with working("Drawing"):
         shown = dict(list(points.items())[:_MAX_MARKS])
         return plots.plot(problem, marks=shown, title=task.file.title, **options).render(form)

@@ -1,10 +1,9 @@
-"""What the commands share: options that name a problem, progress, printing and saving."""
+"""What the commands share: options that name a problem, printing and saving."""
 
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -101,21 +100,9 @@ def per_state(text: str) -> list[str] | dict[str, str]:
     return items
 
 
-@contextmanager
-def working(label: str) -> Iterator[None]:
-    """Show a spinner and the time taken while the block runs, if there is a terminal to see it."""
-    if not sys.stderr.isatty():
-        yield
-        return
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
-
-    columns = SpinnerColumn(), label, TimeElapsedColumn()
-    with Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    ) as progress:
-        progress.add_task("", total=None)
-        yield
+def prior(text: str) -> str | list[str] | dict[str, str]:
+    """Probabilities as ``per_state`` reads them, or a word such as uniform."""
+    return text if text.strip().isalpha() else per_state(text)
 
 
 def as_text(blocks: Iterable[Block]) -> str:

@@ -5,6 +5,7 @@ import click
 
 from riskset.cli import common
 from riskset.cli.common import PATH
+from riskset.cli.progress import working
 from riskset.errors import RiskSetError
 from riskset.exercises import generator
 
@@ -20,7 +21,7 @@ def generate(feature: str, seed: int | None, output: Path | None, **size: int) -
     """Make a fresh exercise with small numbers and a chosen feature."""
     if output and output.exists():
         raise RiskSetError(f"{output} exists already; choose another name")
-    with common.working("Searching"):
+    with working("Searching"):
         text = generator.generate(
             feature, secrets.randbelow(10**6) if seed is None else seed, **size
         )

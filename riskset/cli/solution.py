@@ -6,6 +6,7 @@ import click
 
 from riskset.cli import common, handout
 from riskset.cli.common import PATH
+from riskset.cli.progress import working
 from riskset.errors import RiskSetError
 from riskset.exercises import handouts
 from riskset.exercises.exercise import Exercise
@@ -31,7 +32,7 @@ def solution(
     link = _link(plot, output, form) if plot else None
     if form == "toml" and output and output.exists():
         raise RiskSetError(f"{output} exists already, and may hold answers; choose another name")
-    with common.working("Solving"):
+    with working("Solving"):
         task = Exercise.load(exercise)
         if form == "toml":
             text = handouts.answer_file(task, solved=True)
@@ -53,5 +54,5 @@ def _link(plot: Path, output: Path | None, form: str) -> str | None:
 def _figure(task: Exercise, form: str) -> bytes:
     from riskset import plots
 
-    with common.working("Drawing"):
+    with working("Drawing"):
         return plots.plot(task.file.problem, **handouts.figure_options(task)).render(form)

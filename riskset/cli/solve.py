@@ -5,6 +5,7 @@ import click
 
 from riskset.cli import common
 from riskset.cli.common import PATH, per_state, split
+from riskset.cli.progress import working
 from riskset.errors import RiskSetError
 from riskset.reports.analysis import Analysis
 
@@ -17,9 +18,15 @@ from riskset.reports.analysis import Analysis
 @click.option("--positive", metavar="CLASS", help="The class that high scores point to.")
 @click.option("--costs", metavar="I,II", help="Costs of a false positive and a false negative.")
 @click.option("--null", metavar="STATES", help="The null hypothesis, with --likelihood alone.")
-@click.option("--prior", multiple=True, metavar="P,P,...", help="A prior; may be repeated.")
+@click.option(
+    "--prior", multiple=True, metavar="P,P,...", help='A prior, or "uniform"; may be repeated.'
+)
 @click.option("--alpha", metavar="LEVEL", help="Find the most powerful test at this level.")
-@click.option("--max-risk", metavar="CAP[,...]", help="Find the Bayes rule within this cap.")
+@click.option(
+    "--max-risk",
+    metavar="CAP[,...]",
+    help="Find the Bayes rule within a cap, one per state, or some: dry=6.",
+)
 @click.option("--gamma", multiple=True, metavar="P,P,...", help="A corner of Γ, for Γ-minimax.")
 @click.option("--optimism", metavar="WEIGHT", help="The Hurwicz weight on the best outcome.")
 @click.option("--regret", is_flag=True, default=None, help="Work with regret in place of loss.")
@@ -44,23 +51,27 @@ def solve(
     formats = {path: common.figure_format(path) for path in plot}
     if (kind or states) and not plot:
         raise RiskSetError("--kind and --states choose a picture, so they need --plot FILE")
-    with common.working("Reading"):
+    with working("Reading") as begin:
         found = common.open_problem(file, _as_keys(options))
-    analysis = Analysis(
-        found.problem,
-        found.title,
-        found.priors,
-        found.prior_set,
-        found.alpha,
-        found.optimism,
-        found.max_risk,
-    )
-    with common.working("Solving"):
-        report = _report(analysis, as_json)
-    if plot:
-        from riskset import plots
+        if plot:
+            from riskset import plots
+            from riskset.plots.kinds import choose_kind
 
-        with common.working("Drawing"):
+            # A picture that cannot be drawn is refused before the wait for the report.
+            choose_kind(found.problem, kind, found.alpha is not None, bool(states))
+        analysis = Analysis(
+            found.problem,
+            found.title,
+            found.priors,
+            found.prior_set,
+            found.alpha,
+            found.optimism,
+            found.max_risk,
+            begin,
+        )
+        report = _report(analysis, as_json)
+        if plot:
+            begin("Drawing")
             display = plots.plot(
                 found.problem,
                 list(found.priors) or None,
@@ -79,7 +90,9 @@ def _report(analysis: Analysis, as_json: bool) -> str:
     if as_json:
         from riskset.reports.data import as_data
 
-        return common.as_json(as_data(analysis))
+        data = as_data(analysis)
+        analysis.begin("Writing")
+        return common.as_json(data)
     from riskset.reports.model_answer import model_answer
 
     return common.as_text(list(model_answer(analysis)))
@@ -88,8 +101,9 @@ def _report(analysis: Analysis, as_json: bool) -> str:
 def _as_keys(options: dict[str, Any]) -> dict[str, Any]:
     """The options under the keys, and in the forms, of a problem file."""
     keys = dict(options)
-    keys["prior"] = [per_state(prior) for prior in keys["prior"]] or None
-    keys["priors"] = [per_state(prior) for prior in keys.pop("gamma")] or None
+    priors = list(map(common.prior, keys["prior"]))
+    keys["prior"] = priors[0] if len(priors) == 1 else priors or None
+    keys["priors"] = list(map(common.prior, keys.pop("gamma"))) or None
     for key in ("costs", "null"):
         keys[key] = keys[key] and split(keys[key])
     if keys["max_risk"] is not None:

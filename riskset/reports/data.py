@@ -17,10 +17,10 @@ _MAX_CELLS = 100_000  # larger input tables are not echoed
 
 def number(value: Any) -> Any:
     """A number, or nested lists of them. An infinite end of an interval is null."""
-    if isinstance(value, Iterable):
-        return [number(item) for item in value]
     if isinstance(value, float):
         return value if math.isfinite(value) else None
+    if isinstance(value, Iterable):
+        return [number(item) for item in value]
     return None if value is None else full(value)
 
 
@@ -39,28 +39,35 @@ def _rule(problem: Problem, rule: Rule) -> dict[str, Any]:
     return found | {"actions": _labels(rule.actions), "probabilities": number(rule.probabilities)}
 
 
-def _minimax(problem: Problem, result: Minimax, randomized: bool = True) -> dict[str, Any]:
-    found = {
+def _optimum(problem: Problem, result: Minimax) -> dict[str, Any]:
+    return {
         "value": number(result.value),
         "bounds": number(result.bounds),
         "rule": _rule(problem, result.rule),
     }
-    if not randomized:
-        return found
-    return found | {
-        "unique": result.unique,
+
+
+def _minimax(analysis: Analysis, problem: Problem, result: Minimax, name: str) -> dict[str, Any]:
+    return _optimum(problem, result) | {
+        "unique": analysis.is_unique(result, name),
         "prior": number(result.prior),
-        "prior_unique": result.prior_unique,
+        "prior_unique": analysis.is_prior_unique(result, name),
     }
 
 
-def _bayes(problem: Problem, result: Bayes) -> dict[str, Any]:
+def _bayes(analysis: Analysis, result: Bayes, name: str) -> dict[str, Any]:
     return {
         "prior": number(result.prior),
         "value": number(result.value),
-        "rule": _rule(problem, result.rule),
-        "unique": result.unique,
+        "rule": _rule(analysis.problem, result.rule),
+        "unique": analysis.is_unique(result, name),
     }
+
+
+def _posterior(analysis: Analysis, result: Bayes) -> Any:
+    if not analysis.problem.has_data:
+        return number([result.prior])
+    return analysis.listing("Bayes", "the table of posteriors", lambda: number(result.posterior))
 
 
 def _test(problem: Problem, test: Test) -> dict[str, Any]:
@@ -91,8 +98,8 @@ def _problem(analysis: Analysis) -> dict[str, Any]:
         found["observations"] = _labels(problem.observations)
         if game.m * game.n <= (_MAX_CELLS // 100 if problem.exact else _MAX_CELLS):
             found["likelihood"] = number(problem.likelihood)
-    if analysis.risk_table is not None:
-        found["rules"] = [
+    if analysis.has_few_rules:
+        found["rules"] = analysis.risk_table and [
             _rule(problem, row.rule)
             | {
                 "admissible": row.admissible,
@@ -100,8 +107,10 @@ def _problem(analysis: Analysis) -> dict[str, Any]:
             }
             for row in analysis.risk_table.rows
         ]
-    if analysis.admissible is not None:
-        found["admissible_rules"] = [rule.name or rule.label for rule in analysis.admissible]
+    if analysis.lists_admissible:
+        found["admissible_rules"] = analysis.admissible and [
+            rule.name or rule.label for rule in analysis.admissible
+        ]
     return found
 
 
@@ -109,28 +118,30 @@ def as_data(analysis: Analysis) -> dict[str, Any]:
     problem, found = analysis.problem, _problem(analysis)
     every_prior = []
     for bayes, worth, restricted in analysis.bayes:
-        entry = _bayes(problem, bayes) | {
-            "evpi": number(worth.perfect),
-            "evsi": number(worth.sample),
-        }
+        entry = _bayes(analysis, bayes, "Bayes")
+        entry |= {"evpi": number(worth.perfect), "evsi": number(worth.sample)}
         if not problem.on_line:
             entry["best_actions"] = list(map(_labels, bayes.best_actions))
-            entry["posterior"] = number(bayes.posterior)
-        every_prior.append(
-            entry | ({"restricted": _bayes(problem, restricted)} if restricted else {})
-        )
+            entry["posterior"] = _posterior(analysis, bayes)
+        if restricted is not None:
+            entry["restricted"] = _bayes(analysis, restricted, "restricted Bayes")
+        every_prior.append(entry)
     if every_prior:
         found |= {"bayes": every_prior[0], "bayes_for_other_priors": every_prior[1:]}
-    found["minimax"] = _minimax(problem, analysis.minimax)
-    if analysis.non_random_minimax is not None:
-        found["non_random_minimax"] = _minimax(
-            problem, analysis.non_random_minimax, randomized=False
-        )
-    found["minimax_regret"] = _minimax(problem.regret(), analysis.regret or analysis.minimax)
+    name = analysis.minimax_name
+    found["minimax"] = _minimax(analysis, problem, analysis.minimax, name)
+    simple = analysis.non_random_minimax
+    found["non_random_minimax"] = simple and _optimum(problem, simple)
+    if analysis.regret is None:
+        found["minimax_regret"] = _minimax(analysis, problem.regret(), analysis.minimax, name)
+    else:
+        regret = problem.regret()
+        found["minimax_regret"] = _minimax(analysis, regret, analysis.regret, "minimax regret")
     if analysis.gamma_minimax is not None:
-        found["gamma_minimax"] = _minimax(problem, analysis.gamma_minimax)
-    if (hurwicz := analysis.hurwicz) is not None:
-        found["hurwicz"] = {"value": number(hurwicz.value), "rule": _rule(problem, hurwicz.rule)}
+        found["gamma_minimax"] = _minimax(analysis, problem, analysis.gamma_minimax, "Γ-minimax")
+    if analysis.optimism is not None:
+        best = analysis.hurwicz
+        found["hurwicz"] = best and {"value": number(best.value), "rule": _rule(problem, best.rule)}
     if analysis.comparison is not None:
         found["criteria"] = [
             {
@@ -145,4 +156,5 @@ def as_data(analysis: Analysis) -> dict[str, Any]:
         found["test"], found["non_random_test"] = (
             test and _test(problem, test) for test in analysis.tests
         )
-    return found
+        found["test"]["uniformly_most_powerful"] = analysis.uniformly_most_powerful
+    return found | {"left_out": analysis.left_out}

@@ -1,21 +1,29 @@
 """The report of ``riskset solve``, written as a model answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from heapq import nlargest
+from itertools import compress
 from typing import Any
 
-from riskset.numbers.printing import both, brief, equation, fraction
+import numpy as np
+
+from riskset.numbers.arrays import Number
+from riskset.numbers.printing import both, brief, decimal, equation, fraction
 from riskset.problem.bayes import Bayes, ValueOfInformation
-from riskset.problem.display import shortened
+from riskset.problem.display import MOST_SHOWN, shortened
 from riskset.problem.labels import ByLabel
 from riskset.problem.minimax import Minimax
 from riskset.problem.problem import Problem
 from riskset.problem.rules import Rule
 from riskset.problem.testing import Test
 from riskset.reports import tables
-from riskset.reports.analysis import Analysis, within_limits
+from riskset.reports.analysis import Analysis, is_proved
 from riskset.reports.document import Block, Grid, Heading, Paragraph
+from riskset.solvers.game import PROOF
 
 _MAX_ROWS, _MAX_COLUMNS = 40, 16
+_FEW_STATES = 6  # whose prior is spelled out, zeros and all
+_HEAVIEST = 5  # weights that stand for a prior on many states
 
 
 def model_answer(analysis: Analysis) -> Iterator[Block]:
@@ -32,7 +40,7 @@ def model_answer(analysis: Analysis) -> Iterator[Block]:
             for each in analysis.comparison.criteria:
                 yield Paragraph(f"{each.name}: {_either(each.best)}, with {both(each.value)}")
     for results in analysis.bayes:
-        yield from _bayes(problem, *results)
+        yield from _bayes(analysis, *results)
     yield from _minimax(analysis)
     if analysis.regret is not None:
         yield Heading("Minimax regret")
@@ -40,12 +48,15 @@ def model_answer(analysis: Analysis) -> Iterator[Block]:
     if analysis.gamma_minimax is not None:
         yield Heading("Γ-minimax")
         yield from _optimum(analysis.gamma_minimax, f"Worst {_bayes_risk(problem)} over the priors")
-    if analysis.hurwicz is not None and problem.has_data:
+    if problem.has_data and analysis.hurwicz is not None:
         yield Heading(f"Hurwicz, with optimism {brief(analysis.hurwicz.optimism)}")
         yield from _rule(analysis.hurwicz.rule)
         yield Paragraph(f"Value: {both(analysis.hurwicz.value)}")
     if analysis.tests is not None:
-        yield from _tests(problem, *analysis.tests)
+        yield from _tests(analysis, *analysis.tests)
+    if analysis.left_out:
+        yield Heading("Out of reach")
+        yield from map(Paragraph, analysis.left_out)
 
 
 def statement(problem: Problem) -> Iterator[Block]:
@@ -55,8 +66,8 @@ def statement(problem: Problem) -> Iterator[Block]:
     if game.m <= _MAX_ROWS and game.k <= _MAX_COLUMNS:
         yield tables.loss_table(problem)
     else:
-        yield Paragraph(f"{game.m:,} states: {shortened(list(map(str, problem.states)))}")
-        yield Paragraph(f"{game.k:,} actions: {shortened(list(map(str, problem.actions)))}")
+        yield Paragraph(f"{game.m:,} states: {_outline(problem.setting.states.values)}")
+        yield Paragraph(f"{game.k:,} actions: {_outline(problem.setting.actions.values)}")
     if problem.has_data:
         yield Heading("Likelihood")
         fits = max(game.m, game.n) <= _MAX_ROWS and min(game.m, game.n) <= _MAX_COLUMNS
@@ -68,8 +79,14 @@ def statement(problem: Problem) -> Iterator[Block]:
         yield Paragraph("Solved in floating point; decimals are rounded.")
 
 
-def _either(labels: Any) -> str:
-    return shortened(list(map(str, labels)), " or ")
+def _either(labels: Sequence[Any]) -> str:
+    return shortened(labels, " or ")
+
+
+def _outline(labels: Sequence[Any]) -> str:
+    """All the labels, or how a long list of them begins and ends."""
+    shown = labels if len(labels) <= MOST_SHOWN else [*labels[:3], "...", labels[-1]]
+    return ", ".join(map(str, shown))
 
 
 def _bayes_risk(problem: Problem) -> str:
@@ -77,39 +94,81 @@ def _bayes_risk(problem: Problem) -> str:
 
 
 def _chances(prior: ByLabel[Any]) -> str:
-    pairs = prior.to_dict().items()
-    parts = [equation(f"P({state})", chance) for state, chance in pairs if chance or len(pairs) < 7]
-    return shortened(parts) + ("" if len(parts) == len(pairs) else ", and 0 elsewhere")
+    """A prior by its atoms, or by the heaviest of them if they are many."""
+
+    def chance(state: int) -> str:
+        return equation(f"P({prior.label(state)})", prior[state])
+
+    states = range(len(prior))
+    if len(prior) <= _FEW_STATES:
+        return shortened(states, show=chance)
+    if all(weight == prior[0] for weight in prior):
+        return f"uniform on the {len(prior):,} states"
+    atoms = list(compress(states, prior))
+    if len(atoms) <= MOST_SHOWN:
+        return shortened(atoms, show=chance) + ", and 0 elsewhere" * (len(atoms) < len(prior))
+    heaviest = shortened(nlargest(_HEAVIEST, atoms, key=prior.__getitem__), show=chance)
+    return f"spread over {len(atoms):,} states; the largest weights are {heaviest}"
 
 
 def _rules(analysis: Analysis) -> Iterator[Block]:
     problem, game = analysis.problem, analysis.problem.setting.game
     if problem.on_line:
         return
-    yield Heading("Expected payoff of each rule" if problem.quantity == "payoff" else "Risk table")
-    if analysis.risk_table is not None and game.m <= _MAX_COLUMNS:
-        yield tables.risk_table(analysis.risk_table)
-    else:
+    table = analysis.risk_table if game.m <= _MAX_COLUMNS else None
+    admissible = analysis.admissible
+    if table is not None:
+        payoff = problem.quantity == "payoff"
+        yield Heading("Expected payoff of each rule" if payoff else "Risk table")
+        yield tables.risk_table(table)
+    elif admissible is not None or (problem.has_data and not analysis.has_few_rules):
+        yield Heading("Rules")
         count = f"{problem.n_rules:,}" if problem.has_few_rules(10**12) else f"{game.k}^{game.n}"
-        yield Paragraph(f"There are {count} non-random rules, too many to list.")
-    if (admissible := analysis.admissible) is not None:
-        listed = analysis.risk_table is not None
-        names = f": {shortened([rule.label for rule in admissible])}" if listed else ""
-        yield Paragraph(f"Admissible non-random rules ({len(admissible):,}){names}.")
+        remark = "" if analysis.has_few_rules else ", too many to list"
+        yield Paragraph(f"There are {count} non-random rules{remark}.")
+    if table is None and not problem.has_data and isinstance(problem.setting.actions.values, range):
+        yield Paragraph("The rules d1, d2, ... take the actions in order, so d1 is the first.")
+    if admissible is not None:
+        names = shortened(admissible, show=lambda rule: rule.label)
+        listed = f": {names}" if analysis.has_few_rules else ""
+        yield Paragraph(f"Admissible non-random rules ({len(admissible):,}){listed}.")
+
+
+def _risks(rule: Rule) -> str:
+    """The risk in each state; over many states, the worst and the best."""
+    setting = rule.setting
+    risks = setting.game.risk(rule.strategy)
+
+    def risk(state: int) -> str:
+        return equation(f"{setting.symbol}({setting.states[state]})", setting.shown(risks[state]))
+
+    if len(risks) <= MOST_SHOWN:
+        return shortened(range(len(risks)), show=risk)
+    low, high = risks.min(), risks.max()
+    room = 0 if setting.game.exact else PROOF * max(high - low, abs(high) / 1000)
+    if high - low <= room:
+        return f"{both(setting.shown(high))} in every state"
+
+    def extreme(word: str, value: Any) -> str:
+        first, *others = np.flatnonzero(np.abs(risks - value) <= room).tolist()
+        ties = f" (as in {len(others):,} other state{'s' * (len(others) > 1)})" if others else ""
+        return f"{word} {risk(first)}{ties}"
+
+    return f"{extreme('at worst', high)}; {extreme('at best', low)}"
 
 
 def _rule(rule: Rule, name: str = "Rule") -> Iterator[Block]:
     yield Paragraph(f"{name}: {rule.label}")
     if str(rule) != rule.label:
         yield Paragraph(f"That is: {rule.behaviour}.")
-    letter, shown = rule.setting.symbol, rule.setting.shown
-    risks = [equation(f"{letter}({s})", shown(risk)) for s, risk in rule.risk.to_dict().items()]
-    yield Paragraph(f"{'Expected payoff' if letter == 'E' else 'Risk'}: {shortened(risks)}")
+    payoff = rule.setting.quantity == "payoff"
+    yield Paragraph(f"{'Expected payoff' if payoff else 'Risk'}: {_risks(rule)}")
 
 
 def _bayes(
-    problem: Problem, bayes: Bayes, worth: ValueOfInformation, restricted: Bayes | None
+    analysis: Analysis, bayes: Bayes, worth: ValueOfInformation, restricted: Bayes | None
 ) -> Iterator[Block]:
+    problem = analysis.problem
     game, name = problem.setting.game, _bayes_risk(problem)
     yield Heading("Bayes")
     yield Paragraph(f"Prior: {_chances(bayes.prior)}")
@@ -123,12 +182,10 @@ def _bayes(
         yield tables.posterior_table(problem, bayes)
     yield from _rule(bayes.rule, "Bayes rule")
     yield Paragraph(f"{name[0].upper()}{name[1:]} under the prior: {both(bayes.value)}")
-    yield Paragraph(
-        "No other rule is Bayes."
-        if bayes.unique
-        else "Other rules tie with it; this one is admissible."
-    )
-    if game.m == 2 and not problem.on_line and (ends := problem.bayes_priors(bayes.rule).interval):
+    if (unique := analysis.is_unique(bayes, "Bayes")) is not None:
+        ties = "Other rules tie with it; this one is admissible."
+        yield Paragraph("No other rule is Bayes." if unique else ties)
+    if game.m == 2 and not problem.on_line and (ends := analysis.prior_range(bayes)):
         yield Paragraph(
             f"It is Bayes for P({problem.states[0]}) from {both(ends[0])} to {both(ends[1])}."
         )
@@ -150,50 +207,61 @@ def _optimum(result: Minimax, what: str) -> Iterator[Block]:
 def _minimax(analysis: Analysis) -> Iterator[Block]:
     problem, result = analysis.problem, analysis.minimax
     payoff = problem.quantity == "payoff"
-    name = "Maximin" if payoff else "Minimax"
-    yield Heading(name)
-    yield from _optimum(result, f"{name} value")
+    name = analysis.minimax_name
+    yield Heading(name.capitalize())
+    yield from _optimum(result, f"{name.capitalize()} value")
     value = fraction(result.value)
     yield Paragraph(
         f"Proof: in no state is this rule's {'expected payoff below' if payoff else 'risk above'} "
         f"{value}, and under this prior no rule's {_bayes_risk(problem)} is "
         f"{'above' if payoff else 'below'} {value}."
     )
-    yield Paragraph(
-        f"The rule is {'unique' if result.unique else 'not unique (this one is admissible)'}; "
-        f"the prior is {'unique' if result.prior_unique else 'not unique'}."
-    )
+    verdicts = []
+    if (unique := analysis.is_unique(result, name)) is not None:
+        verdicts.append(
+            f"the rule is {'unique' if unique else 'not unique (this one is admissible)'}"
+        )
+    if (unique := analysis.is_prior_unique(result, name)) is not None:
+        verdicts.append(f"the prior is {'unique' if unique else 'not unique'}")
+    if verdicts:
+        yield Paragraph(f"{'; '.join(verdicts).capitalize()}.")
     simple = analysis.non_random_minimax
     if simple is None:
         return
     if simple is result or (problem.on_line and simple.rule.behaviour == result.rule.behaviour):
         yield Paragraph("No randomising is needed.")
         return
-    low, high = map(both, simple.bounds)
-    if low != high:
-        remark = f"; the search was cut short, and the best possible lies from {low} to {high}"
+    if is_proved(simple):
+        remark = "; others tie with it" if analysis.has_ties(simple) else ""
     else:
-        small = problem.has_few_rules(10**6)
-        remark = (
-            "; others tie with it"
-            if small and within_limits(lambda: simple.unique) is False
-            else ""
-        )
+        low, high = _apart(*simple.bounds)
+        remark = f"; the search was cut short, and the best possible lies from {low} to {high}"
     yield Paragraph(
         f"Among non-random rules: {_named(simple.rule)}, with value {both(simple.value)}{remark}."
     )
+
+
+def _apart(low: Number, high: Number) -> tuple[str, str]:
+    """Two bounds, with more digits than usual if that tells them apart."""
+    if both(low) == both(high):
+        return decimal(low, 12), decimal(high, 12)
+    return both(low), both(high)
 
 
 def _named(rule: Rule) -> str:
     return rule.label if str(rule) == rule.label else f"{rule.label} ({rule.behaviour})"
 
 
-def _tests(problem: Problem, test: Test, simple: Test | None) -> Iterator[Block]:
-    several = len(problem.states) - len(test.null) > 1
+def _tests(analysis: Analysis, test: Test, simple: Test | None) -> Iterator[Block]:
+    problem, m = analysis.problem, analysis.problem.setting.game.m
+    several = m - len(test.null) > 1
     yield Heading(f"Most powerful test at level {brief(test.alpha)}")
     second = problem.actions[1]
     meaning = "" if second == "reject" else f' To reject is to take the action "{second}".'
-    yield Paragraph(f"Null: {_either(test.null)}.{meaning}")
+    many = f"{len(test.null):,} of the {m:,} states ({_outline(test.null)})"
+    yield Paragraph(
+        f"Null: {many if len(test.null) > MOST_SHOWN else _either(test.null)}.{meaning}"
+    )
     yield Paragraph(f"Test: {test.statement}.")
     yield Paragraph(
         f"Size: {both(test.size)}. {'Least power' if several else 'Power'}: {both(test.power)}."
@@ -201,22 +269,22 @@ def _tests(problem: Problem, test: Test, simple: Test | None) -> Iterator[Block]
     if len(test.null) > 1 and test.prior is not None:
         yield Paragraph(f"Least favourable null: {_chances(test.prior)}")
     if several:
-        yield Paragraph(
-            "This test is uniformly most powerful."
-            if test.uniformly_most_powerful
-            else "No test is uniformly most powerful; this one has the greatest least power."
-        )
-    if 2 < len(problem.states) <= _MAX_ROWS:
+        verdicts = {
+            True: "This test is uniformly most powerful.",
+            False: "No test is uniformly most powerful; this one has the greatest least power.",
+            None: "This test has the greatest least power.",
+        }
+        yield Paragraph(verdicts[analysis.uniformly_most_powerful])
+    if 2 < m <= _MAX_ROWS:
         rows = [
             [str(state), "null" if state in test.null else "alternative", both(chance)]
             for state, chance in test.power_function.to_dict().items()
         ]
         yield Grid(["state", "hypothesis", "P(reject)"], rows, "llr")
     if simple is not None and simple is not test:
-        low, high = map(both, simple.bounds)
-        remark = (
-            "" if low == high else f" The search was cut short; no such test has power over {high}."
-        )
+        _, high = _apart(*simple.bounds)
+        cut_short = f" The search was cut short; no such test has power over {high}."
+        remark = "" if is_proved(simple) else cut_short
         yield Paragraph(
             f"Without randomising: {simple.statement}, with size {both(simple.size)} and power "
             f"{both(simple.power)}.{remark}"
