@@ -43,6 +43,7 @@ def _optimum(problem: Problem, result: Minimax) -> dict[str, Any]:
     return {
         "value": number(result.value),
         "bounds": number(result.bounds),
+        "method": result.method,
         "rule": _rule(problem, result.rule),
     }
 
@@ -74,6 +75,7 @@ def _test(problem: Problem, test: Test) -> dict[str, Any]:
     numbers = ("alpha", "size", "power", "bounds", "gamma", "prior", "power_function")
     return {name: number(getattr(test, name)) for name in numbers} | {
         "statement": test.statement,
+        "method": test.method,
         "null": _labels(test.null),
         "uniformly_most_powerful": test.uniformly_most_powerful,
         "rule": _rule(problem, test.rule),
@@ -125,6 +127,7 @@ def as_data(analysis: Analysis) -> dict[str, Any]:
             entry["posterior"] = _posterior(analysis, bayes)
         if restricted is not None:
             entry["restricted"] = _bayes(analysis, restricted, "restricted Bayes")
+            entry["restricted"]["method"] = restricted.method
         every_prior.append(entry)
     if every_prior:
         found |= {"bayes": every_prior[0], "bayes_for_other_priors": every_prior[1:]}
