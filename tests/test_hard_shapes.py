@@ -180,7 +180,7 @@ def test_linprog_is_only_a_proposal(monkeypatch, oil, answer):
 
 
 def test_an_unproved_rule_is_an_error(monkeypatch):
-    monkeypatch.setattr("riskset.solvers.simplex.Simplex._release", lambda self, primal: None)
+    monkeypatch.setattr("riskset.solvers.simplex._release", lambda tableau, primal: None)
     with pytest.raises(riskset.SolverError):
         Problem([[0, 2, 3], [2, 0, 3], [1, 1, 0]], [[0.5, 0.5]] * 3).bayes([1, 0, 0], max_risk=1.5)
 

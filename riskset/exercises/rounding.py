@@ -17,8 +17,8 @@ from riskset.exercises.precision import Band, Precision
 from riskset.numbers.arrays import public, to_exact, zeros
 from riskset.numbers.printing import brief
 from riskset.solvers.game import Game
+from riskset.solvers.goal import Goal
 from riskset.solvers.optimum import solve
-from riskset.solvers.program import Goal
 
 Row: TypeAlias = Sequence[Fraction | int]
 Weights: TypeAlias = list[list[Fraction]]

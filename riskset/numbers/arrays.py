@@ -7,15 +7,39 @@ rounding cannot leak into an exact answer. Any other array is float64. Users see
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, TypeAlias
+from numbers import Rational
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 Scalar: TypeAlias = Any  # one entry of an Array
 Number: TypeAlias = Fraction | float
+
+
+_LONG_BITS = 2_000  # Python may refuse to print an integer of more than 640 digits
+
+
+class LongFraction(Fraction):
+    """A fraction that prints however many digits it has."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return str(fmpq(self.numerator, self.denominator))
+
+    def __repr__(self) -> str:
+        return f"Fraction({fmpz(self.numerator)}, {fmpz(self.denominator)})"
+
+
+@Rational.register
+class _Reduced(NamedTuple):
+    """``Fraction`` takes any Rational's terms as they are, without its slow search for a factor."""
+
+    numerator: int
+    denominator: int
 
 
 def is_exact(array: Array) -> bool:
@@ -45,7 +69,9 @@ def rounded(value: Scalar) -> float:
 
 
 def to_exact(array: Array) -> Array:
-    return each(fmpq if array.dtype.kind == "i" else rational, array)
+    if array.dtype.kind in "ib":
+        return each(fmpq, array.astype(int, copy=False))
+    return each(rational, array)
 
 
 def to_float(array: Array) -> Array:
@@ -54,6 +80,9 @@ def to_float(array: Array) -> Array:
 
 def survives_rounding(table: Array) -> bool:
     """Whether floats can hold an exact table, and the differences within each of its rows."""
+    integers, denominator = whole(table)
+    if denominator == 1 and np.abs(integers).max() <= 2**53:
+        return True
     spans = np.ptp(table, axis=1)
     if rounded(np.abs(table).max()) > 1e150 or (spans.any() and rounded(spans.max()) < 1e-150):
         return False
@@ -85,7 +114,10 @@ def public(value: Scalar) -> Number:
     """An entry as users see it."""
     if isinstance(value, float):
         return float(value) + 0.0  # no negative zero
-    return Fraction(int(value.numerator), int(value.denominator))
+    top, bottom = int(value.numerator), int(value.denominator)
+    if max(top.bit_length(), bottom.bit_length()) < _LONG_BITS:
+        return Fraction(top, bottom)
+    return LongFraction(cast(Rational, _Reduced(top, bottom)))
 
 
 def public_array(array: Array) -> Array:
@@ -111,6 +143,12 @@ def divided(numerators: Any, denominator: int) -> Any:
     """The inverse of ``whole``, for an array or one number."""
     floats = isinstance(numerators, float) or getattr(numerators, "dtype", None) == np.float64
     return numerators if floats else numerators * fmpq(1, denominator)
+
+
+def merged(*indices: Array) -> Array:
+    """The sorted union; ``np.union1d`` is many times slower on small arrays."""
+    joined = np.sort(np.concatenate(indices))
+    return joined[np.concatenate([[True], joined[1:] != joined[:-1]])] if len(joined) else joined
 
 
 def ranks(values: Array) -> Array:
@@ -140,7 +178,7 @@ def _array(matrix: fmpq_mat, shape: tuple[int, ...]) -> Array:
 def product(left: Array, right: Array) -> Array:
     """The product of a matrix and a matrix or vector."""
     if not is_exact(left) or left.shape[1] < 3 or len(left) * right.size < 200:
-        return np.asarray(left @ right)
+        return np.asarray(left.dot(right))
     # FLINT clears denominators once, where NumPy would reduce every partial sum.
     result = _matrix(left) * _matrix(right.reshape(len(right), -1))
     return _array(result, (len(left), *right.shape[1:]))

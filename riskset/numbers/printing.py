@@ -82,6 +82,17 @@ def both(value: Scalar) -> str:
     return f"{text} {'=' if _is_all(near, value) else '≈'} {near}"
 
 
+def apart(low: Scalar, high: Scalar) -> tuple[str, str]:
+    """Two bounds, with more digits than usual if that tells them apart."""
+    if both(low) == both(high):
+        return decimal(low, 12), decimal(high, 12)
+    return both(low), both(high)
+
+
+def between(low: Scalar, high: Scalar) -> str:
+    return "between {} and {}".format(*apart(low, high))
+
+
 def equation(name: str, value: Scalar) -> str:
     """The name, then = or ≈ as the digits shown deserve."""
     text = both(value)

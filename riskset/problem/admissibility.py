@@ -16,12 +16,13 @@ from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
 from riskset.problem.spaces import Line
 from riskset.solvers.cells import admissible_choices
-from riskset.solvers.dominance import dominating, judge
-from riskset.solvers.nonrandom import best_choice
+from riskset.solvers.dominance import judge
+from riskset.solvers.goal import Goal
+from riskset.solvers.nonrandom import undominated
 from riskset.solvers.pareto import undominated_choices
-from riskset.solvers.program import Goal
 
 MAX_TABLE_RULES = 5_000
+_FEW_STATES = 2_000  # whose floats are worth reading as fractions, to settle ties exactly
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,7 +50,7 @@ class Admissibility(Shown):
 def admissibility(rule: Rule, randomized: bool) -> Admissibility:
     setting, game = rule.setting, rule.setting.game
     # Small problems do without the solver's weights, which can be less simple than need be.
-    few = game.has_few_rules(MAX_TABLE_RULES)
+    few = game.has_few_rules(MAX_TABLE_RULES) and game.m <= _FEW_STATES
     verdict = judge(game, rule.strategy, None if few and game.m < 10 else rule.weights)
     if verdict.better is None:
         assert verdict.prior is not None
@@ -61,19 +62,16 @@ def admissibility(rule: Rule, randomized: bool) -> Admissibility:
             return _among_thresholds(rule)
         randomized = True  # continuous data can stand in for the coin
     elif not rule.randomized and (few or not randomized):
-        exact = game.meant
-        risk = exact.risk(exact.pure(rule.strategy.choice))
-        goal = Goal.capped(like(risk, np.ones(game.m, int)), risk)
-        found = best_choice(exact, goal, rule.strategy.choice)
+        found = undominated(game.meant if few else game, rule.strategy.choice)
         simple = game.pure(found.choice)
-        if found.value < risk.sum() and not (randomized and judge(game, simple).better):
+        improved = (found.choice != rule.strategy.choice)[game.mass > 0].any()
+        if improved and not (randomized and judge(game, simple).better):
             return Admissibility(rule, False, dominated_by=Rule(setting, simple))
         if not randomized and not found.complete:
             raise LimitError("the non-random rules are too many to search for a dominating one")
     if not randomized:
         return Admissibility(rule, True)
-    better = dominating(game, rule.strategy, verdict.better)
-    return Admissibility(rule, False, dominated_by=Rule(setting, better))
+    return Admissibility(rule, False, dominated_by=Rule(setting, verdict.better))
 
 
 def _among_thresholds(rule: Rule) -> Admissibility:

@@ -8,16 +8,16 @@ import numpy as np
 
 from riskset.errors import LimitError, RiskSetError
 from riskset.numbers.arrays import Array, Number, product, public
-from riskset.numbers.printing import both, fraction, plain, vector
+from riskset.numbers.printing import both, brief, fraction, plain, vector
 from riskset.problem.display import Shown, shortened
 from riskset.problem.goals import Solution, meet
 from riskset.problem.labels import ByLabel, Labels
 from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
 from riskset.problem.tables import as_mapping, is_list
-from riskset.solvers.bayes import bayes_strategy
+from riskset.solvers.bayes import bayes_strategy, best_actions
 from riskset.solvers.cones import prior_corners
-from riskset.solvers.program import Goal
+from riskset.solvers.goal import Goal
 from riskset.solvers.switches import is_bayes
 
 
@@ -35,9 +35,14 @@ class Bayes(Shown):
     def prior(self) -> ByLabel[Number]:
         return self.rule.setting.states.numbers(self._weights)
 
+    @property
+    def method(self) -> str:
+        """The name of the route that solved it."""
+        return "posterior" if self._restricted is None else self._restricted.method
+
     @cached_property
     def _best(self) -> Array:
-        return self.rule.setting.game.best_actions(self._weights)
+        return best_actions(self.rule.setting.game, self._weights)
 
     @cached_property
     def unique(self) -> bool:
@@ -92,16 +97,16 @@ def bayes(setting: Setting, prior: Any, max_risk: Any, randomized: bool) -> Baye
         return _restricted(setting, weights, max_risk, randomized)
     setting = setting.matching(weights)
     setting, strategy, _ = setting.refined(lambda on: (bayes_strategy(on.game, weights), None))
-    value = setting.shown(weights @ setting.game.risk(strategy))
-    return Bayes(Rule(setting, strategy, weights), value, weights)
+    value = setting.shown(weights.dot(setting.game.risk(strategy)))
+    return Bayes(Rule(setting, strategy, np.array([weights, weights * 0 + 1])), value, weights)
 
 
 def _restricted(setting: Setting, weights: Array, max_risk: Any, randomized: bool) -> Bayes:
     single = not is_list(max_risk) and as_mapping(max_risk) is None
-    caps = setting.read_vector([max_risk] * setting.game.m if single else max_risk, "max_risk")
+    states, caps = setting.read_caps(max_risk)
     setting = setting.matching(weights, caps)
     weights, caps = setting.numbers(weights), setting.numbers(caps)
-    nearest = meet(setting, Goal.on_risks(caps), randomized)
+    nearest = meet(setting, Goal.on_states(setting.game.m, states, caps), randomized)
     rounding = 100 * setting.game.tie * max(np.abs(caps).min(), setting.game.excess.max() / 1000)
     if nearest.value > rounding:
         if nearest.bound <= 0 and not randomized:
@@ -113,11 +118,13 @@ def _restricted(setting: Setting, weights: Array, max_risk: Any, randomized: boo
                 f"the smallest possible cap is {both(least[0])}"
                 if single
                 else f"the smallest possible rise in every cap is {both(nearest.value)}, "
-                f"to {vector(least)}"
+                f"to ({shortened(least, show=brief)})"
             )
         )
-    caps = np.maximum(caps, nearest.rule.setting.game.risk(nearest.rule.strategy))  # rounding
-    goal = Goal.capped(weights, caps)
+    game = nearest.rule.setting.game
+    reached = game.floor + game.risk(nearest.rule.strategy, game.excess)
+    caps = np.maximum(caps, reached[states])  # by no more than rounding
+    goal = Goal.capped(weights, caps, states)
     solution = meet(nearest.rule.setting, goal, randomized, feasible=nearest.rule)
     if not randomized:
         solution.require_proof()
@@ -177,6 +184,6 @@ class ValueOfInformation(Shown):
 def value_of_information(setting: Setting, prior: Any) -> ValueOfInformation:
     best = bayes(setting, prior, None, True)
     game, weights = best.rule.setting.game, best._weights
-    blind = (weights @ game.excess).min()
-    informed = weights @ game.risk(best.rule.strategy, game.excess)
+    blind = product(weights[None], game.excess).min()
+    informed = weights.dot(game.risk(best.rule.strategy, game.excess))
     return ValueOfInformation(public(blind), public(blind - min(blind, informed)))

@@ -12,11 +12,10 @@ from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
 from riskset.problem.spaces import Line
 from riskset.solvers import nonrandom
-from riskset.solvers.dominance import admissible_strategy
-from riskset.solvers.game import Game, Strategy
+from riskset.solvers.game import PROOF, Game, Strategy
+from riskset.solvers.goal import Goal
 from riskset.solvers.optimum import Optimum, solve
-from riskset.solvers.program import Goal
-from riskset.solvers.uniqueness import Uniqueness, uniqueness
+from riskset.solvers.uniqueness import Uniqueness
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,28 +26,32 @@ class Solution:
     goal: Goal
     value: Scalar
     bound: Scalar
+    method: str
     optimum: Optimum | None = None
     known_unique: bool | None = None
 
+    @property
+    def proved(self) -> bool:
+        """False if a search was cut short before its bounds met."""
+        room = 0 if self.rule.setting.game.exact else PROOF * abs(self.value)
+        return self.optimum is not None or bool(self.value - self.bound <= room)
+
     def require_proof(self) -> None:
         """For results that have no bounds to show how far a search got."""
-        exact = self.rule.setting.game.exact
-        if self.optimum is None and self.value - self.bound > (
-            0 if exact else 1e-6 * abs(self.value)
-        ):
+        if not self.proved:
             raise LimitError("the non-random rules are too many to search for a proved optimum")
 
     @cached_property
     def uniqueness(self) -> Uniqueness:
         assert self.optimum is not None
-        return uniqueness(self.optimum)
+        return Uniqueness(self.optimum)
 
     @cached_property
     def unique(self) -> bool:
         if self.optimum is not None:
             return self.uniqueness.rule
         only = self.known_unique
-        if only is None:
+        if only is None and self.proved:
             only = nonrandom.is_only_optimum(
                 self.rule.setting.game, self.goal, self.rule.strategy.choice
             )
@@ -75,13 +78,12 @@ def meet(
         setting = setting if feasible is None else feasible.setting
         start = None if feasible is None else feasible.strategy.choice
         found = nonrandom.best_choice(setting.game, goal, start)
-        return Solution(
-            Rule(setting, setting.game.pure(found.choice)), goal, found.value, found.bound
-        )
+        rule = Rule(setting, setting.game.pure(found.choice))
+        return Solution(rule, goal, found.value, found.bound, found.method)
 
     def attempt(setting: Setting) -> tuple[Strategy, Optimum]:
         optimum = solve(setting.game, goal, linprog=linprog)
-        strategy = admissible_strategy(optimum)
+        strategy = optimum.strategy
         return strategy if randomized else _purified(setting.game, strategy), optimum
 
     setting, strategy, optimum = setting.refined(attempt)
@@ -93,8 +95,8 @@ def meet(
                 "a non-random rule is out of reach: rules here see only the sample's likelihood "
                 "ratio, which is constant where this one would have to change"
             )
-    rule = Rule(setting, strategy, optimum.weights)
-    return Solution(rule, goal, value, min(value, optimum.bound), optimum)
+    rule = Rule(setting, strategy, optimum.ranked_weights)
+    return Solution(rule, goal, value, min(value, optimum.bound), optimum.method, optimum)
 
 
 def _purified(game: Game, strategy: Strategy) -> Strategy:
@@ -113,7 +115,7 @@ def _best_threshold(setting: Setting, space: Line, scores: Scores, goal: Goal) -
     threshold, only = scores.best_threshold(setting.game.loss, goal)
     (rule,) = threshold_rules(setting, space, np.array([threshold]))
     value = goal.value(rule.setting.game.risk(rule.strategy))
-    return Solution(rule, goal, value, value, known_unique=only)
+    return Solution(rule, goal, value, value, "enumeration", known_unique=only)
 
 
 def threshold_rules(setting: Setting, space: Line, thresholds: Array) -> list[Rule]:

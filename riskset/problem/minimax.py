@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from riskset.errors import RiskSetError, quote
-from riskset.numbers.arrays import Number, identity, public, zeros
-from riskset.numbers.printing import both
+from riskset.errors import LimitError, RiskSetError, quote
+from riskset.numbers.arrays import Number, Scalar, identity, public, zeros
+from riskset.numbers.printing import between
 from riskset.problem.display import Shown
 from riskset.problem.goals import Solution, meet
 from riskset.problem.labels import ByLabel
@@ -16,9 +16,9 @@ from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
 from riskset.problem.tables import is_list
 from riskset.solvers.cones import prior_corners
-from riskset.solvers.program import Goal
+from riskset.solvers.goal import Goal
 
-_LINPROG_VARIABLES = 400  # past this, the structured guess is the quicker
+MAX_HURWICZ_STATES = 200  # with data, each state costs a search among the non-random rules
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,6 +39,11 @@ class Minimax(Shown):
         return self.rule.setting.states.numbers(optimum.weights)
 
     @property
+    def method(self) -> str:
+        """The name of the route that solved it."""
+        return self._solution.method
+
+    @property
     def unique(self) -> bool:
         return self._solution.unique
 
@@ -54,12 +59,11 @@ class Minimax(Shown):
         return unique
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
-        low, high = map(both, self.bounds)
         title = "Maximin rule" if self.rule.setting.quantity == "payoff" else "Minimax rule"
         return title, {
             "rule": self.rule,
             "value": self.value,
-            "optimum": None if low == high else f"between {low} and {high}",
+            "optimum": None if self._solution.proved else between(*self.bounds),
             "least favourable prior": self.prior,
         }
 
@@ -76,8 +80,7 @@ def minimax(setting: Setting, randomized: bool, priors: Any, method: str) -> Min
         read = [setting.read_prior(prior, f"prior {i}") for i, prior in enumerate(listed, 1)]
         setting = setting.matching(*read)
         goal = Goal.worst_of(np.array([setting.numbers(prior) for prior in read]))
-    small = game.m > 2 and game.n * game.k <= _LINPROG_VARIABLES
-    solution = meet(setting, goal, randomized, linprog=small or method == "lp")
+    solution = meet(setting, goal, randomized, linprog=method == "lp")
     low, high = sorted(map(setting.shown, (solution.bound, solution.value)))
     return Minimax(solution.rule, setting.shown(solution.value), (low, high), solution)
 
@@ -99,18 +102,27 @@ def hurwicz(setting: Setting, optimism: Any) -> Hurwicz:
     setting, weight = setting.matching(read), read[0]
     game = setting.game
     if game.n == 1:
-        rules = [Rule(setting, game.pure(np.array([action]))) for action in range(game.k)]
+        rules, risks = None, game.loss.T
     else:
-        # Once the best state is named, the blend is the largest of m linear functions.
-        unit, rules = identity(game.loss, game.m), []
-        for best_state in unit:
-            solution = meet(
-                setting, Goal.worst_of(weight * best_state + (1 - weight) * unit), False
-            )
-            solution.require_proof()
-            rules.append(solution.rule)
-    risks = np.array([rule.setting.game.risk(rule.strategy) for rule in rules])
+        rules = _hurwicz_candidates(setting, weight)
+        risks = np.array([rule.setting.game.risk(rule.strategy) for rule in rules])
     scores = weight * risks.min(axis=1) + (1 - weight) * risks.max(axis=1)
     tied = np.flatnonzero(scores <= scores.min() + game.tie * np.abs(scores.min()))
     best = tied[risks[tied].sum(axis=1).argmin()]
-    return Hurwicz(rules[best], setting.shown(scores[best]), public(weight))
+    rule = Rule(setting, game.pure(np.array([best]))) if rules is None else rules[best]
+    return Hurwicz(rule, setting.shown(scores[best]), public(weight))
+
+
+def _hurwicz_candidates(setting: Setting, optimism: Scalar) -> list[Rule]:
+    """Once the best state is named, the blend is the largest of m linear functions."""
+    if setting.game.m > MAX_HURWICZ_STATES:
+        raise LimitError(
+            f"with data, Hurwicz's criterion takes at most {MAX_HURWICZ_STATES} states"
+        )
+    unit, rules = identity(setting.game.loss, setting.game.m), []
+    for best_state in unit:
+        goal = Goal.worst_of(optimism * best_state + (1 - optimism) * unit)
+        solution = meet(setting, goal, randomized=False)
+        solution.require_proof()
+        rules.append(solution.rule)
+    return rules

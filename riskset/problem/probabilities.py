@@ -26,7 +26,7 @@ def distributions(
     def place(row: int) -> str:
         return name if rows is None else f"{name}, {rows.kind} {quote(rows[row])}"
 
-    if (table < 0).any():
+    if table.min() < 0:
         row, column = np.argwhere(table < 0)[0]
         raise RiskSetError(
             f"{place(row)}: the probability of {columns.kind} {quote(columns[column])} "

@@ -12,11 +12,10 @@ from riskset.numbers.printing import plain, vector
 from riskset.problem.display import Shown, shortened
 from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
+from riskset.solvers import membership
 from riskset.solvers.boundary import Boundary, outline
 from riskset.solvers.cells import vertex_choices
 from riskset.solvers.game import PROOF, Game
-from riskset.solvers.optimum import solve
-from riskset.solvers.program import Goal
 
 if TYPE_CHECKING:
     from shapely.geometry.base import BaseGeometry
@@ -81,11 +80,11 @@ class RiskSet(Shown):
         target = self.setting.read_vector(point, "the point")
         setting = self.setting.matching(target)
         game = setting.game
-        optimum = solve(game, Goal.near(target))
         room = 0 if game.exact else PROOF * game.excess.max() + 1e-15 * np.abs(game.loss).max()
         if setting.continuous:
             room += 1e-6 * game.excess.max()  # a continuous boundary bulges between the cells
-        return Rule(setting, optimum.strategy) if optimum.value <= room else None
+        strategy = membership.rule_at(game, target, room)
+        return None if strategy is None else Rule(setting, strategy)
 
     def contains(self, point: Any) -> bool:
         return self._nearest(point) is not None
@@ -102,7 +101,7 @@ class RiskSet(Shown):
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
         game = self.setting.game
-        facts = {"states": shortened([plain(state) for state in self.setting.states])}
+        facts = {"states": shortened(self.setting.states.values, show=plain)}
         if game.has_few_rules(300) and game.m <= 5:
             facts["vertices"] = shortened([vector(point) for point in self.vertices])
         if game.m == 2 and game.n <= 10_000:

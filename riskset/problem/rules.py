@@ -38,7 +38,7 @@ class Rule(Shown):
 
     setting: Setting
     strategy: Strategy
-    weights: Array | None = None  # for which a solver found the rule to be Bayes
+    weights: Array | None = None  # for which a solver found it Bayes, and those that broke ties
 
     @cached_property
     def risk(self) -> ByLabel[Number]:

@@ -7,16 +7,21 @@ from typing import Any
 import numpy as np
 
 from riskset.errors import RiskSetError, SolverError
-from riskset.numbers.arrays import Array, Number, identity, public
-from riskset.numbers.printing import both, equation, fraction, plain
+from riskset.numbers.arrays import Array, Number, Scalar, merged, public
+from riskset.numbers.printing import between, equation, fraction, plain
 from riskset.problem.display import Shown, shortened
 from riskset.problem.goals import Solution, meet
 from riskset.problem.labels import ByLabel, Labels
 from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
 from riskset.problem.spaces import Line
+from riskset.solvers.bayes import best_actions
 from riskset.solvers.game import PROOF, Game, Strategy
-from riskset.solvers.program import Goal
+from riskset.solvers.goal import Goal
+from riskset.solvers.optimum import solve
+from riskset.solvers.power import matches, unproved_alternatives
+
+_MOST_ALTERNATIVES_TRIED = 100  # one by one, each at the cost of a solve
 
 
 def null_states(setting: Setting) -> Array:
@@ -55,7 +60,8 @@ class Test(Shown):
     bounds: tuple[Number, Number]
     null: tuple[Any, ...]
     prior: ByLabel[Number] | None
-    uniformly_most_powerful: bool
+    uniformly_most_powerful: bool | None  # None if a search was cut short before that was decided
+    method: str
 
     @cached_property
     def reject(self) -> ByLabel[Number]:
@@ -119,13 +125,14 @@ class Test(Shown):
         return "if " + shortened([run_in_words(run[0], run[-1], labels) for run in runs], " or ")
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
-        low, high = map(both, self.bounds)
+        low, high = self.bounds
+        proved = high - low <= (PROOF * high if isinstance(high, float) else 0)
         composite = len(self.rule.setting.states) > 2
         return f"Test at level {fraction(self.alpha)}", {
             "test": self.statement,
             "size": self.size,
             "power": self.power,
-            "best power": None if low == high else f"between {low} and {high}",
+            "best power": None if proved else between(low, high),
             "least favourable null": self.prior if len(self.null) > 1 else None,
             "uniformly most powerful": self.uniformly_most_powerful if composite else None,
         }
@@ -144,28 +151,10 @@ def neyman_pearson(original: Setting, alpha: Any, randomized: bool) -> Test:
     level = original.read_probability(alpha, "alpha")
     original = original.matching(level)
     # Under 0-1 loss the risks are the size in the null and 1 - power in the alternatives.
-    setting = original.with_loss(original.numbers(np.column_stack([~null, null]).astype(int)))
-    unit, caps = identity(level, len(null)), setting.numbers(null.astype(int)) * level[0]
-    never = Rule(setting, setting.game.pure(np.zeros(setting.game.n, np.intp)))
-
-    def best(rows: Array, limits: Array) -> Solution:
-        goal = Goal(unit[rows], limits[rows], ~null[rows], plain=bool(rows.all()))
-        return meet(setting, goal, randomized, feasible=never)
-
-    everything = np.ones(len(null), bool)
-    maximin = solution = best(everything, caps)
-    uniform = True
-    if (~null).sum() > 1:
-        # A uniformly most powerful test matches, in each alternative, the best test for it alone.
-        envelope = caps.copy()
-        for state in np.flatnonzero(~null):
-            alone = best(null | (np.arange(len(null)) == state), caps)
-            envelope[state] = alone.value
-        matched = best(everything, envelope)
-        uniform = matched.value <= (
-            0 if setting.game.exact else PROOF * (100 if isinstance(setting.space, Line) else 1)
-        )
-        solution = matched if uniform else maximin
+    setting = original.with_loss(original.numbers(np.column_stack([~null, null])))
+    tests = _LevelTests(setting, null, level[0], randomized)
+    maximin = tests.best_least_power(np.flatnonzero(~null))
+    uniform, solution = tests.uniformly_most_powerful(maximin)
 
     found = solution.rule.setting
     strategy = solution.rule.strategy
@@ -185,8 +174,62 @@ def neyman_pearson(original: Setting, alpha: Any, randomized: bool) -> Test:
         (public(power), public(power + maximin.value - maximin.bound)),
         tuple(states),
         _least_favourable(maximin, null, states),
-        bool(uniform),
+        uniform,
+        solution.method,
     )
+
+
+@dataclass(frozen=True, eq=False)
+class _LevelTests:
+    """The tests of one level, randomised or not, in a setting with 0-1 loss."""
+
+    setting: Setting
+    null: Array
+    level: Scalar
+    randomized: bool
+
+    def _meet(self, goal: Goal, setting: Setting | None = None) -> Solution:
+        setting = setting or self.setting
+        never = Rule(setting, setting.game.pure(np.zeros(setting.game.n, np.intp)))
+        return meet(setting, goal, self.randomized, feasible=never)
+
+    def _goal(self, alternatives: Array) -> Goal:
+        states = merged(np.flatnonzero(self.null), alternatives)
+        capped = self.null[states]
+        limits = self.setting.numbers(capped) * self.level
+        return Goal.on_states(len(self.null), states, limits, ~capped)
+
+    def best_least_power(self, alternatives: Array) -> Solution:
+        return self._meet(self._goal(alternatives))
+
+    def uniformly_most_powerful(self, maximin: Solution) -> tuple[bool | None, Solution]:
+        """Whether there is such a test, or None if that is not decided; and the test to give.
+
+        If there is one, then the test with the greatest total power is one.
+        """
+        nulls, alternatives = np.flatnonzero(self.null), np.flatnonzero(~self.null)
+        if len(alternatives) == 1 or not maximin.proved:
+            return maximin.proved or None, maximin
+        even = self.setting.numbers(~self.null) / len(alternatives)
+        total = self._meet(Goal.capped(even, np.full(len(nulls), self.level), nulls))
+        if not total.proved:
+            return None, maximin
+        game, test = total.rule.setting.game, total.optimum
+        doubtful = alternatives if test is None else unproved_alternatives(test, alternatives)
+        for tried, state in enumerate(doubtful):
+            if tried == _MOST_ALTERNATIVES_TRIED:
+                return None, maximin
+            goal = self._goal(np.array([state]))
+            if test is not None:
+                if not matches(test, solve(game, goal), int(state)):
+                    return False, maximin
+                continue
+            alone, miss = self._meet(goal), game.risk(total.rule.strategy)[state]
+            if alone.value < miss - 10 * game.tie * miss:
+                return False, maximin
+            if not alone.proved:
+                return None, maximin
+        return True, total
 
 
 def _least_favourable(solution: Solution, null: Array, states: Labels) -> ByLabel[Number] | None:
@@ -201,19 +244,21 @@ def _evened(solution: Solution) -> Strategy:
     """Give observations with the same likelihood ratios one chance; no risk changes."""
     game, strategy, optimum = solution.rule.setting.game, solution.rule.strategy, solution.optimum
     assert optimum is not None
-    if optimum.on_boundary:
+    if optimum.method == "boundary":
         return strategy
-    best = game.best_actions(optimum.weights)
+    best = best_actions(game, optimum.weights)
     tied = np.flatnonzero(best.all(axis=0) & (game.mass > 0))
-    shapes = (game.likelihood[:, tied] / game.tally[tied]).T.tolist()
-    groups: dict[tuple[Any, ...], list[int]] = {}
+    shapes = (game.likelihood[:, tied] / game.tally[tied]).T
+    if not game.exact:  # to about eleven digits
+        mantissas, exponents = np.frexp(shapes)
+        shapes = np.ldexp(np.round(mantissas * 2**37), exponents)
+    groups: dict[Any, list[int]] = {}
     for place, shape in enumerate(shapes):
-        key = tuple(shape if game.exact else (f"{share:.11e}" for share in shape))
-        groups.setdefault(key, []).append(place)
+        groups.setdefault(tuple(shape) if game.exact else shape.tobytes(), []).append(place)
     table = strategy.probabilities(tied)
-    for places in groups.values():
+    for places in (group for group in groups.values() if len(group) > 1):
         mass = game.tally[tied[places]]
-        table[places] = mass @ table[places] / mass.sum()
+        table[places] = mass.dot(table[places]) / mass.sum()
     return strategy.replace(tied, Strategy.of(table))
 
 

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from riskset.numbers.arrays import Number
-from riskset.numbers.printing import both, brief, decimal, equation, fraction
+from riskset.numbers.printing import apart, both, brief, equation, fraction
 from riskset.problem.bayes import Bayes, ValueOfInformation
 from riskset.problem.display import MOST_SHOWN, shortened
 from riskset.problem.labels import ByLabel
@@ -234,18 +233,11 @@ def _minimax(analysis: Analysis) -> Iterator[Block]:
     if is_proved(simple):
         remark = "; others tie with it" if analysis.has_ties(simple) else ""
     else:
-        low, high = _apart(*simple.bounds)
+        low, high = apart(*simple.bounds)
         remark = f"; the search was cut short, and the best possible lies from {low} to {high}"
     yield Paragraph(
         f"Among non-random rules: {_named(simple.rule)}, with value {both(simple.value)}{remark}."
     )
-
-
-def _apart(low: Number, high: Number) -> tuple[str, str]:
-    """Two bounds, with more digits than usual if that tells them apart."""
-    if both(low) == both(high):
-        return decimal(low, 12), decimal(high, 12)
-    return both(low), both(high)
 
 
 def _named(rule: Rule) -> str:
@@ -282,7 +274,7 @@ def _tests(analysis: Analysis, test: Test, simple: Test | None) -> Iterator[Bloc
         ]
         yield Grid(["state", "hypothesis", "P(reject)"], rows, "llr")
     if simple is not None and simple is not test:
-        _, high = _apart(*simple.bounds)
+        _, high = apart(*simple.bounds)
         cut_short = f" The search was cut short; no such test has power over {high}."
         remark = "" if is_proved(simple) else cut_short
         yield Paragraph(

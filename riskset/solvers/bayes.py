@@ -1,21 +1,140 @@
-"""The Bayes rule: the cheapest action at each observation."""
+"""Bayes rules: the cheapest action at each observation, under any weights on the states.
+
+Floats find the contenders. Those are then compared by their differences, which is exact in an
+exact game, and in floats shows a gain even in a state of tiny likelihood.
+"""
 
 import numpy as np
 
 from riskset.errors import SolverError
-from riskset.numbers.arrays import Array, like
-from riskset.solvers.game import PROOF, Game, Strategy
-from riskset.solvers.pricing import first_true
+from riskset.numbers.arrays import Array, Scalar, merged, product, whole
+from riskset.solvers.game import PROOF, TIE, Game, Strategy, barring
+
+UNDERFLOW = 1e-290  # a float cost below this may have lost its digits
+_FEW_CELLS = 100  # an exact game this small is compared without the help of floats
+_BLOCK_CELLS = 1 << 20
+
+
+def first_true(mask: Array) -> Array:
+    """``mask.argmax(axis=0)``, which NumPy is slow at when there are few rows."""
+    k = len(mask)
+    ranks = np.arange(k, 0, -1, dtype=np.min_scalar_type(k))
+    return np.asarray(k - (mask * ranks[:, None]).max(axis=0).astype(np.intp))
+
+
+def rounded_weights(weights: Array) -> Array:
+    """In floats, scaled if need be so that exact ones of any size fit."""
+    if weights.dtype != object:
+        return weights
+    integers = whole(weights)[0]
+    return np.asarray(integers / (np.abs(integers).max() or 1)).astype(float)
+
+
+def contenders(
+    game: Game,
+    weights: Array,
+    among: Array | None = None,
+    start: Array | None = None,
+    sizes: Array | None = None,
+) -> Array:
+    near = np.ones((game.k, game.n), bool)
+    if among is not None:
+        near &= among
+    if game.exact and game.m * game.n * game.k <= _FEW_CELLS:
+        return near
+    rough, tie = (game.rough, PROOF) if game.exact else (game, TIE)
+    weights = rounded_weights(weights)
+    if sizes is None and weights.min() < 0:
+        sizes = np.abs(weights)
+    for block in rough.blocks():
+        costs = barring(rough.costs(weights, block), None if among is None else near[:, block])
+        least = size = costs.min(axis=0)
+        if sizes is not None:
+            size = rough.costs(sizes, block).max(axis=0)
+        room = tie * size + (UNDERFLOW if game.exact else 0)
+        if start is not None:  # a solver's own choice is allowed the rounding of its steps
+            room = room * np.where(np.arange(game.k)[:, None] == start[block], 100, 1)
+        near[:, block] &= costs <= least + room
+    return near
+
+
+def switch_costs(
+    game: Game, weights: Array, at: Array, old: Array, new: Array, sizes: Array | None = None
+) -> Array:
+    """What switching action adds to the weighted risk, on some positive scale.
+
+    In floats it is a share of all that is at stake in the switch, and zero if within the proof's
+    tolerance.
+    """
+    states = np.flatnonzero(weights if sizes is None else sizes)[:, None]
+    multipliers, counts = whole(weights[states[:, 0]])[0], game.counts[0]
+    losses = game.points[0] if game.exact else game.loss
+    found = np.zeros(len(at), counts.dtype)
+    width = _BLOCK_CELLS // (len(states) or 1) + 1
+    for start in range(0, len(at) if len(states) else 0, width):
+        part = slice(start, start + width)
+        effects = counts[states, at[part]] * (losses[states, new[part]] - losses[states, old[part]])
+        found[part] = costs = multipliers.dot(effects)
+        if not game.exact:
+            stakes = (np.abs(multipliers) if sizes is None else sizes[states[:, 0]]) @ np.abs(
+                effects
+            )
+            found[part] = np.where(np.abs(costs) > PROOF * stakes, costs, 0)
+    return found
+
+
+def cheapest(
+    game: Game,
+    weights: Array,
+    among: Array | None = None,
+    start: Array | None = None,
+    sizes: Array | None = None,
+) -> tuple[Array, Array]:
+    """A best action at each observation, that of ``start`` if it is one; and all, as k × n."""
+    best = contenders(game, weights, among, start, sizes)
+    choice = first_true(best)
+    if start is not None:
+        choice = np.where(best[start, np.arange(game.n)], start, choice)
+    tied = np.flatnonzero((best.sum(axis=0) > 1) & (game.mass > 0))
+    while len(tied):
+        rivals = best[:, tied]
+        rivals[choice[tied], np.arange(len(tied))] = False
+        actions, places = np.nonzero(rivals)
+        at = tied[places]
+        costs = switch_costs(game, weights, at, choice[at], actions, sizes)
+        best[actions, at] = costs <= 0
+        better = np.flatnonzero(costs < 0)
+        better = better[(-costs[better]).argsort()]
+        tied = merged(at[better])
+        best[choice[tied], tied] = False
+        choice[at[better]] = actions[better]
+    return choice, best
+
+
+def best_actions(game: Game, weights: Array) -> Array:
+    """Every best action, as a k × n mask."""
+    return cheapest(game, weights)[1]
+
+
+def least_cost(game: Game, weights: Array) -> Scalar:
+    """The least weighted excess risk of any rule."""
+    states = np.flatnonzero(weights)
+    if not game.exact and 2 * len(states) < game.m:
+        game, weights = game.in_states(states), weights[states]
+    if game.exact:
+        risk = game.expect(game.excess, cheapest(game, weights)[0])
+        return product(weights[None, states], risk[states])[0] if len(states) else weights[0]
+    return sum(game.costs(weights, block).min(axis=0).sum() for block in game.blocks())
 
 
 def bayes_strategy(game: Game, prior: Array) -> Strategy:
     """A non-random Bayes rule. Ties go to the least total risk, which makes it admissible."""
-    best = game.best_actions(prior)
+    best = best_actions(game, prior)
     if not (prior > 0).all():
-        best = game.best_actions(like(prior, np.ones(game.m, int)), best)
+        best = cheapest(game, game.even(), best)[1]
     strategy = game.pure(first_true(best))
-    least = game.least_cost(prior)
+    least = least_cost(game, prior)
     room = 0 if game.exact else PROOF * least + 1e-300
-    if prior @ game.risk(strategy, game.excess) > least + room:
+    if prior.dot(game.risk(strategy, game.excess)) > least + room:
         raise SolverError("the Bayes rule failed its proof")
     return strategy

@@ -10,7 +10,7 @@ import numpy as np
 
 from riskset.numbers.arrays import Array, Scalar, divided, like, ranks, zeros
 from riskset.solvers.game import Game, Strategy
-from riskset.solvers.program import Goal
+from riskset.solvers.goal import Goal
 
 
 def _corners(loss: Array) -> list[int]:

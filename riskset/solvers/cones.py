@@ -10,7 +10,7 @@ import numpy as np
 from riskset.errors import LimitError
 from riskset.numbers.arrays import Array, like, to_exact, whole
 from riskset.solvers.game import Game, Strategy
-from riskset.solvers.switches import Switch, best_switches, effect_of, leniently
+from riskset.solvers.switches import Switch, best_switches, exact_effect, leniently
 
 MAX_RAYS = 500
 
@@ -66,6 +66,8 @@ class Cone:
 
 def prior_corners(game: Game, strategy: Strategy) -> list[Array]:
     """The corners of the set of priors for which the rule is Bayes."""
+    if game.m > MAX_RAYS:
+        raise LimitError(f"a region of priors is found for at most {MAX_RAYS} states, the limit")
     corners = _corners(game, strategy, lenient=False)
     # Rounding can close a set that has no interior; the tolerance of floats reopens it.
     return corners if corners or game.exact else _corners(game, strategy, lenient=True)
@@ -85,7 +87,7 @@ def _corners(game: Game, strategy: Strategy, lenient: bool) -> list[Array]:
             confirmed[ray] = prior
         for switch in fresh:
             used.add(switch)
-            effect = effect_of(game, switch)
+            effect = exact_effect(game, switch)
             cone = cone and cone.cut(
                 whole(leniently(game, effect) if lenient else effect)[0].tolist()
             )

@@ -13,7 +13,6 @@ from riskset.numbers.arrays import (
     divided,
     is_exact,
     like,
-    product,
     to_exact,
     whole,
     zeros,
@@ -21,7 +20,9 @@ from riskset.numbers.arrays import (
 from riskset.numbers.reading import MAX_EXACT_FLOAT_CELLS, settle
 
 TIE = 1e-12  # floats this close, relatively, are tied
+ROUNDING = 1e-13  # the error of a float sum, as a share of its terms
 PROOF = 1e-9  # a float proof may miss by this much, relatively
+LEAST_MASS = 1e-150  # stands in floats for any smaller probability of an exact observation
 
 _BLOCK_CELLS = 1 << 16
 
@@ -76,9 +77,9 @@ class Strategy:
             yield int(action), np.flatnonzero(takes[self.choice])
 
 
-def barring(costs: Array, allowed: Array | None, at: Array | slice) -> Array:
-    """The costs at some observations, with the actions that are not allowed priced out."""
-    return costs if allowed is None else np.where(allowed[:, at], costs, beyond(costs))
+def barring(costs: Array, allowed: Array | None) -> Array:
+    """The costs, with the actions that are not allowed priced out."""
+    return costs if allowed is None else np.where(allowed, costs, beyond(costs))
 
 
 def beyond(costs: Array) -> Scalar:
@@ -131,7 +132,7 @@ class Game:
         if not self.exact:
             return self.tally
         mass = (self.tally / self.counts[1]).astype(float)
-        return np.where(self.tally > 0, np.maximum(mass, 1e-150), 0)
+        return np.where(self.tally > 0, np.maximum(mass, LEAST_MASS), 0)
 
     @cached_property
     def rough(self) -> "Game":
@@ -150,6 +151,19 @@ class Game:
         likelihood = settle(self.likelihood, exact=True) if typed else to_exact(self.likelihood)
         return Game(settle(self.loss, exact=True), likelihood)
 
+    @cached_property
+    def distinct_actions(self) -> Array | None:
+        """A k × 1 mask without repeated actions, which would put every observation in doubt."""
+        table = self.points[0]
+        if len(set(table[:: self.m // 64 + 1].sum(axis=0).tolist())) == self.k:
+            return None
+        first: dict[object, int] = {}
+        for action, column in enumerate(table.T):
+            first.setdefault(tuple(column) if self.exact else column.tobytes(), action)
+        kept = np.zeros((self.k, 1), bool)
+        kept[list(first.values())] = True
+        return None if kept.all() else kept
+
     def at(self, observations: Array) -> "Game":
         """The part of the game played at these observations; only its excess has a meaning."""
         part = copy(self)
@@ -158,11 +172,13 @@ class Game:
             vars(part).pop(name, None)
         if self.exact:
             part.counts = self.counts[0].take(observations, axis=1), self.counts[1]
+            if "rough" in vars(self):
+                part.rough = self.rough.at(observations)
         return part
 
     def blocks(self) -> Iterator[slice]:
         """Runs of observations whose working arrays stay in the cache."""
-        width = max(64, _BLOCK_CELLS // max(self.m // 4, self.k, 2))
+        width = max(64, _BLOCK_CELLS // max(min(self.m, 32) // 4, self.k, 2))
         return (slice(start, start + width) for start in range(0, self.n, width))
 
     def has_few_rules(self, most: int) -> bool:
@@ -172,74 +188,103 @@ class Game:
     def pure(self, choice: Array) -> Strategy:
         return Strategy(choice, zeros(self.loss, (0, self.k)))
 
+    def in_states(self, states: Array) -> "Game":
+        part = Game(self.loss[states], self.likelihood[states])
+        if self.exact:
+            part.counts = self.counts[0][states], self.counts[1]
+        return part
+
     def costs(self, weights: Array, at: Array | slice = slice(None)) -> Array:
-        """Exact costs come as whole numbers, over the denominator ``self.scale(weights)``."""
-        costs: Array = (self.points[0].T * whole(weights)[0]) @ self.counts[0][:, at]
-        return costs
+        """In a float game, what each action adds to the weighted excess risk, as k × n."""
+        likelihood = self.likelihood[:, at]
+        if likelihood.shape[1] < self.k:
+            return np.asarray(self.excess.T @ (likelihood * weights[:, None]))
+        return np.asarray((self.excess.T * weights) @ likelihood)
 
-    def scale(self, weights: Array) -> int:
-        return self.points[1] * whole(weights)[1] * self.counts[1]
+    def even(self) -> Array:
+        """The weights that give the total risk."""
+        return np.repeat(zeros(self.loss, 1) + 1, self.m)
 
-    def least_cost(self, weights: Array, allowed: Array | None = None) -> Scalar:
-        """The least weighted excess risk of any rule."""
-        multipliers, unit = whole(weights)
-        table, (counts, denominator) = self.points[0].T * multipliers, self.counts
-        costs = (barring(table @ counts[:, at], allowed, at) for at in self.blocks())
-        total = sum(each.min(axis=0).sum() for each in costs)
-        return divided(total, self.points[1] * unit * denominator)
+    def pair_costs(self, weights: Array, pairs: Array) -> Array:
+        """The costs of some pairs, each coded as observation × k + action."""
+        at, actions = np.divmod(pairs, self.k)
+        if self.exact:
+            (counts, denominator), (points, unit) = self.counts, self.points
+            multipliers, scale = whole(weights)
+            costs = multipliers.dot(counts[:, at] * points[:, actions])
+            return np.asarray(divided(costs, denominator * unit * scale))
+        if 8 * len(pairs) > self.n:  # one product is quicker than picking out the columns
+            return np.asarray(self.costs(weights)[actions, at])
+        return np.asarray(weights @ (self.likelihood[:, at] * self.excess[:, actions]))
+
+    def _counts_by(self, choice: Array) -> tuple[Array, Array]:
+        """The distinct choices in order, and in each state the counts of those who make them."""
+        order = choice.argsort()
+        ordered = choice[order]
+        starts = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
+        return ordered[starts], np.add.reduceat(self.counts[0][:, order], starts, axis=1)
 
     def expect(self, table: Array, choice: Array) -> Array:
         """In each state, the mean of ``table[state, choice[x]]``."""
+        if self.exact:
+            codes, taken = self._counts_by(choice)
+            points, unit = self.points if table is self.excess else whole(table)
+            return np.asarray(
+                divided((points[:, codes] * taken).sum(axis=1), unit * self.counts[1])
+            )
         if self.n <= 8:
             return np.asarray((self.likelihood * table.take(choice, axis=1)).sum(axis=1))
-        counts, denominator = self.counts
-        if self.exact or table.shape[1] > 4 * self.m + 20:
-            order = choice.argsort()
-            ordered = choice[order]
-            starts = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
-            table, taken = (
-                table[:, ordered[starts]],
-                np.add.reduceat(counts[:, order], starts, axis=1),
-            )
+        if table.shape[1] > 4 * self.m + 20:
+            codes, taken = self._counts_by(choice)
+            return np.asarray((table[:, codes] * taken).sum(axis=1))
+        columns = np.arange(table.shape[1], dtype=choice.dtype)[:, None]
+        means = (self.mean_under(table, choice[at] == columns, at) for at in self.blocks())
+        return np.asarray(sum(means))
+
+    def mean_under(self, table: Array, chances: Array, at: slice = slice(None)) -> Array:
+        """The same in floats, with each column's chance at each observation given as k × n."""
+        likelihood, chances = self.likelihood[:, at], np.ascontiguousarray(chances, float)
+        if len(chances) <= 3 < self.m // 8:  # BLAS would copy the large table for one product
+            taken = np.array([likelihood @ row for row in chances]).T
         else:
-            columns = np.arange(table.shape[1], dtype=choice.dtype)[:, None]
-            taken = np.sum(
-                [counts[:, at] @ (choice[at] == columns).astype(float).T for at in self.blocks()],
-                axis=0,
-            )
-        return np.asarray((table * taken).sum(axis=1) / denominator)
+            taken = likelihood @ chances.T
+        return np.asarray(np.einsum("ij,ij->i", table, taken))
 
     def risk(self, strategy: Strategy, table: Array | None = None) -> Array:
         """The risk in each state, under the loss or another states × actions table."""
-        if table is None:
-            # Rows that came from floats miss 1 by rounding, which must not scale the floor.
-            if self.exact:
-                return np.asarray(self.floor + self.risk(strategy, self.excess))
-            table = self.loss
+        if self.exact:
+            return self._exact_risk(strategy, table)
+        table = self.loss if table is None else table
+        if self.n == 1:
+            return np.asarray(table @ strategy.probabilities()[0] * self.likelihood[:, 0])
+        if len(strategy.shares) and self.n <= 16 * self.m:
+            return self.mean_under(table, strategy.probabilities().T)
         if len(strategy.shares):
-            table = np.concatenate([table, product(table, strategy.shares.T)], axis=1)
+            table = np.concatenate([table, table @ strategy.shares.T], axis=1)
         return self.expect(table, strategy.choice)
 
-    def best_actions(self, weights: Array, among: Array | None = None) -> Array:
-        """Every best action under non-negative weights, as a k × n mask."""
-        best = np.empty((self.k, self.n), bool)
-        for block in self.blocks():
-            costs = barring(self.costs(weights, block), among, block)
-            best[:, block] = costs <= costs.min(axis=0) * (1 + self.tie)
-        if not self.exact:  # equal float costs can hide a gain in a state of tiny likelihood
-            tied = np.flatnonzero(best.sum(axis=0) > 1)
-            close, likelihood = best[:, tied], self.likelihood[:, tied]
-            for action in np.flatnonzero(close.any(axis=1)).tolist():
-                extra = (self.changes(action).T * weights) @ likelihood
-                close[action] &= ~((extra < 0) & close).any(axis=0)
-            best[:, tied] = close
-        return best
+    def _exact_risk(self, strategy: Strategy, table: Array | None) -> Array:
+        """In whole numbers until the end, since the shares can have thousands of digits."""
+        if table is None:
+            # Rows that came from floats miss 1 by rounding, which must not scale the floor.
+            return np.asarray(self.floor + self._exact_risk(strategy, self.excess))
+        points, unit = self.points if table is self.excess else whole(table)
+        codes, taken = self._counts_by(strategy.choice)
+        sure = int(codes.searchsorted(self.k))
+        total, scale = (points[:, codes[:sure]] * taken[:, :sure]).sum(axis=1), 1
+        if sure < len(codes):
+            shares = strategy.shares[codes[sure:] - self.k]
+            places, actions = np.nonzero(shares)
+            weights, scale = whole(shares[places, actions])
+            total = total * scale + (points[:, actions] * taken[:, sure + places]).dot(weights)
+        return np.asarray(divided(total, unit * scale * self.counts[1]))
 
-    def changes(self, action: int) -> Array:
-        """What leaving this action for each other adds to the loss, m × k.
+    def changes(self, action: int, states: Array, rivals: Array) -> Array:
+        """What leaving this action for each rival adds to the loss; whole numbers if exact.
 
         Floats are moved by the proof's tolerance, in favour of staying. That keeps every sign,
         so a rare observation or a tiny gain counts like any other.
         """
-        change: Array = self.loss - self.loss[:, action, None]
+        table = self.points[0] if self.exact else self.loss
+        change: Array = table[states[:, None], rivals] - table[states, action, None]
         return change if self.exact else change + PROOF * np.abs(change)

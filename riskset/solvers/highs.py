@@ -1,51 +1,123 @@
-"""A guess at the optimal basis from ``scipy.optimize.linprog``.
+"""Proposals from HiGHS, through ``scipy.optimize.linprog`` and ``milp``.
 
-HiGHS drops entries below 1e-9 and accepts violations of 1e-7, so its answer is only ever a
-proposal. The simplex method checks it, and pivots on from it where it is wrong.
+HiGHS drops entries below 1e-9 and accepts violations of 1e-7, so whatever it returns is checked.
 """
 
+import ctypes
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from queue import SimpleQueue
+from tempfile import TemporaryFile
+from threading import Thread
 from typing import Any
 
 import numpy as np
 
-from riskset.solvers.program import Basis, Program
+from riskset.numbers.arrays import Array
+from riskset.solvers.program import Basis, Part
+from riskset.solvers.simplex import pivot_to_optimum
+from riskset.solvers.tableau import StuckError
+
+_LINPROG_SIZE = 1000  # of its rows, which shrinks the effect of its absolute tolerances as much
 
 
-def guess(program: Program) -> Basis:
-    from scipy import sparse
+def solve_part(part: Part, start: Basis) -> tuple[Basis, Array]:
+    """The optimum by ``linprog``, with pivots to break its ties and restore its lost digits."""
     from scipy.optimize import linprog
 
-    game, q = program.game, program.q
-    n, k, scale = game.n, game.k, game.excess.max() or 1
-    effects = game.likelihood[:, :, None] * (game.excess / scale)[:, None, :]
-    rows = np.column_stack([program.rows @ effects.reshape(game.m, -1), -program.unit_column])
-    totals: Any  # SciPy takes longer over a small sparse matrix than HiGHS takes to solve
-    if n < 30:
-        totals = np.arange(n * k + 1) // k == np.arange(n)[:, None]
-    else:
-        totals = sparse.hstack(
-            [sparse.kron(sparse.eye(n), np.ones((1, k))), sparse.csr_array((n, 1))]
-        )
-    bounds: Any = np.tile([0, np.inf], (n * k + 1, 1))
+    cost, rows, limits, totals, scales = _arrays(part, part.chosen(start.choice), _LINPROG_SIZE)
+    bounds: Any = np.tile([0, np.inf], (len(cost), 1))
     bounds[-1, 0] = -np.inf
-    if program.allowed is not None:
-        bounds[:-1, 1] = program.allowed.T.ravel()
-    objective = np.zeros(n * k + 1)
-    objective[-1] = 1
-    result = linprog(
-        objective,
-        A_ub=rows,
-        b_ub=-program.offset / scale,
-        A_eq=totals,
-        b_eq=np.ones(n),
-        bounds=bounds,
-        options={"presolve": False},
+    ones = np.ones(len(part.starts))
+    result = _interruptible(
+        lambda: linprog(cost, rows, limits, totals, ones, bounds, options={"presolve": False})
     )
-    if result.status != 0 or result.x is None:
-        return Basis(np.ones(q))
-    prices, probabilities = -result.ineqlin.marginals, result.x[:-1].reshape(n, k)
-    choice = probabilities.argmax(axis=1)
-    ties = [(int(x), int(a)) for x, a in np.argwhere(probabilities > 0) if a != choice[x]]
-    if not prices[program.scored].sum() > 0:
-        return Basis(np.ones(q))
-    return Basis(prices, choice, ties, np.flatnonzero(prices > 0).tolist())
+    if result.status != 0 or not (result.ineqlin.marginals[part.scored] < 0).any():
+        return pivot_to_optimum(part, start)
+    prices, chances = np.maximum(-result.ineqlin.marginals, 0) / scales, result.x[:-1]
+    prices /= prices[part.scored].sum()
+    with suppress(StuckError, np.linalg.LinAlgError):  # linprog's own answer is then checked
+        return pivot_to_optimum(part, part.basis_near(start, prices, chances, chances > 0))
+    chosen, ties = part.likeliest(chances), np.flatnonzero(chances > 0)
+    ties = ties[ties != chosen[part.owner[ties]]]
+    return part.basis(start, prices[None], chosen, ties, np.flatnonzero(prices)), chances[ties]
+
+
+def propose_choice(part: Part, chosen: Array, seconds: float) -> Array | None:
+    """Each observation's pair in the best non-random rule that ``milp`` finds in this time."""
+    from scipy.optimize import Bounds, LinearConstraint, milp
+
+    cost, rows, limits, totals, _ = _arrays(part, chosen, 1)
+    binary = (np.arange(len(cost)) < len(part.pairs)).astype(int)
+    constraints = [LinearConstraint(rows, ub=limits), LinearConstraint(totals, 1, 1)]
+    bounds = Bounds(np.where(binary, 0, -np.inf), np.where(binary, 1, np.inf))
+    options: Any = {"time_limit": seconds, "mip_rel_gap": 1e-9}
+    with _without_stray_line():
+        result = _interruptible(
+            lambda: milp(
+                cost, integrality=binary, bounds=bounds, constraints=constraints, options=options
+            )
+        )
+    return None if result.x is None else part.likeliest(result.x[:-1])
+
+
+def _arrays(part: Part, chosen: Array, size: float) -> tuple[Array, Array, Array, Any, Array]:
+    """The part in the form that SciPy takes, with the value as a last variable; and row scales.
+
+    Rows are scaled to about this size under the chosen pairs.
+    """
+    from scipy import sparse
+
+    count, scored = len(part.pairs), part.scored
+    scales = part.bulk + part.effects[chosen].sum(axis=0)
+    scales[scored] = (scales + part.offset - np.abs(part.offset))[scored].max()
+    scales = np.maximum(scales, 1e-6 * part.effects.max() or 1) / size
+    rows = np.column_stack([(part.effects / scales).T, -1.0 * scored])
+    if scored.any():
+        rows[:, -1] *= scales[scored].min() / scales
+    totals = sparse.csr_array(
+        (np.ones(count), np.arange(count), np.append(part.starts, count)),
+        (len(part.starts), count + 1),
+    )
+    cost = (np.arange(count + 1) == count).astype(float)
+    return cost, rows, -part.offset / scales, totals, scales
+
+
+@contextmanager
+def _without_stray_line() -> Iterator[None]:
+    """HiGHS 1.12 prints a debugging line to the C library's standard output, whatever its options.
+
+    That would spoil JSON. So output is held back meanwhile, and passed on without the line.
+    """
+    flush = ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush
+    with TemporaryFile() as held:
+        if held.fileno() <= 1:  # standard output is closed
+            yield
+            return
+        saved = os.dup(1)
+        os.dup2(held.fileno(), 1)
+        try:
+            yield
+        finally:
+            flush(None)
+            os.dup2(saved, 1)
+            held.seek(0)
+            with open(saved, "wb") as output:
+                output.writelines(line for line in held if b"HighsMipSolverData::" not in line)
+
+
+def _interruptible(call: Callable[[], Any]) -> Any:
+    """Wait for a call in another thread, since HiGHS does not stop for Ctrl-C."""
+    outcome: SimpleQueue[Any] = SimpleQueue()
+
+    def run() -> None:
+        try:
+            outcome.put(call())
+        except Exception as error:
+            outcome.put(error)
+
+    Thread(target=run, daemon=True).start()
+    if isinstance(result := outcome.get(), Exception):
+        raise result
+    return result

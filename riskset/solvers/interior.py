@@ -1,100 +1,109 @@
-"""A guess at the optimal basis from rough prices: interior-point steps on the near ties.
+"""A guess at the optimal basis: Mehrotra's interior-point method, on a part that follows the path.
 
-Pivots number one or two per priced row. These steps number about ten however many rows there are.
-Each observation keeps its best action as a baseline; its rivals have probabilities ``shares`` and
-the baseline has the ``rests``. Every variable has a dual partner, and Mehrotra's predictor and
-corrector drive their products to zero together.
+Pivots number a few per priced row. These steps number about twenty however many rows there are,
+and ties do not trouble them. Each observation keeps its best pair as a baseline; its rivals have
+probabilities ``shares`` and the baseline has the ``rests``. Every variable has a dual partner, and
+the steps drive their products, whose sum is the *gap*, to zero together.
 """
+
+from contextlib import suppress
 
 import numpy as np
 
 from riskset.numbers.arrays import Array
-from riskset.solvers.pricing import Guess, Pricing, price
-from riskset.solvers.program import Basis, Program
+from riskset.solvers.program import Basis, Part
+from riskset.solvers.simplex import pivot_to_optimum
+
+_MOST_STEPS = 50
+_CLEAR = 100  # how far the basic variables must outgrow the others in one step
+_CLOSED = 1e-12  # a gap this small, as a share of the risk, is at the limit of precision
+_NEARLY_CLOSED = 1e-8  # below this, a step that gains little is at that limit too
+_ROW_SHARE = 0.3  # of the first gap
 
 
-def sharpen(
-    program: Program, prices: Array, slack: Array, pricing: Pricing, reach: float
-) -> Guess | None:
-    """Start with the rivals within reach of each best action; add any that prove to be better."""
-    game, choice = program.game, pricing.choice
-    codes = np.empty(0, np.intp)  # observation × k + action
-    for _ in range(5):
-        near = np.flatnonzero(pricing.lead < reach)
-        costs = program.costs(program.weights(prices), near)
-        at, actions = np.nonzero((costs < costs.min(axis=0) + reach * game.mass[near]).T)
-        codes = np.union1d(codes, (near[at] * game.k + actions)[actions != choice[near[at]]])
-        if not len(codes):
-            return None
-        basis = _Path(program, choice, *np.divmod(codes, game.k), reach).follow(prices, slack)
-        if basis is not None:
-            found = price(program, basis.prices)
-            # Only an observation's rivals and its baseline were weighed.
-            missed = np.flatnonzero(found.choice != choice)
-            missed = np.setdiff1d(missed * game.k + found.choice[missed], codes)
-            if not len(missed):
-                return Guess(basis)
-            if len(missed) < len(codes):
-                codes = np.union1d(codes, missed)
-                continue
-        reach *= 2.5
-    return None
+def solve_part(part: Part, start: Basis) -> tuple[Basis, Array]:
+    """From guessed prices, take steps and then pivots; from a basis, pivots alone."""
+    if not len(start.tight) and np.diff(part.starts, append=len(part.pairs)).min() > 1:
+        with suppress(np.linalg.LinAlgError):  # any prices are a valid start for the pivots
+            path = _Path(part, start)
+            start = path.basis() if path.follow() else start
+    return pivot_to_optimum(part, start)
 
 
 class _Path:
-    def __init__(self, program: Program, choice: Array, at: Array, actions: Array, reach: float):
-        game, q = program.game, program.q
-        self.program, self.choice, self.at, self.actions = program, choice, at, actions
-        first = np.diff(at, prepend=-1) > 0
-        self.starts, self.owner = np.flatnonzero(first), first.cumsum() - 1
-        self.columns = np.ascontiguousarray(program.columns(choice, at, actions).T)
-        self.levels = program.rows @ game.expect(game.excess, choice) + program.offset
+    def __init__(self, part: Part, start: Basis) -> None:
+        self.part, self.start, q = part, start, len(part.rows)
+        self.unit, self.chosen = part.scored.astype(float), part.chosen(start.choice)
+        self.rivals = np.delete(np.arange(len(part.pairs)), self.chosen)
+        self.owner, count = part.owner[self.rivals], len(self.rivals)
+        self.starts = part.starts - np.arange(len(part.starts))
+        self.columns = part.effects[self.rivals] - part.effects[self.chosen[self.owner]]
+        self.levels = part.offset + part.effects[self.chosen].sum(axis=0)
+        self.bulk = part.bulk + part.effects[self.chosen].sum(axis=0)
         # One vector holds the shares, the rests and the rows' slack; another, their partners.
-        self.shares, self.rests, self.rows = slice(len(at)), slice(len(at), -q), slice(-q, None)
-        # Products fall in proportion to these sizes, so that rare observations are not swamped.
-        each = reach / 8 * game.mass[at[self.starts]]
-        self.sizes = np.concatenate([each[self.owner], each, np.full(q, each.mean())])
+        self.shares, self.rests, self.rows = slice(count), slice(count, -q), slice(-q, None)
+
+        prices = start.prices[0, part.rows]
+        lead = np.minimum.reduceat(np.abs(self.columns @ prices), self.starts).mean()
+        row_gap = _ROW_SHARE * lead * len(self.starts)
+        # What the products are aimed at, in proportion.
+        self.sizes = np.repeat([lead, row_gap / q], [len(part.pairs), q])
+        prices = np.maximum(prices, 0.05 * prices.mean())
+        prices /= prices @ self.unit
+        margins = self.columns @ prices
+        base = lead - np.minimum(np.minimum.reduceat(margins, self.starts), 0)
+        self.dual = np.concatenate([margins + base[self.owner], base, prices])
+        odds = base[self.owner] / self.dual[self.shares]
+        rests = 1 / (1 + self._per_observation(odds))
+        shares = odds * rests[self.owner]
+        levels = self.levels + shares @ self.columns
+        slack = self.unit * (prices @ levels) - levels
+        slack = np.maximum(slack, 0) + row_gap + 0.1 * max(0, -slack.min())
+        self.primal = np.concatenate([shares, rests, slack])
+        self.gap = float(self.primal @ self.dual)
+        self.growth = np.ones(len(self.primal))
 
     def _per_observation(self, values: Array) -> Array:
-        return np.add.reduceat(values, self.starts)
+        return values if len(values) == len(self.starts) else np.add.reduceat(values, self.starts)
 
-    def follow(self, prices: Array, slack: Array) -> Basis | None:
-        shares, sizes = self.shares, self.sizes
-        slack = np.maximum(slack, 0.3 * sizes[self.rows] / prices.mean())
-        prices = np.maximum(prices, 0.3 * sizes[self.rows] / slack)
-        prices = prices / (prices @ self.program.unit_column)
-        margins = self.columns @ prices
-        base = sizes[self.rests] - np.minimum(np.minimum.reduceat(margins, self.starts), 0)
-        dual = np.concatenate([margins + base[self.owner], base, prices])
-        odds = (base[self.owner] / dual[shares]) ** 2
-        rests = 1 / (1 + self._per_observation(odds))
-        primal = np.concatenate([odds * rests[self.owner], rests, slack])
-        scale, first_gap, count = primal / dual, primal @ dual, len(rests) + len(prices) - 1
-        left = 1.0
-        for _ in range(30):
-            primal, dual = self._step(primal, dual)
-            before = left
-            left, growth = primal @ dual / first_gap, primal / (dual * scale)
-            if not left < 2:
-                return None
-            # Basic variables outgrow their partners. Stop once a basis's worth stand clear.
-            if left < 1e-3:
-                last_out, last_in = np.partition(growth, [-count - 1, -count])[[-count - 1, -count]]
-                stalled = before < 1e-5 and left > 0.7 * before  # at the limit of precision
-                if stalled or left < 1e-9 or last_in > 300 * last_out:
-                    return self._basis(primal * (growth >= last_in), dual[self.rows])
-        return None
+    def follow(self) -> bool:
+        """Step until there is no more to gain. False if the steps go astray."""
+        count, first_gap = len(self.starts) + len(self.unit) - 1, self.gap
+        for _ in range(_MOST_STEPS):
+            before, scale = self.gap, self.primal / self.dual
+            self._step()
+            self.gap, self.growth = (
+                float(self.primal @ self.dual),
+                self.primal / (self.dual * scale),
+            )
+            if not self.gap < 1000 * first_gap:
+                return False
+            left = self.gap / (self.bulk @ self.dual[self.rows])
+            if left < _CLOSED or (left < _NEARLY_CLOSED and self.gap > 0.7 * before):
+                return True
+            if self.gap < 0.1 * before:
+                # Basic variables outgrow their partners. Stop once a basis's worth stand clear.
+                edge = [-count - 1, -count]
+                last_out, last_in = np.partition(self.growth, edge)[edge]
+                if last_in > _CLEAR * last_out:
+                    return True
+        return bool(left < _NEARLY_CLOSED)
 
-    def _step(self, primal: Array, dual: Array) -> tuple[Array, Array]:
+    def _step(self) -> None:
         shares, rests, rows, columns = self.shares, self.rests, self.rows, self.columns
-        unit, q = self.program.unit_column, self.program.q
+        primal, dual, unit, q = self.primal, self.dual, self.unit, len(self.unit)
         ratio = primal / dual
-        weighted = columns * ratio[shares, None]
         total = ratio[rests] + self._per_observation(ratio[shares])
-        pooled = self._per_observation(weighted)
         system = np.zeros((q + 1, q + 1))
-        system[:q, :q] = columns.T @ weighted - pooled.T @ (pooled / total[:, None])
-        system[:q, :q] += np.diag(ratio[rows])
+        if len(columns) == len(total):
+            pooled = columns * ratio[shares, None]
+            scaled = columns * np.sqrt(ratio[shares] * ratio[rests] / total)[:, None]
+            system[:q, :q] = scaled.T @ scaled
+        else:
+            weighted = columns * ratio[shares, None]
+            pooled = self._per_observation(weighted)
+            system[:q, :q] = columns.T @ weighted - pooled.T @ (pooled / total[:, None])
+        system.flat[: -1 : q + 2] += ratio[rows]
         system[q, :q] = system[:q, q] = unit
         inverse = np.linalg.inv(system)[:q, :q]
         residual = self.levels + primal[shares] @ columns + primal[rows]
@@ -108,22 +117,20 @@ class _Path:
             return pull - ratio * dual_move, dual_move
 
         primal_move, dual_move = moves(-primal)
-        gap = primal @ dual
-        hope = _towards(primal, primal_move) @ _towards(dual, dual_move) / gap
-        target = self.sizes * (hope**2 * gap / self.sizes.sum())
-        primal_move, dual_move = moves((target - primal_move * dual_move) / dual - primal)
-        return _towards(primal, primal_move), _towards(dual, dual_move)
+        hope = _towards(primal, primal_move) @ _towards(dual, dual_move) / self.gap
+        target = self.sizes * (min(hope, 0.9) ** 2 * self.gap / self.sizes.sum())
+        # After a short predictor its second-order term is no guide, and is damped.
+        second = primal_move * dual_move * min(1, 3 * (1 - hope))
+        primal_move, dual_move = moves((target - second) / dual - primal)
+        self.primal, self.dual = _towards(primal, primal_move), _towards(dual, dual_move)
 
-    def _basis(self, primal: Array, prices: Array) -> Basis:
-        at, actions, choice = self.at, self.actions, self.choice.copy()
-        shares, rests = primal[self.shares], primal[self.rests]
-        taken = np.flatnonzero((rests[self.owner] == 0) & (shares > 0))
-        choice[at[taken]] = actions[taken]
-        tied = (shares > 0) & (actions != choice[at])
-        tight = primal[self.rows] == 0
-        tight[np.where(self.program.scored, prices, 0).argmax()] = True
-        ties = list(zip(at[tied].tolist(), actions[tied].tolist(), strict=True))
-        return Basis(prices * tight, choice, ties, np.flatnonzero(tight).tolist())
+    def basis(self) -> Basis:
+        chances, growth = np.empty((2, len(self.part.pairs)))
+        places, pairs = np.concatenate([self.rivals, self.chosen]), slice(self.rows.start)
+        chances[places], growth[places] = self.primal[pairs], self.growth[pairs]
+        prices, tight = self.dual[self.rows], self.growth[self.rows] < 1
+        tight[(self.unit * prices).argmax()] = True
+        return self.part.basis_near(self.start, prices * tight, chances, growth > 1)
 
 
 def _towards(values: Array, move: Array) -> Array:

@@ -1,75 +1,76 @@
-"""The long step of the dual simplex method: how far to move the prices in one direction."""
+"""The long-step ratio test of the dual simplex method.
 
-from dataclasses import dataclass
+As the prices move in one direction, each variable's margin changes at a fixed rate. The dual
+objective rises at some slope, which drops whenever an observation's best action switches. The step
+passes such switches until the slope is spent.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from riskset.numbers.arrays import Array, Scalar
 
 
-@dataclass(frozen=True)
-class Step:
-    """A distance, and the switches on the way there. The last switch stops the step and enters
-    the basis; if its observation is -1, its "action" is a row whose price has reached zero."""
+class Switches(NamedTuple):
+    """In order: after a step of this length, ``new`` takes over from ``old``, and the slope drops.
 
-    length: Scalar
-    at: Array
-    actions: Array
+    The last switch ends the step.
+    """
+
+    lengths: Array
+    drops: Array
+    old: Array
+    new: Array
 
 
-def search(
+def long_step(
+    candidates: Array,
     margins: Array,
     rates: Array,
-    noise: Array | None,
-    pinned: Array,
-    prices: Array,
-    direction: Array,
+    noise: Array,
+    owner: Array,
+    chosen: Array,
+    blocked: Array,
     slope: Scalar,
-) -> Step | None:
-    """Pass switches of the best action while the dual still rises; None if it rises for ever.
+) -> Switches | None:
+    """None if nothing ever switches. Differences of rates within ``noise`` are rounding.
 
-    ``margins`` and ``rates`` (k × n) are each action's cost over the chosen one, and its change
-    per unit step. Rates within ``noise`` are rounding. No step passes a switch at a ``pinned``
-    observation, since that would break its ties.
+    ``chosen`` and ``blocked`` have an entry for each ``owner`` of variables: the variable that it
+    starts with, and whether its first switch must end the step.
     """
-    falling = np.flatnonzero(direction < 0)
-    lengths = prices[falling] / -direction[falling]
-    first = lengths.argsort()[:1]
-    lengths, actions, at = lengths[first], falling[first], np.full(len(first), -1)
-    drops = np.full(len(first), slope, margins.dtype)
-    limit = lengths[0] if len(first) else None
-
-    columns, reached = np.arange(margins.shape[1]), None
-    ahead, closing = margins, rates
-    while len(columns):
-        action, column = np.nonzero(closing < (0 if noise is None else -noise[:, columns]))
-        drop = -closing[action, column]
-        length = ahead[action, column] / drop
+    found: Switches | None = None
+    reached, spent = None, False
+    # Each round finds the next switch of the owners whose last one was passed.
+    while True:
+        old = chosen[owner[candidates]]
+        drops = rates[old] - rates[candidates]
+        closing = np.flatnonzero(drops > noise[candidates] + noise[old])
+        new, old, drops = candidates[closing], old[closing], drops[closing]
+        lengths = (margins[new] - margins[old]) / drops
         if reached is not None:
-            length = np.maximum(length, reached[column])
-        near = np.arange(len(length)) if limit is None else np.flatnonzero(length <= limit)
-        if not len(near):
-            break
-        # Keep each observation's nearest switch. Its next one is found in the next round.
-        near = near[length[near].argsort()]
-        rank = np.full(len(columns), len(near))
-        np.minimum.at(rank, column[near], np.arange(len(near)))
-        near = near[np.sort(rank[rank < len(near)])]
-        where, known = columns[column[near]], len(at)
-
-        lengths = np.concatenate([lengths, length[near]])
-        drops = np.concatenate([drops, np.where(pinned[where], slope, drop[near])])
-        at, actions = np.concatenate([at, where]), np.concatenate([actions, action[near]])
-        order = lengths.argsort(kind="stable")
-        stop = int(drops[order].cumsum().searchsorted(slope))
-        passed = order[:stop][order[:stop] >= known]
-        columns, reached, taken = at[passed], lengths[passed], actions[passed]
-        if stop < len(order):
-            limit = lengths[order[stop]]
-        order = order[: stop + 1]
-        lengths, drops, at, actions = lengths[order], drops[order], at[order], actions[order]
-        if len(margins) == 2:
-            break
-        ahead = margins[:, columns] - margins[taken, columns]
-        closing = rates[:, columns] - rates[taken, columns]
-    return Step(lengths[-1], at, actions) if len(at) else None
+            lengths = np.maximum(lengths, reached[owner[new]])
+        order = lengths.argsort()
+        if found is not None and spent:
+            order = order[lengths[order] <= found.lengths[-1]]
+        if not len(order):
+            return found
+        nearest = np.empty(len(chosen), np.intp)
+        nearest[owner[new[order[::-1]]]] = order[::-1]
+        is_first = nearest[owner[new[order]]] == order
+        first, later = order[is_first], order[~is_first]
+        drops[blocked[owner[new]]] = slope
+        switches = Switches(lengths[first], drops[first], old[first], new[first])
+        if found is not None:
+            joined = [np.concatenate(parts) for parts in zip(found, switches, strict=True)]
+            merged = joined[0].argsort(kind="stable")
+            switches = Switches(*(column[merged] for column in joined))
+        stop = int(switches.drops.cumsum().searchsorted(slope))
+        found, spent = Switches(*(part[: stop + 1] for part in switches)), stop < len(switches.new)
+        if spent:
+            later = later[lengths[later] <= found.lengths[-1]]
+        candidates = new[later[~blocked[owner[new[later]]]]]
+        if not len(candidates):
+            return found
+        chosen, reached = chosen.copy(), np.empty(len(chosen), lengths.dtype)
+        chosen[owner[new[first]]], reached[owner[new[first]]] = new[first], lengths[first]

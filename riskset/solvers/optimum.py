@@ -1,199 +1,152 @@
-"""Solve a goal and prove the answer: guess, pivot in floats, finish exactly where needed."""
+"""Solve a goal, and prove the answer. This is the one place where a method is chosen.
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
+Two states are solved on the boundary of the risk set. Any other program is solved in floats by
+the simplex method, from a start that suits its shape. If that fails, ``linprog`` proposes the
+basis instead. An exact program then takes the float basis over, and finishes in rationals.
+"""
+
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from riskset.errors import SolverError
 from riskset.numbers.arrays import Array, Scalar, like, zeros
-from riskset.solvers import highs, smoothing
+from riskset.solvers import highs, interior, smoothing
+from riskset.solvers.bayes import least_cost
 from riskset.solvers.boundary import Boundary
-from riskset.solvers.game import PROOF, Game, Strategy
-from riskset.solvers.pricing import Guess, Vertex, optimise, price
-from riskset.solvers.program import Basis, Goal, Program
-from riskset.solvers.simplex import ROUNDING, StuckError
+from riskset.solvers.game import PROOF, ROUNDING, Game, Strategy
+from riskset.solvers.goal import Goal
+from riskset.solvers.program import Basis, Program
+from riskset.solvers.sifting import Guess, Method, Vertex, even_guess, optimise
+from riskset.solvers.simplex import pivot_to_optimum
+from riskset.solvers.tableau import StuckError
 
 _FAILURES = (StuckError, np.linalg.LinAlgError)
-_TINY = 150  # cells for which exact pivots alone are quickest
+_TINY = 100  # rows × pairs of an exact program that is quickest without floats
+_SMALL = 1_000  # rows × pairs of a program that is quickest without smoothing
+_FEW_ROWS = 6  # with prices; so few pivots are quicker than interior-point steps
 
 
 @dataclass(frozen=True, eq=False)
 class Optimum:
-    """A rule within the caps with this ``value``, and prices under which none beats ``bound``."""
+    """An admissible rule within the caps with this ``value``, and the ``prices`` under which no
+    rule beats ``bound``."""
 
     program: Program
+    method: str
     strategy: Strategy
     risk: Array
     value: Scalar
     bound: Scalar
     prices: Array
-    found_at: Vertex | None = None
-    on_boundary: bool = False
+    found_at: Vertex | None
 
     @cached_property
     def weights(self) -> Array:
-        return self.program.weights(self.prices)
+        return self.program.goal.weights(self.prices)
 
     @cached_property
-    def vertex(self) -> tuple[Program, Vertex]:
+    def ranked_weights(self) -> Array:
+        """The weights for which the rule is Bayes, then those that break its ties."""
+        if self.found_at is None:
+            return np.array([self.weights, self.program.game.even()])
+        return np.array(self.program.weights(self.found_at.basis.prices))
+
+    @cached_property
+    def vertex(self) -> Vertex:
         if self.found_at is not None:
-            return self.program, self.found_at
-        program, start = self.program, Basis(self.prices)
-        try:
-            with np.errstate(all="ignore"):
-                return program, optimise(program, Guess(start))
-        except _FAILURES:
-            program = program if program.game.exact else program.exactly()
-            return program, _exact_vertex(program, start)
+            return self.found_at
+        vertex = _by_simplex(self.program, linprog=False).found_at
+        assert vertex is not None
+        return vertex
 
 
 def solve(game: Game, goal: Goal, *, linprog: bool = False) -> Optimum:
-    """An optimal rule, which may be inadmissible. The caps must be within reach."""
-    program = Program(game, goal, _distinct_actions(game))
-    if game.m == 2 and goal.plain and not linprog:
-        with np.errstate(all="ignore"):
-            optimum = _proved(program, *Boundary(game).optimum(goal))
-        if optimum is not None:
-            return replace(optimum, on_boundary=True)
-    return solve_program(program, linprog=linprog)
+    """The caps must be within reach. With ``linprog``, our own first choice is skipped."""
+    program = Program(game, goal, game.distinct_actions)
+    with np.errstate(all="ignore"):
+        if game.m != 2 or not goal.plain or linprog:
+            return _by_simplex(program, linprog)
+        strategy, prices = Boundary(game).optimum(goal)
+        return _proved(program, "boundary", strategy, prices) or _by_simplex(program, True)
 
 
-def solve_program(
-    program: Program, *, linprog: bool = False, start: Array | None = None
-) -> Optimum:
+def _by_simplex(program: Program, linprog: bool) -> Optimum:
     game = program.game
-    basis = Basis(np.ones(program.q, int) if start is None else start)
-    if game.exact and program.q * game.n * game.k <= _TINY:
-        basis = highs.guess(program.rough()) if linprog else basis
-    else:
-        rough = program.rough() if game.exact else program
-        try:
-            with np.errstate(all="ignore"):
-                guess = _guess(rough, linprog) if start is None else Guess(basis)
-                basis = guess.basis
-                vertex = optimise(rough, guess)
-            basis = vertex.basis
-            if not game.exact and (optimum := _float_optimum(program, vertex)):
+    if game.exact and program.q * game.n * game.k <= _TINY and not linprog:
+        return _finished(program, "simplex", None)
+    with np.errstate(all="ignore"):
+        rough = program.rough
+        smooth = game.n > 1 and program.q * game.n * game.k > _SMALL
+        guess = smoothing.guess(rough, _FEW_ROWS) if smooth else even_guess(rough)
+        routes: list[tuple[str, Method]] = [("linprog", highs.solve_part)]
+        if not linprog and np.count_nonzero(guess.basis.prices) > _FEW_ROWS:
+            routes.insert(0, ("interior point", interior.solve_part))
+        elif not linprog:
+            routes.insert(0, ("simplex", pivot_to_optimum))
+        for name, method in routes:
+            try:
+                vertex = optimise(rough, guess, method)
+            except _FAILURES:
+                continue
+            if game.exact:
+                return _finished(program, name, vertex.basis)
+            if optimum := _proved(program, name, vertex.strategy, vertex.basis.prices[0], vertex):
                 return optimum
-        except _FAILURES:
-            pass  # exact pivots take over from the best guess so far
-    if (
-        basis.prices.dtype == float
-        and not 0 < basis.prices[program.scored].sum() <= basis.prices.sum() < np.inf
-    ):
-        basis = Basis(np.ones(program.q))
-    exact = program if game.exact else _within_reach(program).exactly()
-    vertex = _exact_vertex(exact, basis)
-    optimum = _proved(exact, vertex.strategy, vertex.basis.prices, vertex)
-    if optimum is None:
-        raise SolverError("the optimal rule failed its proof")
     if game.exact:
-        return optimum
-    strategy = vertex.strategy.as_kind(game.loss)
-    risk, prices = game.risk(strategy), like(game.loss, optimum.prices)
-    value = program.goal.value(risk)
-    return Optimum(program, strategy, risk, value, min(value, _bound(program, prices)), prices)
+        return _finished(program, "simplex", guess.basis)
+    raise SolverError("floats could not prove an optimal rule; exact=True solves in rationals")
 
 
-def _float_optimum(program: Program, vertex: Vertex) -> Optimum | None:
-    """Prove the vertex, first without any prices so small that they may be rounding."""
-    basis, trials = vertex.basis, [vertex]
-    prices = np.where(basis.prices > 100 * ROUNDING * basis.prices.max(), basis.prices, 0)
-    if (prices != basis.prices).any() and prices[program.scored].any():
-        prices /= prices[program.scored].sum()
-        pricing = price(program, prices, basis.choice)
-        if not pricing.changed.any():
-            trials.insert(
-                0, replace(vertex, basis=replace(basis, prices=prices), tied=pricing.tied)
-            )
-    for trial in trials:
-        strategy = _without_hidden_gains(program, trial)
-        if optimum := _proved(program, strategy, trial.basis.prices, trial):
-            return optimum
-    return None
-
-
-def _without_hidden_gains(program: Program, vertex: Vertex) -> Strategy:
-    """Costs that tie in floats can differ in a state where the observation is very rare.
-
-    Switch wherever they do. That leaves the risks as they were unless the basis was wrong.
-    """
-    weights, tied = program.weights(vertex.basis.prices), np.flatnonzero(vertex.tied)
-    if not len(tied) or (program.rows < 0).any():
-        return vertex.strategy
-    part, strategy = program.game.at(tied), vertex.strategy.at(tied)
-    best = part.best_actions(weights, None if program.allowed is None else program.allowed[:, tied])
-    beaten = ((strategy.probabilities().T > 0) & ~best).any(axis=0)
-    if not beaten.any():
-        return vertex.strategy
-    return vertex.strategy.replace(tied[beaten], part.pure(best[:, beaten].argmax(axis=0)))
-
-
-def _within_reach(program: Program) -> Program:
-    """Caps that were computed in floats, raised by their rounding error."""
-    goal = program.goal
-    room = (
-        1e-14
-        * ~goal.scored
-        * (np.abs(goal.limits) + program.row_sizes @ np.abs(program.game.floor))
-    )
-    return Program(program.game, replace(goal, limits=goal.limits + room), program.allowed)
-
-
-def _exact_vertex(program: Program, basis: Basis) -> Vertex:
+def _finished(program: Program, method: str, rough: Basis | None) -> Optimum:
+    """Pivot in rationals, from a basis that was found in floats if there is one."""
+    if rough is None:
+        guess = even_guess(program)
+    else:
+        prices = like(program.offset, np.nan_to_num(rough.prices))
+        basis = Basis(prices, rough.choice, rough.ties, rough.tight)
+        guess = Guess(basis, np.union1d(rough.tight, np.flatnonzero(rough.prices[0])))
     try:
-        return optimise(program, Guess(basis))
+        vertex = optimise(program, guess)
     except _FAILURES:
         raise SolverError("no optimal rule could be found and proved") from None
-
-
-def _guess(program: Program, linprog: bool) -> Guess:
-    game = program.game
-    if linprog or (game.n == 1 and min(program.q, game.k) > 20):
-        return Guess(highs.guess(program))
-    if program.q * game.n * game.k > 3000:
-        with suppress(np.linalg.LinAlgError):
-            guess = smoothing.guess(program)
-            if np.isfinite(guess.basis.prices).all():
-                return guess
-    return Guess(Basis(np.ones(program.q)))
-
-
-def _distinct_actions(game: Game) -> Array | None:
-    """Leave out repeated actions, which would put every observation in doubt."""
-    if game.exact or len(set(game.loss.sum(axis=0).tolist())) == game.k:
-        return None
-    first = np.unique(game.loss, axis=1, return_index=True)[1]
-    return None if len(first) == game.k else np.isin(np.arange(game.k), first)[:, None]
-
-
-def _bound(program: Program, prices: Array) -> Scalar:
-    """The prices' Bayes risk, which no rule that meets the caps can beat."""
-    least = program.game.least_cost(program.weights(prices), program.allowed)
-    return prices @ program.goal.levels(program.game.floor) + least
+    optimum = _proved(program, method, vertex.strategy, vertex.basis.prices[0], vertex)
+    if optimum is None:
+        raise SolverError("the optimal rule failed its proof")
+    return optimum
 
 
 def _proved(
-    program: Program, strategy: Strategy, prices: Array, vertex: Vertex | None = None
+    program: Program, method: str, strategy: Strategy, prices: Array, vertex: Vertex | None = None
 ) -> Optimum | None:
-    """Recompute both bounds from the tables; None unless they meet."""
+    """Compare the rule's value with the prices' Bayes risk, which no rule within the caps beats.
+
+    Both come from the whole tables. None unless they meet.
+    """
     game, goal = program.game, program.goal
-    risk = game.risk(strategy)
-    levels, bound = goal.levels(risk), _bound(program, prices)
+    excess = game.risk(strategy, game.excess) if vertex is None else vertex.excess_risk
+    # Adding a floor far below the risk would cost a float its digits.
+    risk = game.floor + excess if game.exact or game.floor.min() >= 0 else game.risk(strategy)
+    priced, prices = np.flatnonzero(prices), prices.copy()
+    prices[priced] /= prices[priced][goal.scored[priced]].sum()
+    levels = goal.levels(risk)
     value = levels[goal.scored].max()
-    room, gap = 0, 0
+    floors = goal.at(priced).levels(game.floor)
+    bound = prices[priced].dot(floors) + least_cost(game, goal.weights(prices))
+    room: Scalar = 0
+    gap: Scalar = 0
     if not game.exact:
-        sizes = program.row_sizes @ (np.abs(risk) + np.abs(game.floor)) + np.abs(goal.limits)
-        room = 10 * ROUNDING * sizes
-        gap = max(0.1 * PROOF * abs(value), ROUNDING * (prices @ sizes))
+        sizes = goal.apply(excess + np.abs(game.floor)) + np.abs(goal.limits)
+        room = 20 * ROUNDING * sizes
+        gap = max(0.5 * PROOF * abs(value), 20 * ROUNDING * (prices @ sizes))
     valid = (prices >= 0).all() and (strategy.shares >= 0).all()
-    if not (valid and abs(value - bound) <= gap and (levels <= room)[~goal.scored].all()):
+    ceilings = np.where(goal.scored, bound + gap, bound * 0) + room
+    if not (valid and bound - value <= gap and (levels <= ceilings).all()):
         return None
-    return Optimum(program, strategy, risk, value, min(bound, value), prices, vertex)
+    return Optimum(program, method, strategy, risk, value, min(bound, value), prices, vertex)
 
 
 def matrix_game(loss: Array) -> Optimum:
     """Minimise the largest row over mixtures of the columns."""
-    return solve_program(Program(Game(loss), Goal.on_risks(zeros(loss, len(loss)))))
+    return solve(Game(loss), Goal.on_risks(zeros(loss, len(loss))))

@@ -1,8 +1,11 @@
 """The one linear program, over the probability of each action at each observation.
 
-A goal has q rows, each a linear function of the risk vector minus a limit. The program minimises
-the largest scored row and keeps the others at or below zero. Its dual has one price per row: the
-prices are non-negative, the scored ones sum to 1, and ``prices @ rows`` weighs the states.
+Its columns are the n × k *pairs* of an observation x and an action a, coded as x × k + a. Few of
+its rows and pairs matter near the optimum, so every method works on a small `Part` of it.
+
+Among the rules that meet the goal equally well, the program takes one with the least total risk.
+No rule dominates that one. So prices come in two *ranks*: the first for the goal, and the second,
+infinitely smaller, for the total.
 """
 
 from dataclasses import dataclass, field, replace
@@ -10,139 +13,194 @@ from functools import cached_property
 
 import numpy as np
 
-from riskset.numbers.arrays import (
-    Array,
-    Scalar,
-    divided,
-    identity,
-    like,
-    product,
-    to_exact,
-    to_float,
-    zeros,
-)
+from riskset.numbers.arrays import Array, Scalar, divided, to_float, zeros
 from riskset.solvers.game import Game, barring
+from riskset.solvers.goal import Goal
+
+_DEPENDENT = 1e-8  # a tie is taken to follow from others if no more of it than this is left
+
+
+def scatter(count: int) -> Array:
+    """Whole numbers from 2¹⁶ to 2¹⁷ with no pattern, to break ties the same way on every run."""
+    index = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (index ^ index >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
+    return np.asarray(mixed >> np.uint64(48), int) + 2**16
 
 
 @dataclass(frozen=True, eq=False)
-class Goal:
-    rows: Array
-    limits: Array
-    scored: Array
-    plain: bool = False  # the rows are the risks themselves, so there is nothing to multiply
-    distance: bool = False  # the rows come in opposite pairs, so even prices prove a value of 0
-
-    @classmethod
-    def on_risks(cls, limits: Array, scored: Array | None = None) -> "Goal":
-        """One row per state: its risk minus its limit. All are scored unless told."""
-        scored = np.ones(len(limits), bool) if scored is None else scored
-        return cls(identity(limits, len(limits)), limits, scored, plain=True)
-
-    @classmethod
-    def worst_of(cls, rows: Array, limits: Array | None = None) -> "Goal":
-        limits = zeros(rows, len(rows)) if limits is None else limits
-        return cls(rows, limits, np.ones(len(rows), bool))
-
-    @classmethod
-    def near(cls, point: Array) -> "Goal":
-        """Minimise the largest distance, in any state, from this risk."""
-        unit, limits = identity(point, len(point)), np.concatenate([point, -point])
-        return cls(np.vstack([unit, -unit]), limits, np.ones(len(limits), bool), distance=True)
-
-    @classmethod
-    def capped(cls, weights: Array, caps: Array) -> "Goal":
-        """Minimise a weighted risk, with a cap on the risk in every state."""
-        rows = np.vstack([weights, identity(weights, len(weights))])
-        return cls(rows, np.concatenate([zeros(caps, 1), caps]), np.arange(len(rows)) == 0)
-
-    def apply(self, risks: Array) -> Array:
-        return risks if self.plain else product(self.rows, risks)
-
-    def levels(self, risk: Array) -> Array:
-        levels: Array = self.apply(risk) - self.limits
-        return levels
-
-    def value(self, risk: Array) -> Scalar:
-        return self.levels(risk)[self.scored].max()
-
-
-@dataclass(eq=False)
 class Basis:
-    """Prices, and the equations that hold them in place.
+    """Prices (2 ranks × q), each observation's action, and the equations that hold the prices.
 
-    Each tie (x, a) says that action a costs the same at x as ``choice[x]``. One more row than
-    there are ties is ``moving``; the other rows' prices are held, at zero once a vertex is
-    reached. Without a choice, only the prices are a guess worth starting from.
+    Each of the ``ties`` is a pair that costs as much as its observation's ``choice``. One more row
+    than there are ties is ``tight``. The other rows' prices are held, at zero once a vertex is
+    reached. A basis without tight rows is only a guess at the prices.
     """
 
     prices: Array
-    choice: Array | None = None
-    ties: list[tuple[int, int]] = field(default_factory=list)
-    moving: list[int] = field(default_factory=list)
+    choice: Array
+    ties: Array = field(default_factory=lambda: np.empty(0, np.intp))
+    tight: Array = field(default_factory=lambda: np.empty(0, np.intp))
+
+    @classmethod
+    def at(cls, prices: Array, choice: Array, *equations: Array) -> "Basis":
+        """From prices of the first rank."""
+        return cls(np.array([prices, zeros(prices, len(prices))]), choice, *equations)
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """Some rows and pairs of a program, in ascending order, as a dense table.
+
+    ``effects`` (pairs × rows) is what each pair adds to each row, and ``totals`` what it adds to
+    the total risk. ``offset`` holds the rows' levels without these pairs' observations, and
+    ``bulk`` the size of the terms in those levels, which sets their rounding error.
+    """
+
+    rows: Array
+    pairs: Array
+    k: int
+    starts: Array  # where each observation's pairs start
+    owner: Array  # each pair's place among the observations
+    effects: Array
+    totals: Array
+    offset: Array
+    bulk: Array
+    scored: Array
+    conic: bool = False  # an observation's other pairs are not bounded by its chosen one's chance
+
+    @cached_property
+    def observations(self) -> Array:
+        return np.asarray(self.pairs[self.starts] // self.k)
+
+    def chosen(self, choice: Array) -> Array:
+        """The pair that this rule takes at each of the part's observations."""
+        at = self.observations
+        return np.asarray(self.pairs.searchsorted(at * self.k + choice[at]))
+
+    def spread(self, chosen: Array, others: Array) -> Array:
+        """The rule that takes these pairs, and elsewhere does as the other rule does."""
+        choice = others.astype(np.intp)
+        choice[self.observations] = self.pairs[chosen] % self.k
+        return choice
+
+    def likeliest(self, chances: Array) -> Array:
+        """Each observation's most probable pair."""
+        chosen, order = np.empty(len(self.starts), np.intp), chances.argsort()
+        chosen[self.owner[order]] = order
+        return chosen
+
+    def basis_near(self, old: Basis, prices: Array, chances: Array, used: Array) -> Basis:
+        """A basis for a nearly optimal rule and prices, by Gaussian elimination.
+
+        It takes as many of the ``used`` pairs and the priced rows as are independent, and prefers
+        large chances and prices.
+        """
+        chosen, rows, used = self.likeliest(chances), np.flatnonzero(prices), used.copy()
+        used[chosen] = False
+        ties = np.flatnonzero(used)
+        moves = (self.effects[ties] - self.effects[chosen[self.owner[ties]]])[:, rows]
+        moves *= prices[rows] * chances[ties, None]
+        floor = _DEPENDENT * np.abs(moves).sum(axis=1, keepdims=True)
+        line = self.scored[rows] * prices[rows]
+        kept_ties, kept_rows = list[int](), [int(line.argmax())]
+        for _ in range(min(len(ties), len(rows) - 1)):
+            moves -= moves[:, kept_rows[-1], None] * (line / line[kept_rows[-1]])
+            sizes = np.abs(moves)
+            sizes *= sizes > floor
+            tie, row = divmod(int(sizes.argmax()), len(rows))
+            if not sizes[tie, row]:
+                break
+            kept_ties.append(tie)
+            kept_rows.append(row)
+            line = moves[tie].copy()
+        return self.basis(old, prices[None], chosen, ties[kept_ties], rows[kept_rows])
+
+    def basis(self, old: Basis, prices: Array, chosen: Array, ties: Array, tight: Array) -> Basis:
+        """A basis of the whole program, from one that indexes this part."""
+        every = zeros(prices, old.prices.shape)
+        every[: len(prices), self.rows] = prices
+        return Basis(every, self.spread(chosen, old.choice), self.pairs[ties], self.rows[tight])
 
 
 class Program:
-    """A goal on a game's excess risk. ``allowed`` is a k × n mask of the actions to choose from,
-    and ``settled`` is the excess risk of any observations that have been left out."""
+    """A goal on a game's excess risk. ``allowed`` masks the actions to choose from."""
 
-    def __init__(
-        self, game: Game, goal: Goal, allowed: Array | None = None, settled: Array | int = 0
-    ) -> None:
-        self.game, self.goal, self.settled = game, goal, settled
-        self.rows, self.scored = goal.rows, goal.scored
-        self.allowed = None if allowed is None else np.broadcast_to(allowed, (game.k, game.n))
-        self.q = len(goal.rows)
+    def __init__(self, game: Game, goal: Goal, allowed: Array | None = None) -> None:
+        self.game, self.goal, self.allowed = game, goal, allowed
+        self.scored, self.q = goal.scored, len(goal.scored)
         # A shift that all scored rows share changes nothing, and would cost floats their digits.
         self.offset = goal.levels(game.floor)
-        self.offset[self.scored] -= self.offset[self.scored].max()
-        if isinstance(settled, np.ndarray):
-            self.offset += goal.apply(settled)
+        self.shift = self.offset[self.scored].max()
+        self.offset[self.scored] -= self.shift
+        if not game.exact and not self.scored.all():
+            # A cap that some rule's risk just meets has been rounded at the size of the floor.
+            floors = goal.apply(np.abs(game.floor))
+            self.offset -= 4e-16 * ~self.scored * floors
 
-    @cached_property
-    def unit_column(self) -> Array:
-        return like(self.rows, self.scored.astype(int))
-
-    @cached_property
-    def row_sizes(self) -> Array:
-        return np.asarray(np.abs(self.rows))
-
-    def weights(self, prices: Array) -> Array:
-        return prices if self.goal.plain else product(self.rows.T, prices)
-
-    def columns(self, choice: Array, at: Array, actions: Array) -> Array:
-        """How each row changes when the rule switches to these actions at these observations."""
-        excess = self.game.excess
-        change = excess.take(actions, axis=1) - excess.take(choice[at], axis=1)
-        return self.goal.apply(self.game.likelihood.take(at, axis=1) * change)
-
-    def matrix(self, choice: Array, ties: list[tuple[int, int]]) -> Array:
-        """The basic columns: one for the value, then one per tie."""
-        at, actions = np.array(ties, np.intp).reshape(-1, 2).T
-        return np.concatenate([self.unit_column[:, None], self.columns(choice, at, actions)], 1)
+    def weights(self, prices: Array) -> tuple[Array, Array]:
+        """The weights on the states, at each rank of the prices."""
+        return self.goal.weights(prices[0]), self.goal.weights(prices[1]) + 1
 
     def costs(self, weights: Array, at: Array | slice) -> Array:
-        return barring(self.game.costs(weights, at), self.allowed, at)
+        return barring(self.game.costs(weights, at), self.allowed)
 
-    def part(self, observations: Array, choice: Array) -> "Program":
-        """The program at some observations, with the others held to this choice."""
-        game, held = self.game, choice.copy()
-        held[observations] = game.k
-        padded = np.concatenate([game.excess, zeros(game.excess, (game.m, 1))], axis=1)
-        allowed = None if self.allowed is None else self.allowed[:, observations]
-        settled = self.settled + game.expect(padded, held)
-        return Program(game.at(observations), self.goal, allowed, settled)
+    def all_pairs(self) -> Array:
+        usable = np.ones((self.game.k, 1), bool) if self.allowed is None else self.allowed
+        return np.flatnonzero((usable & (self.game.mass > 0)).T)
 
-    def rough(self) -> "Program":
-        """The program in floats, scaled so that the largest excess is 1."""
-        game, scale = self.game, divided(self.game.points[0].max() or 1, self.game.points[1])
-        limits = np.clip(to_float(-self.offset / scale), -1e150, 1e150)
-        rows = np.eye(self.q) if self.goal.plain else to_float(self.rows)
-        goal = replace(self.goal, rows=rows, limits=limits)
-        return Program(Game(game.rough.loss, game.rough.likelihood * game.mass), goal, self.allowed)
-
-    def exactly(self) -> "Program":
-        """The program on the exact values of its floats."""
-        # Float rows sum to 1 only to rounding, so the floor must stay out of the sums.
-        game = Game(to_exact(self.game.excess), to_exact(self.game.likelihood))
-        goal = replace(self.goal, rows=to_exact(self.rows), limits=to_exact(-self.offset))
+    def on_rows(self, rows: Array) -> "Program":
+        """The program with only these rows, and only the states that they look at."""
+        if len(rows) == self.q:
+            return self
+        goal, game = self.goal.at(rows), self.game
+        if not len(goal.priors):
+            goal, game = Goal.on_risks(goal.limits, goal.scored), game.in_states(goal.states)
         return Program(game, goal, self.allowed)
+
+    def effects(self, rows: Array, pairs: Array) -> Array:
+        """What each pair adds to each row, as pairs × rows."""
+        game, goal = self.game, self.goal.at(rows)
+        (at, actions), states = np.divmod(pairs, game.k), goal.states[:, None]
+        single = game.likelihood[states, at] * game.excess[states, actions]
+        return np.vstack([*(game.pair_costs(prior, pairs) for prior in goal.priors), single]).T
+
+    def held(self, pairs: Array, choice: Array) -> Array:
+        """The excess risk of a rule at the observations that have none of these pairs."""
+        game, others, nothing = self.game, choice.astype(np.intp), zeros(self.offset, self.game.m)
+        others[pairs // game.k] = game.k
+        if others.min() == game.k:
+            return nothing
+        return game.expect(np.column_stack([game.excess, nothing]), others)
+
+    def part(self, rows: Array, pairs: Array, choice: Array) -> Part:
+        """Observations that have none of these pairs keep their action in ``choice``."""
+        game, narrow = self.game, self.on_rows(rows)
+        settled = narrow.goal.apply(narrow.held(pairs, choice))
+        effects, at = np.ascontiguousarray(self.effects(rows, pairs)), pairs // game.k
+        first = np.concatenate([[True], at[1:] != at[:-1]])
+        starts, owner = np.flatnonzero(first), first.cumsum() - 1
+        # What all of an observation's pairs share would only blur their differences.
+        shared = np.minimum.reduceat(effects, starts)
+        effects -= shared[owner]
+        terms = np.array([self.offset[rows], settled, shared.sum(axis=0)])
+        totals = game.pair_costs(game.even(), pairs)
+        offset, bulk = terms.sum(axis=0), np.abs(terms).sum(axis=0)
+        return Part(
+            rows, pairs, game.k, starts, owner, effects, totals, offset, bulk, self.scored[rows]
+        )
+
+    @cached_property
+    def scale(self) -> Scalar:
+        """What 1 stands for in the rough program."""
+        points, unit = self.game.points
+        return divided(points.max() or 1, unit) if self.game.exact else 1.0
+
+    @cached_property
+    def rough(self) -> "Program":
+        """An exact program in floats, scaled so that the largest excess is 1."""
+        game, goal = self.game, self.goal
+        if not game.exact:
+            return self
+        limits = np.clip(to_float(-self.offset / self.scale), -1e150, 1e150)
+        goal = replace(goal, priors=to_float(goal.priors), limits=limits)
+        return Program(Game(game.rough.loss, game.rough.likelihood * game.mass), goal, self.allowed)

@@ -1,210 +1,128 @@
-"""A dual simplex method that keeps one equation per row of the goal, not one per observation.
+"""A lexicographic dual simplex method with one equation per row, not one per observation.
 
-Any prices are dual feasible once every observation takes its cheapest action, so the method can
-start from any guess. It ends at a vertex where the probabilities of the ties are all valid.
+Any prices are dual feasible once each observation takes its cheapest pair, so the method can start
+from any guess. Each pivot releases one equation of the basis: a row that overshoots or whose price
+is held, or a tie with a negative probability. The prices then move until a new equation stops
+them. The method ends where there is nothing to release. The notation is that of `tableau`.
 """
-
-from dataclasses import dataclass
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, Scalar, divided, is_exact, like, product, solve, zeros
-from riskset.solvers.line_search import Step, search
-from riskset.solvers.program import Basis, Program
-
-ROUNDING = 1e-13  # of the terms in a float sum
-
-
-class StuckError(Exception):
-    """The caps cannot be met, or rounding has stopped the method."""
+from riskset.numbers.arrays import Array, solve, zeros
+from riskset.solvers.game import ROUNDING, TIE
+from riskset.solvers.program import Basis, Part, scatter
+from riskset.solvers.ratio_test import Move, Release
+from riskset.solvers.tableau import DRIFT, Primal, StuckError, Tableau, refined
 
 
-@dataclass(frozen=True)
-class Primal:
-    """The rule at a basis: the probability of each tie's action, and each row's slack."""
+def pivot_to_optimum(part: Part, basis: Basis) -> tuple[Basis, Array]:
+    """The optimal basis, and the probability of each of its ties."""
+    tableau = Tableau(part, basis)
+    for pivots in range(10**6 if tableau.exact else 200 + 20 * len(part.rows)):
+        margins = _feasible_margins(tableau, restored=False) if pivots else None
+        primal = tableau.primal()
+        release = _release(tableau, primal)
+        if release is None and tableau.has_stray_prices(primal):
+            tableau.restore()
+            continue
+        if release is None:
+            shares = np.where(tableau.felt(primal), primal.shares, zeros(primal.shares, 1))
+            return tableau.basis(), shares
+        if _is_noise(tableau, release, primal):
+            # Rows that are tight only by symmetry would take turns for ever, so part them.
+            tableau.offset = (
+                part.offset - primal.tolerance * scatter(pivots + len(part.rows))[pivots:] / 2**16
+            )
+            continue
+        _pivot(
+            tableau,
+            primal,
+            release,
+            _feasible_margins(tableau, True) if margins is None else margins,
+        )
+    raise StuckError
 
-    matrix: Array
-    shares: Array
-    slack: Array
-    tolerance: Array
 
-    def felt(self) -> Array:
-        """Which ties' probabilities are large enough to move a row by more than rounding."""
-        if is_exact(self.shares):
-            return np.not_equal(self.shares, 0)
-        effect = np.abs(self.matrix[:, 1:] * self.shares)
-        return np.asarray((effect > self.tolerance[:, None]).any(axis=0))
-
-
-class Simplex:
-    def __init__(self, program: Program, basis: Basis) -> None:
-        assert basis.choice is not None
-        self.program, self.game = program, program.game
-        self.prices, self.choice = basis.prices.copy(), basis.choice.copy()
-        self.ties, self.moving = list(basis.ties), list(basis.moving)
-        self.columns = np.arange(self.game.n)
-        self.stalls = 0
-        self.nudges: tuple[Array, Array] | None = None
-
-    def run(self) -> tuple[Basis, Primal]:
-        q = self.program.q
-        for _ in range(100_000 if self.game.exact else 200 + 60 * q):
-            primal = self.primal()
-            release = self._release(primal)
-            if release is None:
-                return Basis(self.prices, self.choice, self.ties, self.moving), primal
-            self._move(*release)
-        raise StuckError
-
-    def primal(self) -> Primal:
-        program, game = self.program, self.game
-        for _ in range(len(self.ties) + 2):
-            risk = game.expect(game.excess, self.choice)
-            levels = program.goal.apply(risk) + program.offset
-            matrix = program.matrix(self.choice, self.ties)
-            solution = solve(matrix[self.moving], -levels[self.moving])
-            if not self._choose_likeliest(solution[1:]):
-                break
-        slack = -levels - product(matrix, solution)
-        slack[self.moving] = 0
-        tolerance = zeros(slack, program.q)
-        if not game.exact:
-            size = program.row_sizes @ (risk + program.settled) + np.abs(program.offset)
-            tolerance = ROUNDING * (size + program.scored * abs(solution[0]))
-        return Primal(matrix, solution[1:], slack, tolerance)
-
-    def _choose_likeliest(self, shares: Array) -> bool:
-        """Swap a choice that has little probability for a tie, so only ties can be negative."""
-        values = shares.tolist()
-        taken: dict[int, Scalar] = {}
-        likeliest: dict[int, int] = {}
-        for tie, (x, _) in enumerate(self.ties):
-            taken[x] = taken.get(x, 0) + values[tie]
-            if values[tie] >= values[likeliest.get(x, tie)]:
-                likeliest[x] = tie
-        swaps = [tie for x, tie in likeliest.items() if 100 * (1 - taken[x]) < values[tie]]
-        for tie in swaps:
-            x, action = self.ties[tie]
-            self.ties[tie], self.choice[x] = (x, int(self.choice[x])), action
-        return bool(swaps)
-
-    def _release(self, primal: Primal) -> tuple[Array, Scalar] | None:
-        """Give up the equation that gains most; return the prices' direction and the slope."""
-        short = primal.slack < -primal.tolerance
-        open_rows = short | (self.prices > 0)
-        open_rows[self.moving] = False
-        rows, ties = np.flatnonzero(open_rows), np.flatnonzero(primal.shares < 0)
-        if len(ties):
-            ties = ties[primal.felt()[ties]]
-        if not len(rows) + len(ties):
-            return None
-        signs = np.where(short[rows], 1, -1)
-        slopes = np.abs(np.concatenate([primal.slack[rows], primal.shares[ties]]))
-        targets = zeros(slopes, (len(self.moving), len(slopes)))
-        targets[:, : len(rows)] = primal.matrix[rows].T * -signs
-        targets[ties + 1, np.arange(len(rows), len(slopes))] += 1
-
-        basic = primal.matrix[self.moving].T
-        if self.game.exact:  # one exact solve is dear enough
-            best = int((slopes / (np.abs(targets).max(axis=0) + 1)).argmax())
-            move = solve(basic, targets[:, best])
-        else:  # steepest edge
-            moves = solve(basic, targets)
-            lengths = np.abs(moves).sum(axis=0)
-            lengths[: len(rows)] += 1
-            best = int((slopes / lengths).argmax())
-            move = moves[:, best]
-            move[np.abs(move) < 1e-15 * lengths[best]] = 0
-
-        direction = zeros(move, self.program.q)
-        direction[self.moving] = move
-        if best < len(rows):
-            direction[rows[best]] += int(signs[best])
-            self.moving.append(int(rows[best]))
-        else:
-            del self.ties[ties[best - len(rows)]]
-        return direction, slopes[best]
-
-    def _over_choice(self, prices: Array) -> Array:
-        """What each action costs beyond the chosen one."""
-        weights = self.program.weights(prices)
-        costs = self.game.costs(weights)
-        margins: Array = divided(costs - costs[self.choice, self.columns], self.game.scale(weights))
+def _feasible_margins(tableau: Tableau, restored: bool) -> Array:
+    """The margins at the first rank, after mending any harm that rounding has done to the basis."""
+    margins, room = tableau.margins(0, slice(None), tableau.chosen)
+    if tableau.exact:
         return margins
-
-    def _move(self, direction: Array, slope: Scalar) -> None:
-        program, game = self.program, self.game
-        margins = self._over_choice(self.prices)
-        rates = self._over_choice(direction)
-        noise = None
-        if not game.exact:
-            margins[margins <= self._rounding(self.prices)] = 0
-            noise = self._rounding(np.abs(direction))
-            slope *= 1 - 1e-9  # stop at a switch that only rounding says is worth passing
-        pinned = np.zeros(game.n, bool)
-        if self.ties:
-            at, actions = np.array(self.ties).T
-            pinned[at], rates[actions, at] = True, 0
-        if program.allowed is not None:
-            margins, rates = _barred(margins, rates, ~program.allowed)
-
-        step = search(margins, rates, noise, pinned, self.prices, direction, slope)
-        if step is None:
-            raise StuckError
-        self.stalls = self.stalls + 1 if step.length == 0 else 0
-        if self.stalls > 2:
-            step = self._nudged(margins, rates, noise, pinned, direction, slope)
-        else:
-            self.nudges = None
-            moved = self.prices + step.length * direction
-            moved[moved <= game.tie * self.prices] = zeros(moved, 1)
-            self.prices = moved
-        self._enter(step)
-
-    def _rounding(self, prices: Array) -> Array:
-        sizes = self.game.costs(ROUNDING * (prices @ self.program.row_sizes))
-        return np.asarray(sizes + sizes[self.choice, self.columns])
-
-    def _nudged(
-        self,
-        margins: Array,
-        rates: Array,
-        noise: Array | None,
-        pinned: Array,
-        direction: Array,
-        slope: Scalar,
-    ) -> Step:
-        """At a degenerate vertex, step as if every zero margin and price were a random
-        infinitesimal. The nudged dual then rises at each pivot, so the method cannot cycle."""
-        if self.nudges is None:
-            draw = np.random.default_rng(0).integers
-            fresh = like(rates, draw(2**20, 2**21, rates.shape)) * self.game.tally
-            fresh[self.choice, self.columns] = 0
-            self.nudges = fresh, like(rates, draw(2**20, 2**21, len(direction)))
-        nudges, prices = self.nudges
-        nudges, rates = _barred(nudges, rates, margins > 0)
-        direction = np.where(self.prices > 0, zeros(direction, 1), direction)
-        step = search(nudges, rates, noise, pinned, prices, direction, slope)
-        if step is None:
-            raise StuckError
-        choice = self.choice.copy()
-        choice[step.at[:-1]] = step.actions[:-1]
-        nudges = nudges + step.length * rates
-        nudges = np.abs(nudges - nudges[choice, self.columns])
-        self.nudges = nudges, np.abs(prices + step.length * direction)
-        return step
-
-    def _enter(self, step: Step) -> None:
-        self.choice[step.at[:-1]] = step.actions[:-1]
-        x, action = int(step.at[-1]), int(step.actions[-1])
-        if x < 0:
-            self.moving.remove(action)
-            self.prices[action] *= 0
-        else:
-            self.ties.append((x, action))
+    margins[tableau.ties] = -np.abs(margins[tableau.ties])
+    if restored or (margins >= -2 * DRIFT / TIE * room).all():
+        return np.maximum(margins, 0)
+    tableau.restore()
+    return _feasible_margins(tableau, restored=True)
 
 
-def _barred(margins: Array, rates: Array, barred: Array) -> tuple[Array, Array]:
-    """Make barred actions fall behind, so that no step switches to them."""
-    zero = zeros(rates, 1)
-    return np.where(barred, zero + 1, margins), np.where(barred, zero, rates)
+def _release(tableau: Tableau, primal: Primal) -> Release | None:
+    tight, short = tableau.tight, primal.slack < -primal.tolerance
+    movable = short | (tableau.prices[:2] != 0).any(axis=0)
+    movable[tight] = False
+    rows, ties = movable.nonzero()[0], (primal.shares < 0).nonzero()[0]
+    if len(ties):
+        ties = ties[tableau.felt(primal)[ties]]
+    if not len(rows) + len(ties):
+        return None
+    signs = 2 * short[rows] - 1
+    slopes = np.abs(np.concatenate([primal.slack[rows], primal.shares[ties]]))
+    targets = zeros(slopes, (len(tight), len(slopes)))
+    targets[:, : len(rows)] = primal.columns[:, rows] * -signs
+    targets[ties + 1, np.arange(len(rows), len(slopes))] += 1
+
+    matrix = primal.columns[:, tight]
+    if primal.inverse is None:  # one exact solve is dear enough
+        best = int((slopes / (np.abs(targets).max(axis=0) + 1)).argmax())
+        move, slope = solve(matrix, targets[:, best]), slopes[best]
+    else:  # steepest edge
+        lengths = np.abs(primal.inverse @ targets).sum(axis=0)
+        lengths[: len(rows)] += 1
+        best = int((slopes / lengths).argmax())
+        scale = 1 if best < len(rows) else lengths[best]
+        move, slope = (
+            refined(primal.inverse, matrix, targets[:, best] / scale),
+            slopes[best] / scale,
+        )
+        sizes = np.abs(move)
+        move[sizes < 1e-15 * (np.abs(primal.inverse) @ (np.abs(matrix) @ sizes))] = 0  # rounding
+    direction = zeros(move, len(short))
+    direction[tight] = move
+    if best >= len(rows):
+        return Release(int(tableau.ties[ties[best - len(rows)]]), direction, slope)
+    direction[rows[best]] += int(signs[best])
+    return Release(tableau.first_slack + int(rows[best]), direction, slope)
+
+
+def _is_noise(tableau: Tableau, release: Release, primal: Primal) -> bool:
+    """Whether the fault to be mended is no larger than the error in working it out."""
+    row = release.variable - tableau.first_slack
+    if tableau.exact or (row >= 0 and tableau.prices[:2, row].any()):
+        return False  # a held price has to move, fault or not
+    return bool(release.slope < 0.01 * np.abs(release.direction) @ primal.tolerance)
+
+
+def _pivot(tableau: Tableau, primal: Primal, release: Release, margins: Array) -> None:
+    move, before = Move(tableau, release), tableau.prices
+    while True:
+        tableau.prices = before.copy()
+        chosen, old, new = move.run(margins)
+        if primal.inverse is None:
+            break
+        # A pivot that is no larger than its own error would make the next basis singular.
+        column, drop = (
+            tableau.effects[new] - tableau.effects[old],
+            move.rates[old] - move.rates[new],
+        )
+        in_basis = np.abs(column[tableau.tight] @ primal.inverse)
+        if not drop <= ROUNDING * (in_basis @ np.abs(primal.columns) @ np.abs(release.direction)):
+            break
+        move.noise[new] = 2 * drop
+    leaving, entering = release.variable - tableau.first_slack, new - tableau.first_slack
+    tableau.chosen, tableau.ties = chosen, move.staying
+    if leaving >= 0:
+        tableau.tight = np.concatenate([tableau.tight, [leaving]])
+    if entering >= 0:
+        tableau.tight = tableau.tight[tableau.tight != entering]
+        tableau.prices[:2, entering] *= 0
+    else:
+        tableau.ties = np.concatenate([tableau.ties, [new]])

@@ -1,175 +1,130 @@
-"""A guess at the optimal basis of a large table: Newton steps on a soft minimum, cooled in stages.
+"""A guess at the prices of a large table: a soft minimum, cooled in stages.
 
-Each stage prices the whole table once, then works on the observations whose best action is in
-doubt at its temperature. If they are many, a sample of them estimates how the risk changes. A
-barrier keeps the prices positive. Once few observations are split, interior-point steps take over.
+Each stage prices the table once. With many rows it works on those that have overshot so far, and
+the others are stood in for by a *background* cost, the risk under small even weights. Without that
+the rule would be arbitrary wherever the working rows do not look, and ever more would overshoot.
 """
-
-from functools import lru_cache
 
 import numpy as np
 
-from riskset.numbers.arrays import Array
-from riskset.solvers.interior import sharpen
-from riskset.solvers.pricing import Guess, price
+from riskset.numbers.arrays import Array, merged
+from riskset.solvers.pricing import Pricing, price
 from riskset.solvers.program import Basis, Program
+from riskset.solvers.sifting import NEW_ROWS, Guess, worst_rows
+from riskset.solvers.soft_minimum import COOLING, Stage
 
 _FIRST_TEMPERATURE = 0.5  # of a typical lead
-_COOLING = 0.25
+_COLDEST = 1e-6  # of the first temperature
+_MOST_STAGES = 25
 _BAND = 10.0  # in temperatures: a larger lead settles an observation for one stage
-_REACH = 3.0  # the same, for the interior-point steps
-_BARRIER = 0.8
-_SETTLED = 0.3  # a stage ends when a step promises less than this much of its blur
-_SAMPLE = (500, 20)  # observations in a stage: so many, and so many more per state
+_REACH = 3.0  # the same, for the part that is handed over
+_SAMPLE = (500, 20)  # observations in a stage: so many, and so many more per row
 _HANDOVER = (100, 16)  # split observations left at the end: so many, and so many per priced row
-_FEW_ROWS = 4  # so few pivots are quicker than interior-point steps
+_NEGLIGIBLE = 1e-4  # of the last blur: what a switch must be worth to be handed over
+_ALL_ROWS = 64  # with more rows, or twice as many over few observations, some are left out
+_MOST_KEPT = 128  # working rows, past which those of little price are dropped
+_FINE = 0.01  # the blur, as a share of the risk, at which the working rows can be trusted
+_BACKGROUND = 30.0  # in temperatures per working row
+_MOST_BACKGROUND = 0.5  # of the scored rows' prices
 
 
-def guess(program: Program) -> Guess:
-    game = program.game
-    prices, slack = np.full(program.q, 1 / program.scored.sum()), None
-    pricing = price(program, prices)
+def guess(whole: Program, few_rows: int) -> Guess:
+    """If no more than ``few_rows`` seem to keep a price, the others' prices are dropped."""
+    working = _Rows(whole)
+    pricing, game = price(working.program, working.prices), working.program.game
     typical = np.where(game.mass > 0, pricing.lead, 0) @ game.mass / game.mass.sum()
     temperature = max(_FIRST_TEMPERATURE * typical, 0.01 * game.excess.max() / game.m)
-    coldest, size = 1e-6 * temperature, _SAMPLE[0] + _SAMPLE[1] * game.m
-    best = Guess(Basis(prices))
-    for _ in range(25):
+    coldest, widening, blur = _COLDEST * temperature, 1, 0.0
+    for _ in range(_MOST_STAGES):
+        program, background = working.program, working.background(temperature)
+        if background is not None:
+            pricing = price(program, working.prices, background)
         near = np.flatnonzero(pricing.lead < _BAND * temperature)
-        if not len(near) or temperature < coldest:
+        if not len(near) or not temperature > coldest:
             break
-        stage = _Stage(program, near, pricing.choice, temperature, size)
-        settled = stage.climb(prices, slack)
-        support = stage.support()
-        if settled and support.sum() == 1 and stage.prices.max() > 0.9:
-            return Guess(Basis(stage.prices * support))
-        found, found_slack = stage.cooled() if settled else (stage.prices, stage.slack)
-        ready = settled and stage.splits() < _HANDOVER[0] + _HANDOVER[1] * support.sum()
-        if ready and support.sum() <= _FEW_ROWS:
-            return Guess(Basis(found * support), temperature)
-        repriced = price(program, found)
-        if repriced.dual < pricing.dual - stage.blur:
+        size = widening * (_SAMPLE[0] + _SAMPLE[1] * program.q)
+        stage = Stage(program, near, pricing.choice, temperature, size, background)
+        try:
+            settled = stage.climb(working.prices, working.slack)
+            prices, slack = stage.cooled() if settled else (stage.prices, stage.slack)
+        except np.linalg.LinAlgError:
+            break  # the last stage's prices stand; any prices are a valid start
+        repriced = price(program, prices, background)
+        if not repriced.dual >= pricing.dual - stage.blur:
             # The steps left the band, outside which a stage is blind. Look again, more widely.
-            temperature, size, slack = 2 * temperature, 2 * size, None
+            temperature, widening, working.slack = 2 * temperature, 2 * widening, None
             continue
-        prices, slack, pricing = found, found_slack, repriced
-        best = Guess(Basis(prices * support, pricing.choice), temperature)
-        if ready:
-            return sharpen(program, prices, slack, pricing, _REACH * temperature) or best
-        temperature *= _COOLING if settled else 1
-    return best
+        working.prices, working.slack, working.support = prices, slack, stage.support()
+        pricing, blur = repriced, stage.blur
+        ready = stage.splits() < _HANDOVER[0] + _HANDOVER[1] * working.support.sum()
+        ready &= blur < stage.size * (1 if background is None else _FINE)
+        if background is not None:
+            settled &= working.revise(stage) < 2 * blur
+        if ready and settled:
+            break
+        temperature *= COOLING if settled else 1
+    if working.program is not whole:
+        pricing = price(working.program, working.prices)
+    prices = np.zeros(whole.q)
+    prices[working.rows] = working.prices * (working.support | (working.support.sum() > few_rows))
+    reach = _near_pairs(pricing, _REACH * temperature, _NEGLIGIBLE * blur)
+    return Guess(Basis.at(prices, pricing.choice), working.rows, reach, _NEGLIGIBLE * blur)
 
 
-@lru_cache(maxsize=1)
-def _signs() -> Array:
-    return np.random.default_rng(0).choice([-1.0, 1.0], 65_521)
+def _near_pairs(pricing: Pricing, lead: float, negligible: float) -> int:
+    """How many pairs are within this lead of being best, without being so."""
+    near = np.flatnonzero(pricing.lead < lead)
+    if not len(near):
+        return 0
+    costs = pricing.program.costs(pricing.weights, near)
+    room = lead * pricing.program.game.mass[near] - negligible
+    return int(np.maximum((costs < costs.min(axis=0) + room).sum(axis=0) - 1, 0).sum())
 
 
-class _Stage:
-    def __init__(
-        self, program: Program, near: Array, choice: Array, temperature: float, size: int
-    ) -> None:
-        game = program.game
-        self.program, self.temperature, count = program, temperature, len(near)
-        if count > 1.5 * size:  # evenly spaced picks, in proportion to the mass
-            totals = game.mass[near].cumsum()
-            self.mass = np.full(size, totals[-1] / size)
-            near = near[totals.searchsorted((np.arange(size) + 0.5) * self.mass)]
-        else:  # the curvature is estimated from one draw per column, so few columns are repeated
-            copies = -(-3 * game.m // count)
-            near = near.repeat(copies)
-            self.mass = game.mass[near] / copies
-        self.share = count / len(near)
-        self.shapes = game.likelihood.take(near, axis=1)
-        self.shapes /= game.mass[near]
-        self.barred = None if program.allowed is None else ~program.allowed[:, near]
-        self.signs = np.resize(_signs()[: game.k * len(near)], (game.k, len(near)))
-        seen = self._risk(choice[near] == np.arange(game.k)[:, None])
-        self.levels = program.offset + program.rows @ (game.expect(game.excess, choice) - seen)
+class _Rows:
+    """The working rows, with their prices and slack, and which seem to keep a price."""
 
-    def _risk(self, chances: Array) -> Array:
-        taken = self.shapes @ (chances * self.mass).T
-        risk: Array = (taken * self.program.game.excess).sum(axis=1)
-        return risk
+    def __init__(self, whole: Program) -> None:
+        self.whole, self.rows, self.totals = whole, np.arange(whole.q), None
+        if whole.q > _ALL_ROWS * (1 if whole.game.n > 4 * whole.q else 2):
+            marks = np.arange(1, NEW_ROWS + 1) * 0.6180339887 % 1  # evenly spread, in any grid
+            kinds = (np.flatnonzero(whole.scored), np.flatnonzero(~whole.scored))
+            spread = (kind[(marks * len(kind)).astype(int)] for kind in kinds if len(kind))
+            self.rows = merged(*spread)
+            self.totals = whole.game.costs(whole.game.even()) / whole.game.m
+            self.totals -= self.totals.min(axis=0)
+        self.first, self.program = self.rows, whole.on_rows(self.rows)
+        self.prices = np.full(len(self.rows), 1 / self.program.scored.sum())
+        self.slack: Array | None = None
+        self.support = np.ones(len(self.rows), bool)
 
-    def _soften(self, prices: Array) -> float:
-        """The smoothed dual. Sets the action probabilities that go with it."""
-        program = self.program
-        costs = (program.game.excess.T * (prices @ program.rows / self.temperature)) @ self.shapes
-        if self.barred is not None:
-            costs[self.barred] = np.inf
-        least = costs.min(axis=0)
-        np.maximum(np.subtract(least, costs, out=costs), -30, out=costs)
-        self.chances = np.exp(costs, dtype=np.float32).astype(float)
-        self.total = self.chances.sum(axis=0)
-        self.chances /= self.total
-        soft = self.temperature * ((least - np.log(self.total)) @ self.mass)
-        return float(prices @ self.levels + soft)
+    def background(self, temperature: float) -> Array | None:
+        if self.totals is None:
+            return None
+        weight = _BACKGROUND * len(self.rows) * temperature / self.totals.max(axis=0).sum()
+        return np.asarray(self.totals * min(_MOST_BACKGROUND, weight))
 
-    def _penalty(self, prices: Array) -> float:
-        # The linear term keeps the prices of caps that only just hold from rising for ever.
-        return float(self.barrier * (np.log(prices).sum() - prices.sum() / 10))
+    def revise(self, stage: Stage) -> float:
+        """Swap rows of little price for those that the stage's rule overshoots; say by how much."""
+        whole, rows, prices = self.whole, self.rows, self.prices
+        overshoot = whole.offset + whole.goal.apply(stage.risk_in(whole.game))
+        overshoot[whole.scored] -= overshoot[rows][self.program.scored].max()
+        fresh = worst_rows(overshoot, rows, max(NEW_ROWS * 3 // 4, int(self.support.sum()) // 2))
+        if not len(fresh):
+            return 0.0
+        assert self.slack is not None
+        kept = (prices > 0.05 * prices.mean()) | self.support | (len(rows) < _MOST_KEPT)
+        kept[rows.searchsorted(self.first)] = True
+        self.rows = merged(rows[kept], fresh)
+        self.program, places = whole.on_rows(self.rows), self.rows.searchsorted(rows[kept])
 
-    def _differentiate(self) -> None:
-        """The curvature sums each column's covariance of losses, here drawn with random signs."""
-        rows, chances = self.program.rows, self.chances
-        self.gradient = self.levels + rows @ self._risk(chances)
-        draw = np.sqrt(chances * (self.mass / self.temperature)) * self.signs
-        draw -= chances * draw.sum(axis=0)
-        spread = self.program.game.excess @ draw
-        spread *= self.shapes
-        self.curvature = rows @ (spread @ spread.T) @ rows.T
+        def extended(values: Array, filler: float) -> Array:
+            longer = np.full(len(self.rows), filler, values.dtype)
+            longer[places] = values[kept]
+            return longer
 
-    def _newton(
-        self, gradient: Array, curvature: Array, barrier: float
-    ) -> tuple[Array, float, Array]:
-        """The move of the prices, the rise that it promises, and the rows' new slack."""
-        prices, unit = self.prices, self.program.unit_column
-        gradient = gradient + barrier / prices - barrier / 10
-        gradient -= unit * (prices @ gradient)
-        system = curvature + np.diag(self.slack / prices)
-        free, along = np.linalg.solve(system, np.array([gradient, unit]).T).T
-        move = free - along * (unit @ free / (unit @ along))
-        slack = np.maximum((barrier - self.slack * move) / prices, 0.02 * self.slack)
-        return move, gradient @ move, slack
-
-    def climb(self, prices: Array, slack: Array | None) -> bool:
-        """Primal-dual Newton steps; True if they converge."""
-        value = self._soften(prices)
-        # The scale of what smoothing does to the dual.
-        self.blur = self.temperature * (self.mass @ (4.001 - 4 / self.total))
-        self.barrier = _BARRIER * self.blur / self.program.q
-        self.prices, self.slack = prices, self.barrier / prices if slack is None else slack
-        value += self._penalty(prices)
-        for _ in range(8):
-            self._differentiate()
-            move, rise, slack = self._newton(self.gradient, self.curvature, self.barrier)
-            # A price that was pressed to zero by mistake promises little at first, but doubles.
-            if rise < _SETTLED * self.blur and (move < 1.2 * self.prices).all():
-                return True
-            length = 0.98 / max(0.98, (-move / self.prices).max())
-            for _ in range(20):
-                prices = self.prices + length * move
-                trial = self._soften(prices) + self._penalty(prices)
-                if trial >= value + 0.1 * length * rise:
-                    break
-                length *= 0.4
-            self.prices, self.slack, value = prices, slack, trial
-        return False
-
-    def cooled(self) -> tuple[Array, Array]:
-        """The prices and slack predicted for the next temperature."""
-        pull = self.curvature @ self.prices * (1 / _COOLING - 1)
-        barrier = 0.4 * _COOLING * self.barrier
-        move, _, slack = self._newton(self.gradient - pull, self.curvature / _COOLING, barrier)
-        prices = np.maximum(self.prices + move, 0.05 * self.prices)
-        return prices / (prices @ self.program.unit_column), slack
-
-    def support(self) -> Array:
-        """The rows whose prices seem to stay above zero."""
-        kept: Array = self.prices * self.curvature.diagonal() > self.slack
-        kept[np.where(self.program.scored, self.prices, 0).argmax()] = True
-        return kept
-
-    def splits(self) -> float:
-        """About how many more actions than observations the soft rule uses."""
-        return float(self.share * (self.total - 1).sum())
+        entry = 0.2 * prices.mean()
+        self.prices, self.support = extended(prices, entry), extended(self.support, True)
+        self.prices /= self.prices[self.program.scored].sum()
+        self.slack = extended(self.slack, stage.barrier / entry)
+        return float(overshoot[fresh].max())

@@ -7,9 +7,10 @@ import numpy as np
 
 from riskset.numbers.arrays import Array, to_exact, whole
 from riskset.numbers.reading import settle
+from riskset.solvers.bayes import contenders
 from riskset.solvers.game import PROOF, Game, Strategy
 
-_BLOCK = 1 << 16
+_BLOCK_CELLS = 1 << 19
 
 
 class Switch(NamedTuple):
@@ -22,17 +23,30 @@ def _gains(
     game: Game, strategy: Strategy, weights: Array, count: int
 ) -> Iterator[tuple[float, Switch]]:
     """Switches that lower the weighted risk, each with its gain as a share of all at stake."""
+    states = np.flatnonzero(weights)
+    doubtful = np.ones(game.n, bool)
+    if game.exact:  # long integers are spent only where floats see a rival
+        near = contenders(game, weights)
+        doubtful = (
+            near.sum(axis=0) > near[np.minimum(strategy.choice, game.k - 1), np.arange(game.n)]
+        )
+        doubtful |= strategy.choice >= game.k
+    multipliers, width = whole(weights[states])[0], _BLOCK_CELLS // max(game.m, game.k) + 1
     for action, where in strategy.uses():
-        change = whole(game.changes(action).T * weights)[0]
-        for start in range(0, len(where), _BLOCK):
-            part = where[start : start + _BLOCK]
-            counts = game.counts[0].take(part, axis=1)
-            extra = change @ counts
+        where = where[doubtful[where]]
+        if not len(where):
+            continue
+        rivals = np.flatnonzero(near[:, where].any(axis=1)) if game.exact else np.arange(game.k)
+        change = game.changes(action, states, rivals).T * multipliers
+        for start in range(0, len(where), width):
+            part = where[start : start + width]
+            counts = game.counts[0][states[:, None], part]
+            extra = change.dot(counts)
             better, at = np.nonzero(extra < 0)
             if len(at):
-                shares = (-extra[better, at] / (np.abs(change) @ counts)[better, at]).astype(float)
+                shares = (-extra[better, at] / np.abs(change).dot(counts)[better, at]).astype(float)
                 for i in (-shares).argpartition(min(count, len(at) - 1))[:count]:
-                    yield shares[i], Switch(int(part[at[i]]), action, int(better[i]))
+                    yield shares[i], Switch(int(part[at[i]]), action, int(rivals[better[i]]))
 
 
 def is_bayes(game: Game, strategy: Strategy, weights: Array) -> bool:
@@ -45,8 +59,8 @@ def best_switches(game: Game, strategy: Strategy, weights: Array, count: int) ->
     return [switch for _, switch in found[:count]]
 
 
-def effect_of(game: Game, switch: Switch) -> Array:
-    """What a switch adds to the risk, in exact numbers."""
+def exact_effect(game: Game, switch: Switch) -> Array:
+    """What a switch adds to the risk, with floats read as they were most likely meant."""
     columns = game.likelihood[:, switch.at], game.loss[:, switch.new], game.loss[:, switch.old]
     typed = game.m * game.n <= 1000  # few enough for floats to stand for simple fractions
     chances, new, old = settle(np.array(columns), True) if typed else to_exact(np.array(columns))

@@ -6,74 +6,127 @@ pinched variable. Another rule exists if some mixture u of free columns has T u 
 exist if some mixture v of pinched variables has v T ≤ 0. The value of T as a game decides both.
 """
 
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, Scalar, identity, is_exact, product, solve, zeros
+from riskset.errors import LimitError, SolverError
+from riskset.numbers.arrays import Array, Scalar, like, product, solve, zeros
+from riskset.solvers import optimum
+from riskset.solvers.bayes import best_actions
 from riskset.solvers.game import PROOF, Game
-from riskset.solvers.optimum import Optimum, matrix_game, solve_program
-from riskset.solvers.program import Goal, Program
+from riskset.solvers.goal import Goal
+
+MAX_CELLS = 20_000_000  # of T, in floats
+MAX_EXACT_BITS = 100_000_000  # in all of T
+_MAX_DIRECTIONS = 200  # in which Γ-minimax weights are tried for movement
 
 
-@dataclass(frozen=True)
 class Uniqueness:
-    rule: bool
-    weights: bool
+    def __init__(self, found: optimum.Optimum) -> None:
+        self.program, self.vertex = found.program, found.vertex
+        game, basis = self.program.game, self.vertex.basis
+        self.tolerance = 0 if game.exact else PROOF
+        free = best_actions(game, self.program.goal.weights(basis.prices[0])) & (game.mass > 0)
+        free[basis.choice, np.arange(game.n)] = False
+        free[basis.ties % game.k, basis.ties // game.k] = False
+        self.free = np.flatnonzero(free.T)
+        self.unpriced = np.flatnonzero(basis.prices[0, basis.tight] == 0)
+        loose = self.vertex.binding.copy()
+        loose[basis.tight] = False
+        self.pinched_rows = np.flatnonzero(loose)
+        self.pinched_ties = np.flatnonzero(self.vertex.shares <= 0)
+        self.shape = (
+            len(self.pinched_rows) + len(self.pinched_ties),
+            len(self.free) + len(self.unpriced),
+        )
+
+    @cached_property
+    def rule(self) -> bool:
+        if 0 in self.shape:
+            return not self.shape[1]
+        return bool(self._worst > self.tolerance)
+
+    @cached_property
+    def weights(self) -> bool:
+        if not self.shape[0] or (self.shape[1] and self._worst < -self.tolerance):
+            return True
+        return not self.program.goal.plain and not self._moves_weights()
+
+    def _switches(self, rows: Array, pairs: Array) -> Array:
+        """How switching to each pair moves each row, as rows × pairs; floats at a common size."""
+        program, order = self.program, rows.argsort()
+        at = pairs // program.game.k
+        chosen = at * program.game.k + self.vertex.basis.choice[at]
+        moves = (program.effects(rows[order], pairs) - program.effects(rows[order], chosen)).T
+        moves = moves[order.argsort()]
+        return moves if program.game.exact else moves / _largest(moves, axis=0)
+
+    @cached_property
+    def _block(self) -> tuple[Array, Array]:
+        """T; and how releasing each pinched variable moves the prices of the rows in `_rows`."""
+        program, basis, rows = self.program, self.vertex.basis, self._rows
+        size, pinched = len(basis.tight), len(self.pinched_rows)
+        if len(rows) * (self.shape[1] + size) > MAX_CELLS // (100 if program.game.exact else 1):
+            raise _too_degenerate()
+        unit = like(program.offset, program.scored[rows])
+        basic = np.column_stack([unit, self._switches(rows, basis.ties)])
+        slacks = like(unit, np.arange(len(rows))[:, None] == self.unpriced)
+        columns = np.hstack([self._switches(rows, self.free), slacks])
+        ties = like(unit, np.arange(size)[:, None] == self.pinched_ties + 1)
+        moves = solve(basic[:size].T, np.hstack([-basic[size:].T, ties])).T
+        block = -product(moves, columns[:size])
+        block[:pinched] -= columns[size:]
+        if not program.game.exact:
+            block /= np.maximum(_largest(moves, axis=1), np.arange(len(moves))[:, None] < pinched)
+            block[np.abs(block) < PROOF] = 0
+        return block, moves
+
+    @cached_property
+    def _rows(self) -> Array:
+        return np.concatenate([self.vertex.basis.tight, self.pinched_rows])
+
+    @cached_property
+    def _worst(self) -> Scalar:
+        """A number with the sign of the value of the game -T."""
+        table = -self._block[0]
+        highest, lowest = table.max(axis=0).min(), table.min(axis=1).max()
+        if highest < -self.tolerance or lowest > self.tolerance or highest == lowest:
+            return highest
+        return _value(table, np.ones(len(table), bool))
+
+    def _moves_weights(self) -> bool:
+        """Other prices exist; with dependent rows, they may still weigh the states the same."""
+        (block, moves), size = self._block, len(self.vertex.basis.tight)
+        priors = self.program.goal.priors[self._rows]
+        changes = product(moves, priors[:size])
+        changes[: len(self.pinched_rows)] += priors[size:]
+        moving = [change for change in changes.T if np.abs(change).max() > self.tolerance]
+        for tried, change in enumerate(moving):
+            if tried > _MAX_DIRECTIONS:
+                raise _too_degenerate()
+            for signed in (change, -change):
+                table = np.vstack([signed, block.T])
+                table = np.hstack([zeros(table, (len(table), 1)), table])
+                if _value(table, np.arange(len(table)) == 0) < -self.tolerance:
+                    return True
+        return False
 
 
-def uniqueness(optimum: Optimum) -> Uniqueness:
-    program, vertex = optimum.vertex
-    game, basis, primal = program.game, vertex.basis, vertex.primal
-    assert basis.choice is not None
-    weights = program.weights(basis.prices)
-    free = game.best_actions(weights)
-    free[:, game.mass == 0] = False
-    free[basis.choice, np.arange(game.n)] = False
-    for x, action in basis.ties:
-        free[action, x] = False
-    actions, at = np.nonzero(free)
-    unpriced = [row for row in basis.moving if basis.prices[row] == 0]
-
-    tight = np.setdiff1d(np.flatnonzero(primal.slack <= 10 * primal.tolerance), basis.moving)
-    spent = np.flatnonzero((primal.shares <= 0) | ~primal.felt())
-    if not len(tight) + len(spent):
-        return Uniqueness(rule=not len(at) + len(unpriced), weights=True)
-
-    # Releasing a pinched variable moves the prices in one of these directions.
-    unit = identity(weights, program.q)
-    targets = np.hstack([-primal.matrix[tight].T, unit[: len(basis.moving), spent + 1]])
-    directions = np.hstack([unit[:, tight], zeros(unit, (program.q, len(spent)))])
-    directions[basis.moving] = solve(primal.matrix[basis.moving].T, targets)
-    directions = _scaled(directions)
-    columns = _scaled(np.hstack([program.columns(basis.choice, at, actions), unit[:, unpriced]]))
-    tableau = -product(directions.T, columns)
-    tolerance = 0 if game.exact else PROOF
-    if not game.exact:
-        tableau[np.abs(tableau) < tolerance] = 0
-    worst = matrix_game(-tableau).value if columns.size else 1
-    moves = worst >= -tolerance and _moves_weights(program, directions, tableau, tolerance)
-    return Uniqueness(rule=worst > tolerance, weights=not moves)
+def _value(table: Array, scored: Array) -> Scalar:
+    game = Game(table)
+    if game.exact and int(game.points[0].max()).bit_length() * table.size > MAX_EXACT_BITS:
+        raise _too_degenerate()
+    try:
+        return optimum.solve(game, Goal.on_risks(zeros(table, len(table)), scored)).value
+    except SolverError:
+        raise LimitError("the ties at the optimum are too close for floats to decide") from None
 
 
-def _scaled(columns: Array) -> Array:
-    """Float columns at a common size, so that one tolerance serves them all."""
-    if is_exact(columns) or not columns.size:
-        return columns
-    sizes = np.abs(columns).max(axis=0)
-    return np.asarray(columns / np.where(sizes > 0, sizes, 1))
+def _too_degenerate() -> LimitError:
+    return LimitError("the optimum has too many ties to sort through")
 
 
-def _moves_weights(program: Program, directions: Array, tableau: Array, tolerance: Scalar) -> bool:
-    """Other prices exist; with dependent rows, they may still weigh the states the same."""
-    if program.goal.plain:
-        return True
-    for change in program.weights(directions):
-        for signed in (change, -change):
-            table = np.vstack([signed, tableau.T])
-            game = Game(np.hstack([zeros(table, (len(table), 1)), table]))
-            size = len(table)
-            goal = Goal.on_risks(zeros(table, size), np.arange(size) == 0)
-            if solve_program(Program(game, goal)).value < -tolerance:
-                return True
-    return False
+def _largest(table: Array, axis: int) -> Array:
+    sizes = np.abs(table).max(axis=axis, keepdims=True, initial=0)
+    return np.where(sizes > 0, sizes, 1)

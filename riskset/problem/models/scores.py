@@ -1,16 +1,17 @@
 """A classifier's scores, pooled into the segments of their ROC convex hull."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from riskset.errors import RiskSetError, listing, quote
-from riskset.numbers.arrays import Array, is_exact, like, product, to_exact, to_float, whole
+from riskset.numbers.arrays import Array, is_exact, like, to_exact, to_float, whole
 from riskset.numbers.reading import MAX_EXACT_FLOAT_CELLS, settle
 from riskset.problem.labels import Labels, fold
 from riskset.problem.spaces import Source
-from riskset.solvers.program import Goal
+from riskset.solvers.goal import Goal
 
 _POSITIVE_WORDS = {"1", "+", "true", "yes", "y", "positive", "pos"}
 
@@ -159,9 +160,9 @@ class Scores(Source):
         cuts, below = self._thresholds()
 
         def levels(shares: Array) -> tuple[Array, Array]:
-            table, rows, limits = (like(shares, a) for a in (loss, goal.rows, goal.limits))
+            table, priors, limits = (like(shares, a) for a in (loss, goal.priors, goal.limits))
             risks = table[:, :1] * shares + table[:, 1:] * (1 - shares)
-            return risks, product(rows, risks) - limits[:, None]
+            return risks, replace(goal, priors=priors).apply(risks) - limits[:, None]
 
         # Floats narrow the field; the problem's own kind of number picks the winner.
         rough = levels(below / self.totals[:, None])[1]

@@ -1,0 +1,62 @@
+"""Whether a test is most powerful against an alternative, by the Neyman-Pearson lemma.
+
+The game has 0-1 loss, and its second action rejects. A test is most powerful if it rejects just
+where the alternative's likelihood passes some *blend* of the likelihoods of null states in which
+its size is at the level. That is judged at each observation, since a shortfall in a thin tail
+would not show in a float power.
+"""
+
+import numpy as np
+
+from riskset.numbers.arrays import Array, solve, to_float
+from riskset.solvers.bayes import UNDERFLOW
+from riskset.solvers.game import PROOF
+from riskset.solvers.optimum import Optimum
+
+_RELIABLE = 1e-40  # of its observation's mass; a float likelihood below this keeps only its order
+_HUGE = 1e280
+
+
+def unproved_alternatives(test: Optimum, alternatives: Array) -> Array:
+    """Those against which the blend that the test's own ties fix does not show it most powerful.
+
+    The test's one scored row is the total chance of a miss, and its caps are the null states.
+    """
+    table, basis = test.program.game.likelihood, test.vertex.basis
+    nulls, at = test.program.goal.states[basis.tight[basis.tight > 0] - 1], basis.ties // 2
+    blends = table[alternatives, :0]
+    if len(nulls):
+        blends = solve(table[nulls[:, None], at].T, table[alternatives[:, None], at].T).T
+    return np.asarray(alternatives[~_rejects_above(test, alternatives, nulls, blends)])
+
+
+def matches(test: Optimum, best: Optimum, alternative: int) -> bool:
+    """Whether the test is as powerful as the best one against this alternative."""
+    weights, miss = best.weights.copy(), test.risk[alternative]
+    weights[alternative] *= 0
+    nulls = np.flatnonzero(weights)
+    room = 0 if test.program.game.exact else 100 * PROOF * miss + UNDERFLOW**0.5
+    same_shape = _rejects_above(test, np.array([alternative]), nulls, weights[None, nulls])[0]
+    return bool(same_shape and miss <= best.value + room)
+
+
+def _rejects_above(test: Optimum, alternatives: Array, nulls: Array, blends: Array) -> Array:
+    """For each alternative and its blend, whether the test obeys the lemma."""
+    game, choice = test.program.game, test.strategy.choice
+    rough = game.rough.likelihood if game.exact else game.likelihood
+    weights = np.minimum(np.abs(to_float(blends)), _HUGE)
+    own, blended = rough[alternatives], weights @ rough[nulls]
+
+    room = 10 * PROOF * blended + UNDERFLOW
+    wrong = ((own > blended + room) & (choice != 1)) | ((own < blended - room) & (choice != 0))
+    if game.exact:
+        unsure = (np.abs(own - blended) <= room) | (weights == _HUGE).any(axis=1, keepdims=True)
+        rows, at = np.nonzero(unsure)
+        needed = (blends[rows] * game.likelihood[nulls][:, at].T).sum(axis=1)
+        gains = game.likelihood[alternatives[rows], at] - needed
+        wrong[rows, at] = ((gains > 0) & (choice[at] != 1)) | ((gains < 0) & (choice[at] != 0))
+    elif wrong.any():
+        even = blended / np.maximum(weights.sum(axis=1, keepdims=True), UNDERFLOW)
+        reliable = np.maximum(own, blended) >= _RELIABLE * game.mass
+        wrong &= reliable | (((own > even) == (own > blended)) & (choice < 2))
+    return np.asarray((blends >= 0).all(axis=1) & ~wrong.any(axis=1))

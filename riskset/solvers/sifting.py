@@ -1,0 +1,189 @@
+"""Solve a program by sifting: pivot on a small part, check the rest, and add what was missed.
+
+Each round makes one pass over the table to price the pairs, and one to find the rule's risk. So
+time and memory grow with the table, and only the part's size is ever squared.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from riskset.numbers.arrays import Array, like, merged, to_float, zeros
+from riskset.solvers.bayes import cheapest, rounded_weights
+from riskset.solvers.game import PROOF, ROUNDING, Strategy
+from riskset.solvers.pricing import Pricing, price
+from riskset.solvers.program import Basis, Part, Program
+from riskset.solvers.simplex import pivot_to_optimum
+from riskset.solvers.tableau import InfeasibleError, StuckError
+
+# From a part and a basis to start at, the optimal basis and the probabilities of its ties.
+Method = Callable[[Part, Basis], tuple[Basis, Array]]
+
+NEW_ROWS = 16  # the least that a round may add
+_FEW_PAIRS = 40  # a part has at least this many near ties, since fewer would be no quicker
+_MOST_FLOAT_ROUNDS = 60
+_MOST_IDLE_ROUNDS = 3  # that add nothing, and only mend rounding
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    """Where to start: a basis, the rows that may bind, and how many near ties may switch.
+
+    Switches that are worth less than ``negligible`` can wait for a later round.
+    """
+
+    basis: Basis
+    rows: Array
+    reach: int = 0
+    negligible: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Vertex:
+    """An optimal basis, its ties' probabilities, and its rule with that rule's excess risk.
+
+    ``binding`` masks the rows that are at the value or at their cap.
+    """
+
+    basis: Basis
+    shares: Array
+    strategy: Strategy
+    excess_risk: Array
+    binding: Array
+
+
+def even_guess(program: Program) -> Guess:
+    """Even prices on the scored rows that are worst for the rule with the least total risk."""
+    game, rows = program.game, np.arange(program.q)
+    if program.q > max(NEW_ROWS, 4 * game.k):
+        choice = cheapest(game, game.even())[0]
+        levels = program.offset + program.goal.apply(game.expect(game.excess, choice))
+        ranked = np.where(program.scored, levels, levels.min()).argpartition(-2 * game.k)
+        rows = merged(ranked[-2 * game.k :], np.flatnonzero(program.scored)[:1])
+    prices = zeros(program.offset, program.q)
+    prices[rows] = like(prices, program.scored[rows]) / int(program.scored[rows].sum())
+    choice = cheapest(game, program.goal.weights(prices), program.allowed)[0]
+    return Guess(Basis.at(prices, choice), rows, 4 * len(rows) + game.k)
+
+
+def worst_rows(overshoot: Array, known: Array, count: int) -> Array:
+    """Up to this many new rows that overshoot.
+
+    Neighbours in a grid of states are nearly alike, so peaks come first and the rest are spread.
+    """
+    overshoot = np.concatenate([[0], overshoot, [0]])
+    overshoot[known + 1] = 0
+    over = np.flatnonzero(overshoot[1:] > 0)
+    if len(over) <= count:
+        return over
+    heights = overshoot[over + 1]
+    peaks = np.flatnonzero((heights >= overshoot[over]) & (heights > overshoot[over + 2]))
+    if len(peaks) > count:
+        return np.asarray(over[peaks[heights[peaks].argpartition(-count)[-count:]]])
+    spread = np.linspace(0, len(over) - 1, count - len(peaks)).astype(int)
+    return np.asarray(over[np.concatenate([peaks, spread])])
+
+
+def optimise(program: Program, guess: Guess, method: Method = pivot_to_optimum) -> Vertex:
+    """The optimal vertex, from any guess. The method solves each part."""
+    game, basis, rows, negligible = program.game, guess.basis, guess.rows, guess.negligible
+    pairs, reach, idle = basis.ties, max(guess.reach, _FEW_PAIRS + 4 * len(rows)), 0
+    if game.exact and len(basis.tight):
+        reach = 0  # a float optimum is seldom wrong, and each exact pair is dear
+    pricing = _price(program, rows, basis)
+    for _ in range(10**6 if game.exact else _MOST_FLOAT_ROUNDS):
+        whole = reach >= game.n * game.k
+        pairs = merged(
+            pairs, program.all_pairs() if whole else pricing.near_ties(reach, negligible)
+        )
+        at = pairs // game.k if len(pairs) else np.zeros(1, np.intp)
+        pairs = merged(pairs, at * game.k + basis.choice[at])
+        part = program.part(rows, pairs, basis.choice)
+        try:
+            found, shares = method(part, basis)
+        except InfeasibleError:
+            if whole:
+                raise
+            reach = 4 * reach + 4
+            continue
+        repriced = _price(program, rows, found)
+        choice = _best_choice(program, found, repriced)
+        changed = np.flatnonzero(choice != found.choice)
+        fell = repriced.dual < pricing.dual - 1e-9 * abs(pricing.dual)
+        if fell and len(changed) > reach // 4 and not whole:
+            reach = 3 * reach + 4  # the prices ran far past the near ties
+            continue
+        vertex, overshoot = _checked(program, found, shares, choice)
+        # In floats, switches at observations too rare to move any tight row need no new basis.
+        felt = len(changed) and (game.exact or not vertex.binding[found.tight].all())
+        if not felt and not overshoot.any():
+            return vertex
+        size = len(rows) + len(pairs)
+        rows = merged(rows, worst_rows(overshoot, rows, max(NEW_ROWS, len(found.tight))))
+        pairs = merged(
+            pairs, *(changed * game.k + each[changed] for each in (found.choice, choice))
+        )
+        idle += size == len(rows) + len(pairs)
+        if idle > _MOST_IDLE_ROUNDS:
+            break
+        reach = 2 * reach + 2 if len(changed) > reach // 2 else reach
+        choice[found.ties // game.k] = found.choice[found.ties // game.k]
+        basis, negligible = replace(found, choice=choice), ROUNDING * abs(repriced.dual)
+        pricing = repriced if len(rows) == repriced.program.q else _price(program, rows, basis)
+    raise StuckError
+
+
+def _price(program: Program, rows: Array, basis: Basis) -> Pricing:
+    return price(program.rough.on_rows(rows), rounded_weights(basis.prices[0, rows]))
+
+
+def _best_choice(program: Program, basis: Basis, pricing: Pricing) -> Array:
+    """The cheapest actions under both ranks of the prices; the basis's own, where they are."""
+    game, close, choice = program.game, np.flatnonzero(pricing.close), pricing.choice.copy()
+    if not len(close):
+        return choice
+    weights = program.goal.weights(basis.prices[0])
+    choice[close], best = cheapest(game.at(close), weights, program.allowed, basis.choice[close])
+    own = np.bincount(basis.ties // game.k, minlength=game.n)[close] + 1
+    again = (best.sum(axis=0) != own) | (choice[close] != basis.choice[close])
+    if again.any():
+        close, weights = close[again], program.weights(basis.prices)[1]
+        # These weights are differences, whose rounding is that of their terms.
+        sizes = None if game.exact else np.abs(weights - 1) + 1
+        choice[close] = cheapest(game.at(close), weights, best[:, again], choice[close], sizes)[0]
+    return choice
+
+
+def _checked(program: Program, basis: Basis, shares: Array, choice: Array) -> tuple[Vertex, Array]:
+    """The basis's rule, switched to this choice; and how far each row passes the value or cap."""
+    game, scored, tight = program.game, program.scored, basis.tight
+    strategy = _strategy(program, basis, shares, choice)
+    risk = game.risk(strategy, game.excess)
+    moved = program.goal.apply(risk)
+    over = program.offset + moved
+    leading = tight[np.where(scored[tight], basis.prices[0, tight], -1).argmax()]
+    value = over[leading] + program.shift
+    over[scored] -= over[leading]
+    if game.exact:
+        overshoot, passed = np.zeros(program.q), np.flatnonzero(over > 0)
+        overshoot[passed] = np.maximum(to_float(over[passed]), 5e-324)
+        return Vertex(basis, shares, strategy, risk, over == 0), overshoot
+    room = np.abs(program.offset) + np.abs(moved)
+    room[scored] += room[leading]
+    room *= 8 * ROUNDING
+    harmless = np.maximum(room, 0.1 * PROOF * abs(value) * scored)
+    return Vertex(basis, shares, strategy, risk, over >= -room), over * (over > harmless)
+
+
+def _strategy(program: Program, basis: Basis, shares: Array, choice: Array) -> Strategy:
+    """The choice, with the basis's ties where it agrees with the basis."""
+    game, choice = program.game, choice.copy()
+    at, actions = np.divmod(basis.ties, game.k)
+    live = np.flatnonzero((shares > 0) & (choice[at] == basis.choice[at]))
+    split = merged(at[live])
+    table, places = zeros(game.loss, (len(split), game.k)), np.arange(len(split))
+    table[split.searchsorted(at[live]), actions[live]] = shares[live]
+    table[places, choice[split]] = 1 - table.sum(axis=1)
+    choice[split] = game.k + places
+    return Strategy(choice, table)

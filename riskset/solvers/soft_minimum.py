@@ -1,0 +1,156 @@
+"""One stage of smoothing: Newton's method on the dual, with a soft minimum over the actions.
+
+At temperature T an observation takes each action with probability proportional to exp(-cost / T),
+where costs are per unit of its probability. A stage works on the observations whose best action
+is in doubt at its temperature. If they are many, a sample of them estimates how the risk changes.
+A logarithmic barrier keeps the prices positive.
+"""
+
+import numpy as np
+
+from riskset.numbers.arrays import Array
+from riskset.solvers.game import Game
+from riskset.solvers.program import Program, scatter
+
+COOLING = 0.25  # from one stage's temperature to the next
+_BARRIER = 0.8  # as a share of the blur
+_SETTLED = 0.3  # a stage ends when a step promises less than this much of its blur
+_SIGNS = scatter(65_521) % 2 * 2.0 - 1
+
+
+class Stage:
+    def __init__(
+        self,
+        program: Program,
+        near: Array,
+        choice: Array,
+        temperature: float,
+        size: int,
+        background: Array | None,
+    ) -> None:
+        game = program.game
+        self.program, self.temperature, count = program, temperature, len(near)
+        if count > 1.5 * size:  # evenly spaced picks, in proportion to the mass
+            totals = game.mass[near].cumsum()
+            self.mass = np.full(size, totals[-1] / size)
+            near = near[totals.searchsorted((np.arange(size) + 0.5) * self.mass)]
+        else:  # the curvature is estimated from one draw per column, so few columns are repeated
+            copies = -(-3 * program.q // count)
+            near = near.repeat(copies)
+            self.mass = game.mass[near] / copies
+        self.share = count / len(near)
+        self.shapes = game.likelihood.take(near, axis=1)
+        self.shapes /= game.mass[near]
+        self.background = (
+            None if background is None else background[:, near] / (temperature * game.mass[near])
+        )
+        self.near, self.choice, self.unit = near, choice, program.scored.astype(float)
+        self.signs = np.resize(_SIGNS[: game.k * len(near)], (game.k, len(near)))
+        seen = self._risk(choice[near] == np.arange(game.k)[:, None])
+        self.levels = program.offset + program.goal.apply(game.expect(game.excess, choice) - seen)
+
+    @property
+    def size(self) -> float:
+        """The soft rule's excess risk under the prices."""
+        return float(self.prices @ np.abs(self.gradient - self.program.offset))
+
+    def risk_in(self, game: Game) -> Array:
+        """The soft rule's excess risk in a game with more states."""
+        chances = (self.choice == np.arange(game.k)[:, None]).astype(float)
+        change = (self.chances - chances[:, self.near]) * (
+            self.mass / self.program.game.mass[self.near]
+        )
+        np.add.at(chances.T, self.near, change.T)
+        return game.mean_under(game.excess, chances)
+
+    def _risk(self, chances: Array) -> Array:
+        taken = self.shapes @ (chances * self.mass).T
+        risk: Array = (taken * self.program.game.excess).sum(axis=1)
+        return risk
+
+    def _soften(self, prices: Array) -> float:
+        """The smoothed dual. Sets the action probabilities that go with it."""
+        program = self.program
+        weights = program.goal.weights(prices) / self.temperature
+        costs = (program.game.excess.T * weights) @ self.shapes
+        if self.background is not None:
+            costs += self.background
+        if program.allowed is not None:
+            costs[~program.allowed[:, 0]] = np.inf
+        least = costs.min(axis=0)
+        np.maximum(np.subtract(least, costs, out=costs), -30, out=costs)
+        self.chances = np.exp(costs, dtype=np.float32).astype(float)
+        self.total = self.chances.sum(axis=0)
+        self.chances /= self.total
+        soft = self.temperature * ((least - np.log(self.total)) @ self.mass)
+        return float(prices @ self.levels + soft)
+
+    def _penalty(self, prices: Array) -> float:
+        # The linear term keeps the prices of caps that only just hold from rising for ever.
+        return float(self.barrier * (np.log(prices).sum() - prices.sum() / 10))
+
+    def _differentiate(self) -> None:
+        """The curvature sums each column's covariance of losses, here drawn with random signs."""
+        goal, chances = self.program.goal, self.chances
+        self.gradient = self.levels + goal.apply(self._risk(chances))
+        draw = np.sqrt(chances * (self.mass / self.temperature)) * self.signs
+        draw -= chances * draw.sum(axis=0)
+        spread = self.program.game.excess @ draw
+        spread *= self.shapes
+        spread = goal.apply(spread)
+        self.curvature = spread @ spread.T
+
+    def _newton(
+        self, gradient: Array, curvature: Array, barrier: float
+    ) -> tuple[Array, float, Array]:
+        """The move of the prices, the rise that it promises, and the rows' new slack."""
+        prices, unit = self.prices, self.unit
+        gradient = gradient + barrier / prices - barrier / 10
+        gradient -= unit * (prices @ gradient)
+        system = curvature + np.diag(self.slack / prices)
+        free, along = np.linalg.solve(system, np.array([gradient, unit]).T).T
+        move = free - along * (unit @ free / (unit @ along))
+        slack = np.maximum((barrier - self.slack * move) / prices, 0.02 * self.slack)
+        return move, gradient @ move, slack
+
+    def climb(self, prices: Array, slack: Array | None) -> bool:
+        """Primal-dual Newton steps; True if they converge."""
+        value = self._soften(prices)
+        # The scale of what smoothing does to the dual.
+        self.blur = self.temperature * (self.mass @ (4.001 - 4 / self.total))
+        self.barrier = _BARRIER * self.blur / self.program.q
+        self.prices, self.slack = prices, self.barrier / prices if slack is None else slack
+        value += self._penalty(prices)
+        for _ in range(8):
+            self._differentiate()
+            move, rise, slack = self._newton(self.gradient, self.curvature, self.barrier)
+            # A price that was pressed to zero by mistake promises little at first, but doubles.
+            if rise < _SETTLED * self.blur and (move < 1.2 * self.prices).all():
+                return True
+            length = 0.98 / max(0.98, (-move / self.prices).max())
+            for _ in range(20):
+                prices = self.prices + length * move
+                trial = self._soften(prices) + self._penalty(prices)
+                if trial >= value + 0.1 * length * rise:
+                    break
+                length *= 0.4
+            self.prices, self.slack, value = prices, slack, trial
+        return False
+
+    def cooled(self) -> tuple[Array, Array]:
+        """The prices and slack predicted for the next temperature."""
+        pull = self.curvature @ self.prices * (1 / COOLING - 1)
+        barrier = 0.4 * COOLING * self.barrier
+        move, _, slack = self._newton(self.gradient - pull, self.curvature / COOLING, barrier)
+        prices = np.maximum(self.prices + move, 0.05 * self.prices)
+        return prices / (prices @ self.unit), slack
+
+    def support(self) -> Array:
+        """The rows whose prices seem to stay above zero."""
+        kept: Array = self.prices * self.curvature.diagonal() > self.slack
+        kept[np.where(self.program.scored, self.prices, 0).argmax()] = True
+        return kept
+
+    def splits(self) -> float:
+        """About how many more actions than observations the soft rule uses."""
+        return float(self.share * ((self.total - 1) @ (self.mass > 1e-3 * self.mass.mean())))
