@@ -177,7 +177,7 @@ def _array(matrix: fmpq_mat, shape: tuple[int, ...]) -> Array:
 
 def product(left: Array, right: Array) -> Array:
     """The product of a matrix and a matrix or vector."""
-    if not is_exact(left) or left.shape[1] < 3 or len(left) * right.size < 200:
+    if not is_exact(left) or left.shape[1] < 3 or len(left) * right.size < 400:
         return np.asarray(left.dot(right))
     # FLINT clears denominators once, where NumPy would reduce every partial sum.
     result = _matrix(left) * _matrix(right.reshape(len(right), -1))

@@ -118,9 +118,10 @@ def checked_at_once(cells: Array) -> Array | None:
             return None
         if has_floats and types & {int, np.int64} and np.abs(cells).max() >= 2**53:
             return None
+    if cells.dtype.kind != "f":
+        return cells if cells.dtype.kind in "iub" else None
     with np.errstate(all="ignore"):
-        finite = cells.dtype.kind == "f" and np.isfinite(cells.sum(dtype=float))
-    return cells if finite or cells.dtype.kind in "iub" else None
+        return cells if np.isfinite(cells.sum(dtype=float)) else None
 
 
 def settle(entries: Array, exact: bool | None) -> Array:

@@ -7,11 +7,11 @@ exact game, and in floats shows a gain even in a state of tiny likelihood.
 import numpy as np
 
 from riskset.errors import SolverError
-from riskset.numbers.arrays import Array, Scalar, merged, product, whole
+from riskset.numbers.arrays import Array, Scalar, divided, merged, product, whole
 from riskset.solvers.game import PROOF, TIE, Game, Strategy, barring
 
 UNDERFLOW = 1e-290  # a float cost below this may have lost its digits
-_FEW_CELLS = 100  # an exact game this small is compared without the help of floats
+_FEW_CELLS = 1_000  # an exact game this small is compared without the help of floats
 _BLOCK_CELLS = 1 << 20
 
 
@@ -30,6 +30,16 @@ def rounded_weights(weights: Array) -> Array:
     return np.asarray(integers / (np.abs(integers).max() or 1)).astype(float)
 
 
+def _is_small(game: Game) -> bool:
+    return game.exact and game.m * game.n * game.k <= _FEW_CELLS
+
+
+def _whole_costs(game: Game, weights: Array) -> tuple[Array, int]:
+    """Exact costs in whole numbers, and their denominator."""
+    (multipliers, scale), (points, unit), (counts, size) = whole(weights), game.points, game.counts
+    return (points.T * multipliers).dot(counts), scale * unit * size
+
+
 def contenders(
     game: Game,
     weights: Array,
@@ -37,11 +47,11 @@ def contenders(
     start: Array | None = None,
     sizes: Array | None = None,
 ) -> Array:
-    near = np.ones((game.k, game.n), bool)
-    if among is not None:
-        near &= among
-    if game.exact and game.m * game.n * game.k <= _FEW_CELLS:
-        return near
+    """A k × n mask of the actions that floats cannot rule out from being best."""
+    if _is_small(game):
+        costs = barring(_whole_costs(game, weights)[0], among)
+        return np.asarray(costs == costs.min(axis=0))
+    near = np.ones((game.k, game.n), bool) & (True if among is None else among)
     rough, tie = (game.rough, PROOF) if game.exact else (game, TIE)
     weights = rounded_weights(weights)
     if sizes is None and weights.min() < 0:
@@ -95,6 +105,8 @@ def cheapest(
     choice = first_true(best)
     if start is not None:
         choice = np.where(best[start, np.arange(game.n)], start, choice)
+    if _is_small(game):
+        return choice, best
     tied = np.flatnonzero((best.sum(axis=0) > 1) & (game.mass > 0))
     while len(tied):
         rivals = best[:, tied]
@@ -118,6 +130,9 @@ def best_actions(game: Game, weights: Array) -> Array:
 
 def least_cost(game: Game, weights: Array) -> Scalar:
     """The least weighted excess risk of any rule."""
+    if _is_small(game):
+        costs, denominator = _whole_costs(game, weights)
+        return divided(costs.min(axis=0).sum(), denominator)
     states = np.flatnonzero(weights)
     if not game.exact and 2 * len(states) < game.m:
         game, weights = game.in_states(states), weights[states]

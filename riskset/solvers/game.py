@@ -1,7 +1,6 @@
 """A problem's two tables, and a rule's behaviour, without labels."""
 
 from collections.abc import Iterator
-from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -25,6 +24,7 @@ PROOF = 1e-9  # a float proof may miss by this much, relatively
 LEAST_MASS = 1e-150  # stands in floats for any smaller probability of an exact observation
 
 _BLOCK_CELLS = 1 << 16
+_FIELDS = ("loss", "k", "exact", "tie", "floor", "excess")
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,12 +166,10 @@ class Game:
 
     def at(self, observations: Array) -> "Game":
         """The part of the game played at these observations; only its excess has a meaning."""
-        part = copy(self)
-        part.likelihood, part.n = self.likelihood.take(observations, axis=1), len(observations)
-        for name in ("counts", "tally", "impossible", "divisor", "mass", "rough", "meant"):
-            vars(part).pop(name, None)
+        part = self._bare(self.likelihood.take(observations, axis=1))
         if self.exact:
             part.counts = self.counts[0].take(observations, axis=1), self.counts[1]
+            part.points = self.points
             if "rough" in vars(self):
                 part.rough = self.rough.at(observations)
         return part
@@ -189,9 +187,23 @@ class Game:
         return Strategy(choice, zeros(self.loss, (0, self.k)))
 
     def in_states(self, states: Array) -> "Game":
-        part = Game(self.loss[states], self.likelihood[states])
+        """The game in some of its states."""
+        part = self._bare(self.likelihood[states])
+        part.loss, part.floor, part.excess = (
+            self.loss[states],
+            self.floor[states],
+            self.excess[states],
+        )
         if self.exact:
             part.counts = self.counts[0][states], self.counts[1]
+            part.points = self.points[0][states], self.points[1]
+        return part
+
+    def _bare(self, likelihood: Array) -> "Game":
+        """A copy with another likelihood, and nothing that was worked out from either table."""
+        part = object.__new__(Game)
+        vars(part).update((name, getattr(self, name)) for name in _FIELDS)
+        part.likelihood, (part.m, part.n) = likelihood, likelihood.shape
         return part
 
     def costs(self, weights: Array, at: Array | slice = slice(None)) -> Array:
@@ -216,6 +228,17 @@ class Game:
         if 8 * len(pairs) > self.n:  # one product is quicker than picking out the columns
             return np.asarray(self.costs(weights)[actions, at])
         return np.asarray(weights @ (self.likelihood[:, at] * self.excess[:, actions]))
+
+    def expect_outside(self, choice: Array, observations: Array) -> Array:
+        """The excess risk of a non-random rule, leaving out these observations."""
+        outside = np.ones(self.n, bool)
+        outside[observations] = False
+        if not outside.any():
+            return zeros(self.loss, self.m)
+        if self.exact:
+            return self.at(np.flatnonzero(outside)).expect(self.excess, choice[outside])
+        padded = np.column_stack([self.excess, np.zeros(self.m)])
+        return self.expect(padded, np.where(outside, choice, np.intp(self.k)))
 
     def _counts_by(self, choice: Array) -> tuple[Array, Array]:
         """The distinct choices in order, and in each state the counts of those who make them."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, Scalar
+from riskset.numbers.arrays import Array, Scalar, to_float
 from riskset.solvers import beam, highs
 from riskset.solvers.branching import Search
 from riskset.solvers.game import Game, Strategy
@@ -20,6 +20,7 @@ MILP_SECONDS = 0.75
 _BEAM_PAIRS = 150
 _SEARCH_PAIRS = 3_000  # past this, only the nearest to a tie are searched
 _MILP_CELLS = 300_000  # rows × pairs; HiGHS checks its time limit too seldom on more
+_FEW_CELLS = 2_000  # rows × pairs that are searched exactly without a trial in floats
 _MOST_ROUNDS = 4  # of adding the rows that spoil a search's rule
 
 
@@ -133,14 +134,21 @@ def _search(incumbent: Incumbent, avoided: Array | None = None) -> tuple[Array |
     """A rule that is best on the incumbent's rows; and the least bound of any that was left out."""
     game, program = incumbent.game, incumbent.program
     pairs, others, outside = incumbent.viable(_SEARCH_PAIRS)
+    score = incumbent.value, incumbent.total - game.expect_outside(others, pairs // game.k).sum()
+    all_states = program.goal.plain and len(incumbent.rows) == game.m
+    if game.exact and avoided is None and len(pairs) * len(incumbent.rows) > _FEW_CELLS:
+        # A search that floats cannot finish is not worth the long integers.
+        part = program.rough.part(incumbent.rows, pairs, others)
+        value, total = to_float(np.array(score) / program.scale)
+        chosen, dropped = Search(part, incumbent.rough_prices, (value, total), all_states).run()
+        if dropped is not None and incumbent.bound is not None:
+            return None if chosen is None else part.spread(chosen, others), incumbent.bound
     part = program.part(incumbent.rows, pairs, others)
-    score = incumbent.value, incumbent.total - program.held(pairs, others).sum()
     known = None
     if avoided is not None:
         known = part.chosen(avoided).clip(max=len(pairs) - 1)
         alike = (part.spread(known, others) == avoided)[game.mass > 0].all()
         known = known if alike else np.full(len(known), -1)
-    all_states = program.goal.plain and len(part.rows) == game.m
     chosen, dropped = Search(part, incumbent.short_prices, score, all_states, known).run()
     bound = min((each for each in (dropped, outside) if each is not None), default=None)
     return None if chosen is None else part.spread(chosen, others), bound

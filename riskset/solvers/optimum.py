@@ -23,7 +23,7 @@ from riskset.solvers.simplex import pivot_to_optimum
 from riskset.solvers.tableau import StuckError
 
 _FAILURES = (StuckError, np.linalg.LinAlgError)
-_TINY = 100  # rows × pairs of an exact program that is quickest without floats
+_TINY = 60  # rows × pairs of an exact program that is quickest without floats
 _SMALL = 1_000  # rows × pairs of a program that is quickest without smoothing
 _FEW_ROWS = 6  # with prices; so few pivots are quicker than interior-point steps
 
@@ -57,23 +57,22 @@ class Optimum:
     def vertex(self) -> Vertex:
         if self.found_at is not None:
             return self.found_at
-        vertex = _by_simplex(self.program, linprog=False).found_at
+        vertex = _by_simplex(self.program.game, self.program.goal, linprog=False).found_at
         assert vertex is not None
         return vertex
 
 
 def solve(game: Game, goal: Goal, *, linprog: bool = False) -> Optimum:
     """The caps must be within reach. With ``linprog``, our own first choice is skipped."""
-    program = Program(game, goal, game.distinct_actions)
+    if game.m != 2 or not goal.plain or linprog:
+        return _by_simplex(game, goal, linprog)
     with np.errstate(all="ignore"):
-        if game.m != 2 or not goal.plain or linprog:
-            return _by_simplex(program, linprog)
-        strategy, prices = Boundary(game).optimum(goal)
-        return _proved(program, "boundary", strategy, prices) or _by_simplex(program, True)
+        optimum = _proved(Program(game, goal), "boundary", *Boundary(game).optimum(goal))
+    return optimum or _by_simplex(game, goal, linprog=True)
 
 
-def _by_simplex(program: Program, linprog: bool) -> Optimum:
-    game = program.game
+def _by_simplex(game: Game, goal: Goal, linprog: bool) -> Optimum:
+    program = Program(game, goal, game.distinct_actions)
     if game.exact and program.q * game.n * game.k <= _TINY and not linprog:
         return _finished(program, "simplex", None)
     with np.errstate(all="ignore"):

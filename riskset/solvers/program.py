@@ -24,7 +24,7 @@ def scatter(count: int) -> Array:
     """Whole numbers from 2¹⁶ to 2¹⁷ with no pattern, to break ties the same way on every run."""
     index = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (index ^ index >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
-    return np.asarray(mixed >> np.uint64(48), int) + 2**16
+    return np.asarray((mixed >> np.uint64(48)) + np.uint64(2**16), int)
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +123,7 @@ class Part:
 
 
 class Program:
-    """A goal on a game's excess risk. ``allowed`` masks the actions to choose from."""
+    """A goal on a game's excess risk. ``allowed`` (k × 1) masks the actions to choose from."""
 
     def __init__(self, game: Game, goal: Goal, allowed: Array | None = None) -> None:
         self.game, self.goal, self.allowed = game, goal, allowed
@@ -164,18 +164,10 @@ class Program:
         single = game.likelihood[states, at] * game.excess[states, actions]
         return np.vstack([*(game.pair_costs(prior, pairs) for prior in goal.priors), single]).T
 
-    def held(self, pairs: Array, choice: Array) -> Array:
-        """The excess risk of a rule at the observations that have none of these pairs."""
-        game, others, nothing = self.game, choice.astype(np.intp), zeros(self.offset, self.game.m)
-        others[pairs // game.k] = game.k
-        if others.min() == game.k:
-            return nothing
-        return game.expect(np.column_stack([game.excess, nothing]), others)
-
     def part(self, rows: Array, pairs: Array, choice: Array) -> Part:
         """Observations that have none of these pairs keep their action in ``choice``."""
         game, narrow = self.game, self.on_rows(rows)
-        settled = narrow.goal.apply(narrow.held(pairs, choice))
+        settled = narrow.goal.apply(narrow.game.expect_outside(choice, pairs // game.k))
         effects, at = np.ascontiguousarray(self.effects(rows, pairs)), pairs // game.k
         first = np.concatenate([[True], at[1:] != at[:-1]])
         starts, owner = np.flatnonzero(first), first.cumsum() - 1

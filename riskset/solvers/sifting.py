@@ -21,6 +21,7 @@ from riskset.solvers.tableau import InfeasibleError, StuckError
 Method = Callable[[Part, Basis], tuple[Basis, Array]]
 
 NEW_ROWS = 16  # the least that a round may add
+_FEW_CELLS = 200  # rows × pairs of a program that is quickest taken whole
 _FEW_PAIRS = 40  # a part has at least this many near ties, since fewer would be no quicker
 _MOST_FLOAT_ROUNDS = 60
 _MOST_IDLE_ROUNDS = 3  # that add nothing, and only mend rounding
@@ -88,15 +89,16 @@ def worst_rows(overshoot: Array, known: Array, count: int) -> Array:
 def optimise(program: Program, guess: Guess, method: Method = pivot_to_optimum) -> Vertex:
     """The optimal vertex, from any guess. The method solves each part."""
     game, basis, rows, negligible = program.game, guess.basis, guess.rows, guess.negligible
+    if program.q * game.n * game.k <= _FEW_CELLS:
+        return _at_once(program, basis, method)
     pairs, reach, idle = basis.ties, max(guess.reach, _FEW_PAIRS + 4 * len(rows)), 0
     if game.exact and len(basis.tight):
         reach = 0  # a float optimum is seldom wrong, and each exact pair is dear
     pricing = _price(program, rows, basis)
     for _ in range(10**6 if game.exact else _MOST_FLOAT_ROUNDS):
         whole = reach >= game.n * game.k
-        pairs = merged(
-            pairs, program.all_pairs() if whole else pricing.near_ties(reach, negligible)
-        )
+        near = program.all_pairs() if whole else pricing.near_ties(reach, negligible)
+        pairs = merged(pairs, near)
         at = pairs // game.k if len(pairs) else np.zeros(1, np.intp)
         pairs = merged(pairs, at * game.k + basis.choice[at])
         part = program.part(rows, pairs, basis.choice)
@@ -108,7 +110,8 @@ def optimise(program: Program, guess: Guess, method: Method = pivot_to_optimum) 
             reach = 4 * reach + 4
             continue
         repriced = _price(program, rows, found)
-        choice = _best_choice(program, found, repriced)
+        choice, close = repriced.choice.copy(), np.flatnonzero(repriced.close)
+        choice[close] = _best_choice(program, found, close)
         changed = np.flatnonzero(choice != found.choice)
         fell = repriced.dual < pricing.dual - 1e-9 * abs(pricing.dual)
         if fell and len(changed) > reach // 4 and not whole:
@@ -134,24 +137,35 @@ def optimise(program: Program, guess: Guess, method: Method = pivot_to_optimum) 
     raise StuckError
 
 
+def _at_once(program: Program, basis: Basis, method: Method) -> Vertex:
+    game = program.game
+    pairs = merged(program.all_pairs(), np.arange(game.n) * game.k + basis.choice)
+    found, shares = method(program.part(np.arange(program.q), pairs, basis.choice), basis)
+    choice = found.choice if game.exact else _best_choice(program, found, np.arange(game.n))
+    return _checked(program, found, shares, choice)[0]
+
+
 def _price(program: Program, rows: Array, basis: Basis) -> Pricing:
     return price(program.rough.on_rows(rows), rounded_weights(basis.prices[0, rows]))
 
 
-def _best_choice(program: Program, basis: Basis, pricing: Pricing) -> Array:
-    """The cheapest actions under both ranks of the prices; the basis's own, where they are."""
-    game, close, choice = program.game, np.flatnonzero(pricing.close), pricing.choice.copy()
-    if not len(close):
-        return choice
-    weights = program.goal.weights(basis.prices[0])
-    choice[close], best = cheapest(game.at(close), weights, program.allowed, basis.choice[close])
-    own = np.bincount(basis.ties // game.k, minlength=game.n)[close] + 1
-    again = (best.sum(axis=0) != own) | (choice[close] != basis.choice[close])
+def _best_choice(program: Program, basis: Basis, at: Array) -> Array:
+    """The cheapest actions here under both ranks of the prices; the basis's own, where they are."""
+    game, own = program.game, basis.choice[at]
+    if not len(at):
+        return own
+    choice, best = cheapest(
+        game.at(at), program.goal.weights(basis.prices[0]), program.allowed, own
+    )
+    used = np.bincount(basis.ties // game.k, minlength=game.n)[at] + 1
+    again = (best.sum(axis=0) != used) | (choice != own)
     if again.any():
-        close, weights = close[again], program.weights(basis.prices)[1]
+        weights = program.weights(basis.prices)[1]
         # These weights are differences, whose rounding is that of their terms.
         sizes = None if game.exact else np.abs(weights - 1) + 1
-        choice[close] = cheapest(game.at(close), weights, best[:, again], choice[close], sizes)[0]
+        choice[again] = cheapest(game.at(at[again]), weights, best[:, again], choice[again], sizes)[
+            0
+        ]
     return choice
 
 

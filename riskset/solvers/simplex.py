@@ -19,40 +19,36 @@ def pivot_to_optimum(part: Part, basis: Basis) -> tuple[Basis, Array]:
     """The optimal basis, and the probability of each of its ties."""
     tableau = Tableau(part, basis)
     for pivots in range(10**6 if tableau.exact else 200 + 20 * len(part.rows)):
-        margins = _feasible_margins(tableau, restored=False) if pivots else None
+        margins = None if tableau.is_fresh else _sound_margins(tableau)
         primal = tableau.primal()
         release = _release(tableau, primal)
-        if release is None and tableau.has_stray_prices(primal):
-            tableau.restore()
-            continue
         if release is None:
-            shares = np.where(tableau.felt(primal), primal.shares, zeros(primal.shares, 1))
-            return tableau.basis(), shares
-        if _is_noise(tableau, release, primal):
+            if not tableau.has_stray_prices(primal):
+                shares = np.where(tableau.felt(primal), primal.shares, zeros(primal.shares, 1))
+                return tableau.basis(), shares
+            tableau.restore()
+        elif _is_noise(tableau, release, primal):
             # Rows that are tight only by symmetry would take turns for ever, so part them.
-            tableau.offset = (
-                part.offset - primal.tolerance * scatter(pivots + len(part.rows))[pivots:] / 2**16
-            )
-            continue
-        _pivot(
-            tableau,
-            primal,
-            release,
-            _feasible_margins(tableau, True) if margins is None else margins,
-        )
+            shifts = scatter(pivots + len(part.rows))[pivots:] / 2**16
+            tableau.offset = part.offset - primal.tolerance * shifts
+        else:
+            if margins is None:
+                tableau.draw_last_rank()
+                margins = tableau.margins(0, slice(None), tableau.chosen)[0]
+            _pivot(tableau, primal, release, margins if tableau.exact else margins.clip(0))
     raise StuckError
 
 
-def _feasible_margins(tableau: Tableau, restored: bool) -> Array:
-    """The margins at the first rank, after mending any harm that rounding has done to the basis."""
+def _sound_margins(tableau: Tableau) -> Array | None:
+    """The margins at the first rank; or None, if rounding has harmed the basis and it is mended."""
     margins, room = tableau.margins(0, slice(None), tableau.chosen)
     if tableau.exact:
         return margins
     margins[tableau.ties] = -np.abs(margins[tableau.ties])
-    if restored or (margins >= -2 * DRIFT / TIE * room).all():
-        return np.maximum(margins, 0)
+    if (margins >= -2 * DRIFT / TIE * room).all():
+        return margins
     tableau.restore()
-    return _feasible_margins(tableau, restored=True)
+    return None
 
 
 def _release(tableau: Tableau, primal: Primal) -> Release | None:

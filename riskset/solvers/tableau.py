@@ -18,6 +18,7 @@ from riskset.solvers.game import ROUNDING, TIE
 from riskset.solvers.program import Basis, Part, scatter
 
 RANKS = 3
+_HIGHEST_PRICE = 1e305
 _MOST_REFINEMENTS = 30  # each gains up to 16 digits, and unknowns can span 300
 _CONIC_ROUNDING = 1e-10  # the ties of a rule that was found in floats hold only so well
 DRIFT = 10 * TIE  # how far float pivots may move a tie before the prices are fitted again
@@ -108,14 +109,18 @@ class Tableau:
     def restore(self) -> None:
         """Make the basis dual feasible, keeping as much of it as can be kept."""
         self._fit_prices()
-        if not self.exact and not np.isfinite(self.costs(0) + self.costs(1)).all():
+        if not self.exact and not np.abs(self.prices[:2]).max() < _HIGHEST_PRICE:
             raise StuckError
         self._choose_cheapest()
+        self.is_fresh = True
+
+    def draw_last_rank(self) -> None:
+        """Give every variable outside the basis an arbitrary positive margin at the last rank."""
         scale = np.maximum.reduceat(self.sizes[: self.first_slack].max(axis=1), self.part.starts)
         costs = like(self.unit, scatter(len(self.owner))) * np.append(scale, 1)[self.owner]
         costs[self.chosen] = costs[self.ties] = self.unit[0] * 0
         costs[self.first_slack + np.delete(np.arange(len(self.unit)), self.tight)] *= 0
-        self.own_costs[2], self.prices[2] = costs, self.unit * 0
+        self.own_costs[2], self.prices[2], self.is_fresh = costs, self.unit * 0, False
 
     def _fit_prices(self) -> None:
         """Make the ties hold, giving up any tight row whose price that would make negative."""
@@ -124,12 +129,15 @@ class Tableau:
         with suppress(np.linalg.LinAlgError):
             while len(self.tight) == len(self.ties) + 1:
                 columns, before = self.columns(), prices.copy()
+                if self.exact:  # a guess is no help to an exact solve, and lengthens its numbers
+                    prices[:, self.tight] *= 0
                 misses = product(columns, prices.T)
                 misses[0, 0] -= 1
                 misses[1:, 1] += totals[self.ties] - totals[self.chosen[self.owner[self.ties]]]
                 if not self.exact:
                     misses[np.abs(misses) <= ROUNDING * (np.abs(columns) @ np.abs(prices.T))] = 0
-                prices[:, self.tight] -= self._solved(columns[:, self.tight], misses).T
+                if misses.any():
+                    prices[:, self.tight] -= self._solved(columns[:, self.tight], misses).T
                 if not self.exact:
                     prices[np.abs(prices) <= TIE * np.abs(before)] = 0
                 leading = np.where(prices[0] != 0, prices[0], prices[1])
@@ -176,8 +184,12 @@ class Tableau:
     def _choose_cheapest(self) -> None:
         best = np.arange(self.first_slack)
         for rank in range(2):
+            if rank and len(best) == len(self.chosen) - 1 and not len(self.ties):
+                break
             owner, costs = self.owner[best], self.costs(rank, best)
             starts = owner.searchsorted(np.arange(len(self.chosen) - 1))
+            if not self.exact and not np.isfinite(costs).all():
+                raise StuckError
             margins, room = costs - np.minimum.reduceat(costs, starts)[owner], 0
             if not self.exact:
                 stakes = self.stakes(rank, best)
