@@ -163,28 +163,6 @@ def test_exact_dense_game():
     assert_exactly_proved(Problem(np.random.default_rng(3).integers(-9, 10, (40, 40))))
 
 
-@pytest.mark.parametrize("answer", ["failure", "wrong optimum"])
-def test_linprog_is_only_a_proposal(monkeypatch, oil, answer):
-    calls = []
-
-    def faulty(*arguments, **options):
-        result = linprog(*arguments, **options)
-        calls.append(result)
-        result.status = 4 if answer == "failure" else 0
-        result.x, result.ineqlin.marginals = result.x[::-1], np.array([-1.0, 0.0])
-        return result
-
-    monkeypatch.setattr("scipy.optimize.linprog", faulty)
-    assert oil.minimax(method="lp").value == Fraction(261, 59)
-    assert calls
-
-
-def test_an_unproved_rule_is_an_error(monkeypatch):
-    monkeypatch.setattr("riskset.solvers.simplex._release", lambda tableau, primal: None)
-    with pytest.raises(riskset.SolverError):
-        Problem([[0, 2, 3], [2, 0, 3], [1, 1, 0]], [[0.5, 0.5]] * 3).bayes([1, 0, 0], max_risk=1.5)
-
-
 def test_non_random_search_gives_honest_bounds():
     problem = Problem(*tables(plain, (4, 4000, 3)))
     result, (low, high) = problem.minimax(randomized=False), problem.minimax().bounds

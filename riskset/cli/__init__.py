@@ -1,6 +1,7 @@
 """The ``riskset`` command. Exit status: 0 success, 1 a wrong answer, 2 unusable input."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -9,6 +10,7 @@ import click
 
 from riskset.errors import RiskSetError
 from riskset.numbers.printing import plain
+from riskset.solvers import highs
 
 # Each command is the function of that name in the module of that name, imported when it is used.
 _COMMANDS = ("solve", "new", "check", "solution", "sheet", "generate")
@@ -32,6 +34,8 @@ class _Commands(click.Group):
             ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
+            if highs.is_running():  # it cannot be stopped, and Python would wait for it
+                os._exit(130)
             ctx.exit(130)
 
 

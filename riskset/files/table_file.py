@@ -14,7 +14,7 @@ from riskset.files.sheet import Numbers, looks_numeric, read_rows
 from riskset.files.text import naming
 from riskset.numbers.arrays import Array, to_float
 from riskset.problem.labels import fold
-from riskset.problem.orientation import is_corner, is_prior
+from riskset.problem.orientation import is_corner, is_prior, names_draws
 from riskset.problem.tables import Table
 
 MAX_TABLE_BYTES = 250_000_000  # 1,000,000 × 10 floats at full precision take about 200 MB
@@ -149,13 +149,14 @@ def _parts(rows: Rows) -> tuple[str, list[str] | None, list[str] | None, Rows]:
             raise RiskSetError(f"cannot tell whether {quote(corner)} begins a title or the header")
         corner, top = "", ["", *top]  # a header without a corner cell, as R writes it
     labels, header = [row[0] for row in rest], top[1:]
-    if not is_corner(corner) and not any(map(looks_numeric, top)) and _are_draws(labels):
+    has_corner = is_corner(corner) or names_draws(corner)
+    if not has_corner and not any(map(looks_numeric, top)) and _are_draws(labels):
         return "", None, top, rest
     numeric = [
         all(looks_numeric(name) or is_prior(name) for name in names) for names in (labels, header)
     ]
     for side, names, unsure in zip(("column", "row"), (labels, header), numeric, strict=True):
-        if unsure and not all(numeric) and not is_corner(corner):
+        if unsure and not all(numeric) and not has_corner:
             raise RiskSetError(
                 f"cannot tell whether the first {side} holds labels or numbers; if labels, put "
                 f'"state" or "action" in place of {quote(corner)} to say what the rows are; if '

@@ -71,6 +71,8 @@ def rounded(value: Scalar) -> float:
 def to_exact(array: Array) -> Array:
     if array.dtype.kind in "ib":
         return each(fmpq, array.astype(int, copy=False))
+    if is_exact(array) and set(map(type, array.flat)) == {fmpq}:
+        return array.copy()
     return each(rational, array)
 
 

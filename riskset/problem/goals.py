@@ -12,9 +12,10 @@ from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
 from riskset.problem.spaces import Line
 from riskset.solvers import nonrandom
-from riskset.solvers.game import PROOF, Game, Strategy
+from riskset.solvers.game import PROOF, Game
 from riskset.solvers.goal import Goal
 from riskset.solvers.optimum import Optimum, solve
+from riskset.solvers.strategy import Strategy
 from riskset.solvers.uniqueness import Uniqueness
 
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from riskset.numbers.arrays import Array
 from riskset.problem.labels import Labels, fold
-from riskset.solvers.game import Game, Strategy
+from riskset.solvers.game import Game
+from riskset.solvers.strategy import Strategy
 
 _NUMBERED = re.compile(r"[dδ][ _]?0*([0-9]{1,60})")
 _MOST_NUMBERED = 10**12

@@ -15,7 +15,6 @@ from riskset.problem.labels import fold
 from riskset.problem.tables import Table
 
 _STATE_WORDS = r"states?|nature|theta|θ|scenarios?|events?|hypothes[ie]s|parameters?|truth|actual"
-# States too, but only against actions: in a likelihood, a draw is as often an observation.
 _DRAW_WORDS = r"draws?|simulations?|sims?|iterations?"
 _OTHER_WORDS = {
     "action": r"actions?|acts?|decisions?|alternatives?|options?|choices?|strategy|strategies",
@@ -50,8 +49,13 @@ def _may_hold_prior(labels: Sequence[Any]) -> bool:
 
 def is_corner(cell: str) -> bool:
     """Whether a cell is empty, or only names what the table and its sides hold."""
-    words = "|".join([_STATE_WORDS, _DRAW_WORDS, *_OTHER_WORDS.values(), _TABLE_WORDS, "of|the|vs"])
+    words = "|".join([_STATE_WORDS, *_OTHER_WORDS.values(), _TABLE_WORDS, "of|the|vs"])
     return "\\" in cell or not re.sub(rf"\b({words})\b|\W", "", _plain(cell))
+
+
+def names_draws(corner: str) -> bool:
+    """Whether the rows are a simulation's. "Draw" can mean much else, so other clues come first."""
+    return bool(re.fullmatch(_DRAW_WORDS, _plain(corner).strip("\\ ")))
 
 
 def _keys(labels: Sequence[Any] | None) -> set[str] | None:
@@ -82,9 +86,8 @@ def _label_clues(table: Table, known: Sequence[Any] | None, are_states: bool) ->
 
 def _corner_clues(table: Table, other: str) -> list[Clue]:
     """A corner names the rows, or the rows and then the columns, as in "state \\ action"."""
-    states = f"{_STATE_WORDS}|{_DRAW_WORDS}" if other == "action" else _STATE_WORDS
     for place, part in enumerate(re.split(r"[\\/|]", _plain(table.corner), maxsplit=1)):
-        found = re.search(rf"\b(?:({states})|{_OTHER_WORDS[other]})\b", part)
+        found = re.search(rf"\b(?:({_STATE_WORDS})|{_OTHER_WORDS[other]})\b", part)
         if found:
             return [(bool(found[1]) == (place == 0), f"its corner {quote(table.corner)}")]
     return []
@@ -167,6 +170,8 @@ def orient_loss(
             clues = clues if len({clue[0] for clue in clues}) == 1 else []
         elif height != width and len(likelihood) in (height, width):
             clues = [(len(likelihood) == height, "the likelihood's length")]
+    if not clues and names_draws(table.corner):
+        return table
     return _turned(table, clues, "action")
 
 

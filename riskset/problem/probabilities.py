@@ -3,7 +3,7 @@
 import numpy as np
 
 from riskset.errors import RiskSetError, quote
-from riskset.numbers.arrays import Array, is_exact, rounded, to_float
+from riskset.numbers.arrays import Array, divided, is_exact, rounded, to_float, whole
 from riskset.numbers.printing import brief, decimal
 from riskset.numbers.reading import settle
 from riskset.numbers.tails import as_floats
@@ -37,7 +37,8 @@ def distributions(
     def misses(sums: Array) -> Array:
         return np.asarray(np.abs(to_float(sums) - 1) > tolerance if has_floats else sums != 1)
 
-    sums = table.sum(axis=1)
+    counts, denominator = whole(table)  # long fractions would reduce at every step of a sum
+    sums = divided(counts.sum(axis=1), denominator)
     if misses(sums).any():
         row = int(misses(sums).argmax())
         total = sums[row]

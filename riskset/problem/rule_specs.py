@@ -15,7 +15,7 @@ from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
 from riskset.problem.spaces import Line
 from riskset.problem.tables import as_mapping, is_list, read_table, read_vector
-from riskset.solvers.game import Strategy
+from riskset.solvers.strategy import Strategy
 
 TEST_ACTIONS = ("keep", "reject")
 

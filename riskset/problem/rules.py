@@ -16,7 +16,7 @@ from riskset.problem.display import Shown, shortened
 from riskset.problem.labels import ByLabel
 from riskset.problem.setting import Setting
 from riskset.problem.spaces import Line
-from riskset.solvers.game import Strategy
+from riskset.solvers.strategy import Strategy
 
 MAX_MIXTURE_ENTRIES = 50_000_000
 MAX_NUMBERED_RULES = 1_000

@@ -26,7 +26,8 @@ from riskset.problem.naming import Names
 from riskset.problem.probabilities import distributions
 from riskset.problem.spaces import Line, Space
 from riskset.problem.tables import as_mapping, is_list, read_vector
-from riskset.solvers.game import Game, Strategy
+from riskset.solvers.game import Game
+from riskset.solvers.strategy import Strategy
 
 T = TypeVar("T")
 _MAX_REFINEMENTS = 12

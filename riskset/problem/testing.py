@@ -16,10 +16,11 @@ from riskset.problem.rules import Rule
 from riskset.problem.setting import Setting
 from riskset.problem.spaces import Line
 from riskset.solvers.bayes import best_actions
-from riskset.solvers.game import PROOF, Game, Strategy
+from riskset.solvers.game import PROOF, Game
 from riskset.solvers.goal import Goal
 from riskset.solvers.optimum import solve
 from riskset.solvers.power import matches, unproved_alternatives
+from riskset.solvers.strategy import Strategy
 
 _MOST_ALTERNATIVES_TRIED = 100  # one by one, each at the cost of a solve
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from riskset.errors import SolverError
 from riskset.numbers.arrays import Array, Scalar, divided, merged, product, whole
-from riskset.solvers.game import PROOF, TIE, Game, Strategy, barring
+from riskset.solvers.game import PROOF, TIE, Game, barring
+from riskset.solvers.strategy import Strategy
 
 UNDERFLOW = 1e-290  # a float cost below this may have lost its digits
 _FEW_CELLS = 1_000  # an exact game this small is compared without the help of floats
@@ -68,14 +69,11 @@ def contenders(
     return near
 
 
-def switch_costs(
+def _switch_costs(
     game: Game, weights: Array, at: Array, old: Array, new: Array, sizes: Array | None = None
 ) -> Array:
-    """What switching action adds to the weighted risk, on some positive scale.
-
-    In floats it is a share of all that is at stake in the switch, and zero if within the proof's
-    tolerance.
-    """
+    """What each switch adds to the weighted risk: in whole numbers on some scale, or in floats,
+    with zero for what is within the proof's tolerance of all that the switch puts at stake."""
     states = np.flatnonzero(weights if sizes is None else sizes)[:, None]
     multipliers, counts = whole(weights[states[:, 0]])[0], game.counts[0]
     losses = game.points[0] if game.exact else game.loss
@@ -86,9 +84,7 @@ def switch_costs(
         effects = counts[states, at[part]] * (losses[states, new[part]] - losses[states, old[part]])
         found[part] = costs = multipliers.dot(effects)
         if not game.exact:
-            stakes = (np.abs(multipliers) if sizes is None else sizes[states[:, 0]]) @ np.abs(
-                effects
-            )
+            stakes = np.abs(weights if sizes is None else sizes)[states[:, 0]] @ np.abs(effects)
             found[part] = np.where(np.abs(costs) > PROOF * stakes, costs, 0)
     return found
 
@@ -100,7 +96,11 @@ def cheapest(
     start: Array | None = None,
     sizes: Array | None = None,
 ) -> tuple[Array, Array]:
-    """A best action at each observation, that of ``start`` if it is one; and all, as k × n."""
+    """A best action at each observation, that of ``start`` if it is one; and all, as k × n.
+
+    ``among`` masks the actions to choose from. Float weights that are differences come with the
+    ``sizes`` of their terms, which set their rounding.
+    """
     best = contenders(game, weights, among, start, sizes)
     choice = first_true(best)
     if start is not None:
@@ -113,7 +113,7 @@ def cheapest(
         rivals[choice[tied], np.arange(len(tied))] = False
         actions, places = np.nonzero(rivals)
         at = tied[places]
-        costs = switch_costs(game, weights, at, choice[at], actions, sizes)
+        costs = _switch_costs(game, weights, at, choice[at], actions, sizes)
         best[actions, at] = costs <= 0
         better = np.flatnonzero(costs < 0)
         better = better[(-costs[better]).argsort()]

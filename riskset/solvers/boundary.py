@@ -9,8 +9,9 @@ from itertools import pairwise
 import numpy as np
 
 from riskset.numbers.arrays import Array, Scalar, divided, like, ranks, zeros
-from riskset.solvers.game import Game, Strategy
+from riskset.solvers.game import Game
 from riskset.solvers.goal import Goal
+from riskset.solvers.strategy import Strategy
 
 
 def _corners(loss: Array) -> list[int]:

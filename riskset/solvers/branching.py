@@ -22,6 +22,7 @@ _BUDGET = 12_000_000  # additions of long integers in one pass, which take about
 _MACHINE_SPEED = 4  # times as many additions, of floats or 64-bit integers
 _FEW_ROWS = 4  # with more, partial rules seldom dominate one another
 _FEW_OBSERVATIONS = 30  # unless there are so few that ties between rules are common
+_MOST_OBSERVATIONS = 200  # for which comparing more than two rows pays
 _PATIENCE = 3  # how far the estimate of a complete pass may pass the budget, as a power
 _MOST_COMPARED = 8_000  # nodes, for dominance among more than two rows
 
@@ -48,7 +49,8 @@ class Search:
         avoided: Array | None = None,
     ) -> None:
         self.part, self.avoided, self.exact = part, avoided, is_exact(prices)
-        self.all_states = all_states
+        self.all_states, rows = all_states, len(part.rows)
+        self.compares = rows <= 2 or (rows <= _FEW_ROWS and len(part.starts) <= _MOST_OBSERVATIONS)
         steps = np.column_stack([part.effects, part.effects.dot(prices), part.totals])
         least = np.minimum.reduceat(steps, part.starts)
         root = least.sum(axis=0)
@@ -149,11 +151,11 @@ class Search:
 
     def _is_hopeful(self, thinning: float, spare: float) -> bool:
         """The thinning so far estimates, as a logarithm, how much wider a complete pass is."""
-        return len(self.part.rows) <= _FEW_ROWS or thinning < _PATIENCE * (1 + math.log(spare))
+        return self.compares or thinning < _PATIENCE * (1 + math.log(spare))
 
     def _undominated(self, nodes: Array, among: Array) -> Array:
         rows = len(self.part.rows)
-        if rows > _FEW_ROWS and len(self.part.starts) > _FEW_OBSERVATIONS:
+        if not self.compares and len(self.part.starts) > _FEW_OBSERVATIONS:
             return among
         if len(among) < 2 or (rows > 2 and len(among) * max(1, rows // _FEW_ROWS) > _MOST_COMPARED):
             return among

@@ -9,9 +9,10 @@ import numpy as np
 
 from riskset.errors import SolverError
 from riskset.numbers.arrays import Array, merged
-from riskset.solvers.game import PROOF, TIE, Game, Strategy
+from riskset.solvers.game import PROOF, TIE, Game
 from riskset.solvers.program import Basis, Part
 from riskset.solvers.simplex import pivot_to_optimum
+from riskset.solvers.strategy import Strategy
 from riskset.solvers.switches import Switch, best_switches
 from riskset.solvers.tableau import InfeasibleError, StuckError
 

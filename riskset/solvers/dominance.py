@@ -12,9 +12,10 @@ import numpy as np
 from riskset.errors import SolverError
 from riskset.numbers.arrays import Array, rational
 from riskset.solvers.cutting_planes import prior_or_improvement
-from riskset.solvers.game import PROOF, ROUNDING, Game, Strategy
+from riskset.solvers.game import PROOF, ROUNDING, Game
 from riskset.solvers.goal import Goal
 from riskset.solvers.optimum import solve
+from riskset.solvers.strategy import Strategy
 from riskset.solvers.switches import is_bayes
 
 

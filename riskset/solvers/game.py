@@ -1,7 +1,6 @@
-"""A problem's two tables, and a rule's behaviour, without labels."""
+"""A problem's two tables without labels, and the passes over them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,12 +10,12 @@ from riskset.numbers.arrays import (
     Scalar,
     divided,
     is_exact,
-    like,
     to_exact,
     whole,
     zeros,
 )
 from riskset.numbers.reading import MAX_EXACT_FLOAT_CELLS, settle
+from riskset.solvers.strategy import Strategy
 
 TIE = 1e-12  # floats this close, relatively, are tied
 ROUNDING = 1e-13  # the error of a float sum, as a share of its terms
@@ -25,56 +24,6 @@ LEAST_MASS = 1e-150  # stands in floats for any smaller probability of an exact 
 
 _BLOCK_CELLS = 1 << 16
 _FIELDS = ("loss", "k", "exact", "tie", "floor", "excess")
-
-
-@dataclass(frozen=True, eq=False)
-class Strategy:
-    """What a rule does. Choice a < k is action a; choice k + j randomises by ``shares[j]``."""
-
-    choice: Array
-    shares: Array
-
-    @classmethod
-    def of(cls, probabilities: Array) -> "Strategy":
-        """From a table of observations × actions."""
-        used = probabilities > 0
-        choice, split = used.argmax(axis=1), np.flatnonzero(used.sum(axis=1) > 1)
-        choice[split] = probabilities.shape[1] + np.arange(len(split))
-        return cls(choice, probabilities[split])
-
-    def probabilities(self, at: Array | slice = slice(None)) -> Array:
-        choice, k = self.choice[at], self.shares.shape[1]
-        table, split = zeros(self.shares, (len(choice), k)), choice >= k
-        table[np.flatnonzero(~split), choice[~split]] += 1
-        table[split] = self.shares[choice[split] - k]
-        return table
-
-    def at(self, observations: Array) -> "Strategy":
-        return Strategy(self.choice[observations], self.shares)
-
-    def replace(self, observations: Array, other: "Strategy") -> "Strategy":
-        """Behave as ``other`` does at these observations."""
-        k = self.shares.shape[1]
-        choice = self.choice.astype(np.intp)
-        choice[observations] = other.choice + (other.choice >= k) * len(self.shares)
-        split = np.flatnonzero(choice >= k)
-        used, renumbered = np.unique(choice[split] - k, return_inverse=True)
-        choice[split] = k + renumbered
-        return Strategy(choice, np.vstack([self.shares, other.shares])[used])
-
-    def as_kind(self, model: Array) -> "Strategy":
-        if is_exact(model) == is_exact(self.shares):
-            return self
-        shares = like(model, self.shares)
-        return Strategy(self.choice, shares / shares.sum(axis=1, keepdims=True))
-
-    def uses(self) -> Iterator[tuple[int, Array]]:
-        """Each action that is ever taken, with the observations where it is."""
-        k, shared = self.shares.shape[1], self.shares > 0
-        taken = np.bincount(self.choice, minlength=k)[:k].astype(bool) | shared.any(axis=0)
-        for action in np.flatnonzero(taken):
-            takes = np.concatenate([np.arange(k) == action, shared[:, action]])
-            yield int(action), np.flatnonzero(takes[self.choice])
 
 
 def barring(costs: Array, allowed: Array | None) -> Array:
@@ -189,11 +138,8 @@ class Game:
     def in_states(self, states: Array) -> "Game":
         """The game in some of its states."""
         part = self._bare(self.likelihood[states])
-        part.loss, part.floor, part.excess = (
-            self.loss[states],
-            self.floor[states],
-            self.excess[states],
-        )
+        part.loss, part.excess = self.loss[states], self.excess[states]
+        part.floor = self.floor[states]
         if self.exact:
             part.counts = self.counts[0][states], self.counts[1]
             part.points = self.points[0][states], self.points[1]
@@ -250,11 +196,7 @@ class Game:
     def expect(self, table: Array, choice: Array) -> Array:
         """In each state, the mean of ``table[state, choice[x]]``."""
         if self.exact:
-            codes, taken = self._counts_by(choice)
-            points, unit = self.points if table is self.excess else whole(table)
-            return np.asarray(
-                divided((points[:, codes] * taken).sum(axis=1), unit * self.counts[1])
-            )
+            return self._exact_risk(self.pure(choice), table)
         if self.n <= 8:
             return np.asarray((self.likelihood * table.take(choice, axis=1)).sum(axis=1))
         if table.shape[1] > 4 * self.m + 20:

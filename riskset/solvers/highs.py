@@ -5,11 +5,11 @@ HiGHS drops entries below 1e-9 and accepts violations of 1e-7, so whatever it re
 
 import ctypes
 import os
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from tempfile import TemporaryFile
-from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -107,8 +107,16 @@ def _without_stray_line() -> Iterator[None]:
                 output.writelines(line for line in held if b"HighsMipSolverData::" not in line)
 
 
+def is_running() -> bool:
+    """Whether a call that was interrupted is still at work."""
+    return any(thread.name == __name__ for thread in threading.enumerate())
+
+
 def _interruptible(call: Callable[[], Any]) -> Any:
-    """Wait for a call in another thread, since HiGHS does not stop for Ctrl-C."""
+    """Wait for a call in another thread, since HiGHS does not stop for Ctrl-C.
+
+    The thread is no daemon: one that returned while Python was shutting down would abort it.
+    """
     outcome: SimpleQueue[Any] = SimpleQueue()
 
     def run() -> None:
@@ -117,7 +125,7 @@ def _interruptible(call: Callable[[], Any]) -> Any:
         except Exception as error:
             outcome.put(error)
 
-    Thread(target=run, daemon=True).start()
+    threading.Thread(target=run, name=__name__).start()
     if isinstance(result := outcome.get(), Exception):
         raise result
     return result

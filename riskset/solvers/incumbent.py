@@ -11,10 +11,11 @@ import numpy as np
 
 from riskset.numbers.arrays import Array, Scalar, like, merged, to_float
 from riskset.solvers.bayes import UNDERFLOW, rounded_weights
-from riskset.solvers.game import LEAST_MASS, PROOF, Game, Strategy
+from riskset.solvers.game import LEAST_MASS, PROOF, Game
 from riskset.solvers.goal import Goal
 from riskset.solvers.optimum import solve
 from riskset.solvers.program import Program
+from riskset.solvers.strategy import Strategy
 
 _FEW_RULES = 512  # that are searched sooner than the randomised optimum is found
 _ALL_ROWS = 256  # with more, the working set is this many, and grows by a quarter at a time

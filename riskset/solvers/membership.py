@@ -11,8 +11,9 @@ from riskset.errors import SolverError
 from riskset.numbers.arrays import Array, Scalar, is_exact, product, solve, zeros
 from riskset.solvers import optimum
 from riskset.solvers.bayes import cheapest
-from riskset.solvers.game import Game, Strategy
+from riskset.solvers.game import Game
 from riskset.solvers.goal import Goal
+from riskset.solvers.strategy import Strategy
 
 _MOST_STEPS = 100_000
 _AIM = 1e-3  # as a share of the room: floats go this near to the target if they can

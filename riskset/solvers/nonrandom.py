@@ -11,10 +11,11 @@ import numpy as np
 from riskset.numbers.arrays import Array, Scalar, to_float
 from riskset.solvers import beam, highs
 from riskset.solvers.branching import Search
-from riskset.solvers.game import Game, Strategy
+from riskset.solvers.game import Game
 from riskset.solvers.goal import Goal
 from riskset.solvers.incumbent import Incumbent
 from riskset.solvers.program import Program
+from riskset.solvers.strategy import Strategy
 
 MILP_SECONDS = 0.75
 _BEAM_PAIRS = 150

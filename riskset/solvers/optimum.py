@@ -15,11 +15,12 @@ from riskset.numbers.arrays import Array, Scalar, like, zeros
 from riskset.solvers import highs, interior, smoothing
 from riskset.solvers.bayes import least_cost
 from riskset.solvers.boundary import Boundary
-from riskset.solvers.game import PROOF, ROUNDING, Game, Strategy
+from riskset.solvers.game import PROOF, ROUNDING, Game
 from riskset.solvers.goal import Goal
 from riskset.solvers.program import Basis, Program
 from riskset.solvers.sifting import Guess, Method, Vertex, even_guess, optimise
 from riskset.solvers.simplex import pivot_to_optimum
+from riskset.solvers.strategy import Strategy
 from riskset.solvers.tableau import StuckError
 
 _FAILURES = (StuckError, np.linalg.LinAlgError)
@@ -85,6 +86,7 @@ def _by_simplex(game: Game, goal: Goal, linprog: bool) -> Optimum:
         elif not linprog:
             routes.insert(0, ("simplex", pivot_to_optimum))
         for name, method in routes:
+            name = f"smoothing, {name}" if smooth and name != "linprog" else name
             try:
                 vertex = optimise(rough, guess, method)
             except _FAILURES:

@@ -11,10 +11,11 @@ import numpy as np
 
 from riskset.numbers.arrays import Array, like, merged, to_float, zeros
 from riskset.solvers.bayes import cheapest, rounded_weights
-from riskset.solvers.game import PROOF, ROUNDING, Strategy
+from riskset.solvers.game import PROOF, ROUNDING
 from riskset.solvers.pricing import Pricing, price
 from riskset.solvers.program import Basis, Part, Program
 from riskset.solvers.simplex import pivot_to_optimum
+from riskset.solvers.strategy import Strategy
 from riskset.solvers.tableau import InfeasibleError, StuckError
 
 # From a part and a basis to start at, the optimal basis and the probabilities of its ties.
@@ -89,8 +90,8 @@ def worst_rows(overshoot: Array, known: Array, count: int) -> Array:
 def optimise(program: Program, guess: Guess, method: Method = pivot_to_optimum) -> Vertex:
     """The optimal vertex, from any guess. The method solves each part."""
     game, basis, rows, negligible = program.game, guess.basis, guess.rows, guess.negligible
-    if program.q * game.n * game.k <= _FEW_CELLS:
-        return _at_once(program, basis, method)
+    if program.q * game.n * game.k <= _FEW_CELLS and (vertex := _at_once(program, basis, method)):
+        return vertex
     pairs, reach, idle = basis.ties, max(guess.reach, _FEW_PAIRS + 4 * len(rows)), 0
     if game.exact and len(basis.tight):
         reach = 0  # a float optimum is seldom wrong, and each exact pair is dear
@@ -113,7 +114,7 @@ def optimise(program: Program, guess: Guess, method: Method = pivot_to_optimum) 
         choice, close = repriced.choice.copy(), np.flatnonzero(repriced.close)
         choice[close] = _best_choice(program, found, close)
         changed = np.flatnonzero(choice != found.choice)
-        fell = repriced.dual < pricing.dual - 1e-9 * abs(pricing.dual)
+        fell = repriced.dual < pricing.dual - PROOF * abs(pricing.dual)
         if fell and len(changed) > reach // 4 and not whole:
             reach = 3 * reach + 4  # the prices ran far past the near ties
             continue
@@ -124,9 +125,8 @@ def optimise(program: Program, guess: Guess, method: Method = pivot_to_optimum) 
             return vertex
         size = len(rows) + len(pairs)
         rows = merged(rows, worst_rows(overshoot, rows, max(NEW_ROWS, len(found.tight))))
-        pairs = merged(
-            pairs, *(changed * game.k + each[changed] for each in (found.choice, choice))
-        )
+        switches = changed * game.k + np.array([found.choice[changed], choice[changed]])
+        pairs = merged(pairs, *switches)
         idle += size == len(rows) + len(pairs)
         if idle > _MOST_IDLE_ROUNDS:
             break
@@ -137,12 +137,13 @@ def optimise(program: Program, guess: Guess, method: Method = pivot_to_optimum) 
     raise StuckError
 
 
-def _at_once(program: Program, basis: Basis, method: Method) -> Vertex:
+def _at_once(program: Program, basis: Basis, method: Method) -> Vertex | None:
+    """None if floats hid a gain, at some rare observation, that calls for other prices."""
     game = program.game
     pairs = merged(program.all_pairs(), np.arange(game.n) * game.k + basis.choice)
     found, shares = method(program.part(np.arange(program.q), pairs, basis.choice), basis)
     choice = found.choice if game.exact else _best_choice(program, found, np.arange(game.n))
-    return _checked(program, found, shares, choice)[0]
+    return _checked(program, found, shares, choice)[0] if (choice == found.choice).all() else None
 
 
 def _price(program: Program, rows: Array, basis: Basis) -> Pricing:
@@ -154,18 +155,14 @@ def _best_choice(program: Program, basis: Basis, at: Array) -> Array:
     game, own = program.game, basis.choice[at]
     if not len(at):
         return own
-    choice, best = cheapest(
-        game.at(at), program.goal.weights(basis.prices[0]), program.allowed, own
-    )
+    weights = program.goal.weights(basis.prices[0])
+    choice, best = cheapest(game.at(at), weights, program.allowed, own)
     used = np.bincount(basis.ties // game.k, minlength=game.n)[at] + 1
     again = (best.sum(axis=0) != used) | (choice != own)
     if again.any():
-        weights = program.weights(basis.prices)[1]
-        # These weights are differences, whose rounding is that of their terms.
+        part, weights = game.at(at[again]), program.weights(basis.prices)[1]
         sizes = None if game.exact else np.abs(weights - 1) + 1
-        choice[again] = cheapest(game.at(at[again]), weights, best[:, again], choice[again], sizes)[
-            0
-        ]
+        choice[again] = cheapest(part, weights, best[:, again], choice[again], sizes)[0]
     return choice
 
 

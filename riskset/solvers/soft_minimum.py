@@ -41,9 +41,9 @@ class Stage:
         self.share = count / len(near)
         self.shapes = game.likelihood.take(near, axis=1)
         self.shapes /= game.mass[near]
-        self.background = (
-            None if background is None else background[:, near] / (temperature * game.mass[near])
-        )
+        self.background = None
+        if background is not None:
+            self.background = background[:, near] / (temperature * game.mass[near])
         self.near, self.choice, self.unit = near, choice, program.scored.astype(float)
         self.signs = np.resize(_SIGNS[: game.k * len(near)], (game.k, len(near)))
         seen = self._risk(choice[near] == np.arange(game.k)[:, None])
@@ -57,9 +57,8 @@ class Stage:
     def risk_in(self, game: Game) -> Array:
         """The soft rule's excess risk in a game with more states."""
         chances = (self.choice == np.arange(game.k)[:, None]).astype(float)
-        change = (self.chances - chances[:, self.near]) * (
-            self.mass / self.program.game.mass[self.near]
-        )
+        stands_for = self.mass / self.program.game.mass[self.near]
+        change = (self.chances - chances[:, self.near]) * stands_for
         np.add.at(chances.T, self.near, change.T)
         return game.mean_under(game.excess, chances)
 

@@ -8,7 +8,8 @@ import numpy as np
 from riskset.numbers.arrays import Array, to_exact, whole
 from riskset.numbers.reading import settle
 from riskset.solvers.bayes import contenders
-from riskset.solvers.game import PROOF, Game, Strategy
+from riskset.solvers.game import PROOF, Game
+from riskset.solvers.strategy import Strategy
 
 _BLOCK_CELLS = 1 << 19
 

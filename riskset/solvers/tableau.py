@@ -46,6 +46,8 @@ class Primal(NamedTuple):
 
 
 class Tableau:
+    """``is_fresh`` says that the basis has just been restored, and has no last rank yet."""
+
     def __init__(self, part: Part, basis: Basis) -> None:
         self.part, self.start, self.exact = part, basis, is_exact(part.effects)
         self.first_slack, rows = part.effects.shape
@@ -102,9 +104,9 @@ class Tableau:
         return np.asarray(np.linalg.inv(matrix / stakes[:, None]) / stakes)
 
     def _solved(self, matrix: Array, target: Array) -> Array:
-        return (
-            solve(matrix, target) if self.exact else refined(self._inverse(matrix), matrix, target)
-        )
+        if self.exact:
+            return solve(matrix, target)
+        return refined(self._inverse(matrix), matrix, target)
 
     def restore(self) -> None:
         """Make the basis dual feasible, keeping as much of it as can be kept."""
@@ -193,9 +195,8 @@ class Tableau:
             margins, room = costs - np.minimum.reduceat(costs, starts)[owner], 0
             if not self.exact:
                 stakes = self.stakes(rank, best)
-                room = DRIFT * (
-                    stakes + np.maximum.reduceat(stakes * (margins == 0), starts)[owner]
-                )
+                cheapest_stakes = np.maximum.reduceat(stakes * (margins == 0), starts)
+                room = DRIFT * (stakes + cheapest_stakes[owner])
             best = best[margins <= room]
         is_best = np.zeros(len(self.owner), bool)
         is_best[best] = True
@@ -231,13 +232,8 @@ class Tableau:
         if self.exact:
             return Primal(columns, None, solution[1:], slack, slack * 0)
         terms = self.part.bulk + np.abs(taken) + np.abs(solution) @ np.abs(columns)
-        return Primal(
-            columns,
-            inverse,
-            solution[1:],
-            slack,
-            terms * (_CONIC_ROUNDING if self.part.conic else ROUNDING),
-        )
+        tolerance = terms * (_CONIC_ROUNDING if self.part.conic else ROUNDING)
+        return Primal(columns, inverse, solution[1:], slack, tolerance)
 
     def _choose_likeliest(self, shares: Array) -> bool:
         """Swap a choice that has little probability for a tie, so only ties can be negative."""
