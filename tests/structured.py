@@ -31,9 +31,10 @@ class Case(NamedTuple):
         data = self.likelihood if self.likelihood.shape[1] > 1 else None
         return Problem(self.loss, data, exact=exact)
 
-    def solve(self):
-        problem = self.problem()
-        return problem.minimax() if self.null is None else problem.neyman_pearson(LEVEL)
+    def solve(self, randomized=True):
+        if self.null is None:
+            return self.problem().minimax(randomized)
+        return self.problem().neyman_pearson(LEVEL, randomized)
 
     def program(self):
         """The arguments of `linprog` for the full program, whose value is `value_of` a result."""

@@ -136,7 +136,7 @@ def split_prior(table: Table, reserved: Sequence[Sequence[Any]]) -> tuple[Table,
     """
     for side, by_rows in ((table, True), (table.transposed(), False)):
         labels = list(side.rows or ())
-        for index, label in enumerate(labels if _may_hold_prior(labels) else ()):
+        for index, label in enumerate(labels if labels and _may_hold_prior(labels) else ()):
             if is_prior(label) and not any(fold(label) in map(fold, own) for own in reserved):
                 line = side.cells[index].tolist()
                 prior = line if side.columns is None else dict(zip(side.columns, line, strict=True))

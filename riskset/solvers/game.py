@@ -23,6 +23,7 @@ PROOF = 1e-9  # a float proof may miss by this much, relatively
 LEAST_MASS = 1e-150  # stands in floats for any smaller probability of an exact observation
 
 _BLOCK_CELLS = 1 << 16
+_FEW_CELLS = 50  # for which fractions are quicker than clearing their denominators
 _FIELDS = ("loss", "k", "exact", "tie", "floor", "excess")
 
 
@@ -161,7 +162,7 @@ class Game:
 
     def even(self) -> Array:
         """The weights that give the total risk."""
-        return np.repeat(zeros(self.loss, 1) + 1, self.m)
+        return np.full(self.m, (zeros(self.loss, 1) + 1)[0], self.loss.dtype)
 
     def pair_costs(self, weights: Array, pairs: Array) -> Array:
         """The costs of some pairs, each coded as observation × k + action."""
@@ -233,6 +234,8 @@ class Game:
         if table is None:
             # Rows that came from floats miss 1 by rounding, which must not scale the floor.
             return np.asarray(self.floor + self._exact_risk(strategy, self.excess))
+        if self.m * self.n * self.k <= _FEW_CELLS:
+            return np.asarray((self.likelihood.dot(strategy.probabilities()) * table).sum(axis=1))
         points, unit = self.points if table is self.excess else whole(table)
         codes, taken = self._counts_by(strategy.choice)
         sure = int(codes.searchsorted(self.k))

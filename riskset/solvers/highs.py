@@ -53,7 +53,7 @@ def propose_choice(part: Part, chosen: Array, seconds: float) -> Array | None:
     constraints = [LinearConstraint(rows, ub=limits), LinearConstraint(totals, 1, 1)]
     bounds = Bounds(np.where(binary, 0, -np.inf), np.where(binary, 1, np.inf))
     options: Any = {"time_limit": seconds, "mip_rel_gap": 1e-9}
-    with _without_stray_line():
+    with without_stray_line():
         result = _interruptible(
             lambda: milp(
                 cost, integrality=binary, bounds=bounds, constraints=constraints, options=options
@@ -85,7 +85,7 @@ def _arrays(part: Part, chosen: Array, size: float) -> tuple[Array, Array, Array
 
 
 @contextmanager
-def _without_stray_line() -> Iterator[None]:
+def without_stray_line() -> Iterator[None]:
     """HiGHS 1.12 prints a debugging line to the C library's standard output, whatever its options.
 
     That would spoil JSON. So output is held back meanwhile, and passed on without the line.

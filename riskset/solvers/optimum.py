@@ -18,15 +18,15 @@ from riskset.solvers.boundary import Boundary
 from riskset.solvers.game import PROOF, ROUNDING, Game
 from riskset.solvers.goal import Goal
 from riskset.solvers.program import Basis, Program
-from riskset.solvers.sifting import Guess, Method, Vertex, even_guess, optimise
+from riskset.solvers.sifting import NEW_ROWS, Guess, Method, Vertex, first_guess, optimise
 from riskset.solvers.simplex import pivot_to_optimum
 from riskset.solvers.strategy import Strategy
 from riskset.solvers.tableau import StuckError
 
 _FAILURES = (StuckError, np.linalg.LinAlgError)
-_TINY = 60  # rows × pairs of an exact program that is quickest without floats
+_TINY = 90  # rows × pairs of an exact program that is quickest without floats
 _SMALL = 1_000  # rows × pairs of a program that is quickest without smoothing
-_FEW_ROWS = 6  # with prices; so few pivots are quicker than interior-point steps
+_FEW_ROWS = 4  # with prices; so few pivots are quicker than interior-point steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +79,8 @@ def _by_simplex(game: Game, goal: Goal, linprog: bool) -> Optimum:
     with np.errstate(all="ignore"):
         rough = program.rough
         smooth = game.n > 1 and program.q * game.n * game.k > _SMALL
-        guess = smoothing.guess(rough, _FEW_ROWS) if smooth else even_guess(rough)
+        most_rows = max(NEW_ROWS // 2, 2 * game.k)  # without data, at most k rows need a price
+        guess = smoothing.guess(rough, _FEW_ROWS) if smooth else first_guess(rough, most_rows)
         routes: list[tuple[str, Method]] = [("linprog", highs.solve_part)]
         if not linprog and np.count_nonzero(guess.basis.prices) > _FEW_ROWS:
             routes.insert(0, ("interior point", interior.solve_part))
@@ -103,7 +104,7 @@ def _by_simplex(game: Game, goal: Goal, linprog: bool) -> Optimum:
 def _finished(program: Program, method: str, rough: Basis | None) -> Optimum:
     """Pivot in rationals, from a basis that was found in floats if there is one."""
     if rough is None:
-        guess = even_guess(program)
+        guess = first_guess(program, 1)  # each price held would cost a pivot
     else:
         prices = like(program.offset, np.nan_to_num(rough.prices))
         basis = Basis(prices, rough.choice, rough.ties, rough.tight)
@@ -133,8 +134,8 @@ def _proved(
     prices[priced] /= prices[priced][goal.scored[priced]].sum()
     levels = goal.levels(risk)
     value = levels[goal.scored].max()
-    floors = goal.at(priced).levels(game.floor)
-    bound = prices[priced].dot(floors) + least_cost(game, goal.weights(prices))
+    bound = program.shift + prices[priced].dot(program.offset[priced])
+    bound += least_cost(game, goal.weights(prices))
     room: Scalar = 0
     gap: Scalar = 0
     if not game.exact:

@@ -27,7 +27,9 @@ def unproved_alternatives(test: Optimum, alternatives: Array) -> Array:
     blends = table[alternatives, :0]
     if len(nulls):
         blends = solve(table[nulls[:, None], at].T, table[alternatives[:, None], at].T).T
-    return np.asarray(alternatives[~_rejects_above(test, alternatives, nulls, blends)])
+    unproved = alternatives[~_rejects_above(test, alternatives, nulls, blends)]
+    # Those with the least power are the quickest to solve for.
+    return np.asarray(unproved[(-test.risk[unproved]).argsort()])
 
 
 def matches(test: Optimum, best: Optimum, alternative: int) -> bool:

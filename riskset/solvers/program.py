@@ -18,6 +18,7 @@ from riskset.solvers.game import Game, barring
 from riskset.solvers.goal import Goal
 
 _DEPENDENT = 1e-8  # a tie is taken to follow from others if no more of it than this is left
+_STRAY = 1e-5  # of the largest price; a smaller one outside the basis is not worth its pivot
 
 
 def scatter(count: int) -> Array:
@@ -113,7 +114,9 @@ class Part:
             kept_ties.append(tie)
             kept_rows.append(row)
             line = moves[tie].copy()
-        return self.basis(old, prices[None], chosen, ties[kept_ties], rows[kept_rows])
+        kept = prices > _STRAY * prices.max()
+        kept[rows[kept_rows]] = True
+        return self.basis(old, prices[None] * kept, chosen, ties[kept_ties], rows[kept_rows])
 
     def basis(self, old: Basis, prices: Array, chosen: Array, ties: Array, tight: Array) -> Basis:
         """A basis of the whole program, from one that indexes this part."""

@@ -55,14 +55,15 @@ class Vertex:
     binding: Array
 
 
-def even_guess(program: Program) -> Guess:
+def first_guess(program: Program, most_rows: int) -> Guess:
     """Even prices on the scored rows that are worst for the rule with the least total risk."""
     game, rows = program.game, np.arange(program.q)
-    if program.q > max(NEW_ROWS, 4 * game.k):
+    if program.q > 2 * most_rows:
         choice = cheapest(game, game.even())[0]
         levels = program.offset + program.goal.apply(game.expect(game.excess, choice))
-        ranked = np.where(program.scored, levels, levels.min()).argpartition(-2 * game.k)
-        rows = merged(ranked[-2 * game.k :], np.flatnonzero(program.scored)[:1])
+        ranked = np.where(program.scored, levels, levels.min() - 1).argpartition(-most_rows)
+        rows = ranked[-most_rows:]
+        rows = merged(rows, np.flatnonzero(program.scored)[: int(not program.scored[rows].any())])
     prices = zeros(program.offset, program.q)
     prices[rows] = like(prices, program.scored[rows]) / int(program.scored[rows].sum())
     choice = cheapest(game, program.goal.weights(prices), program.allowed)[0]
@@ -175,16 +176,18 @@ def _checked(program: Program, basis: Basis, shares: Array, choice: Array) -> tu
     over = program.offset + moved
     leading = tight[np.where(scored[tight], basis.prices[0, tight], -1).argmax()]
     value = over[leading] + program.shift
-    over[scored] -= over[leading]
+    np.subtract(over, over[leading], out=over, where=scored)
     if game.exact:
         overshoot, passed = np.zeros(program.q), np.flatnonzero(over > 0)
         overshoot[passed] = np.maximum(to_float(over[passed]), 5e-324)
         return Vertex(basis, shares, strategy, risk, over == 0), overshoot
     room = np.abs(program.offset) + np.abs(moved)
-    room[scored] += room[leading]
+    np.add(room, room[leading], out=room, where=scored)
     room *= 8 * ROUNDING
-    harmless = np.maximum(room, 0.1 * PROOF * abs(value) * scored)
-    return Vertex(basis, shares, strategy, risk, over >= -room), over * (over > harmless)
+    vertex = Vertex(basis, shares, strategy, risk, over >= -room)
+    np.maximum(room, 0.1 * PROOF * abs(value), out=room, where=scored)  # the proof allows more
+    over *= over > room
+    return vertex, over
 
 
 def _strategy(program: Program, basis: Basis, shares: Array, choice: Array) -> Strategy:

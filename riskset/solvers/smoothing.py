@@ -21,7 +21,7 @@ _REACH = 3.0  # the same, for the part that is handed over
 _SAMPLE = (500, 20)  # observations in a stage: so many, and so many more per row
 _HANDOVER = (100, 16)  # split observations left at the end: so many, and so many per priced row
 _NEGLIGIBLE = 1e-4  # of the last blur: what a switch must be worth to be handed over
-_ALL_ROWS = 64  # with more rows, or twice as many over few observations, some are left out
+_ALL_ROWS = 64  # in a test on many observations, whose prices are few; otherwise twice as many
 _MOST_KEPT = 128  # working rows, past which those of little price are dropped
 _FINE = 0.01  # the blur, as a share of the risk, at which the working rows can be trusted
 _BACKGROUND = 30.0  # in temperatures per working row
@@ -86,7 +86,7 @@ class _Rows:
 
     def __init__(self, whole: Program) -> None:
         self.whole, self.rows, self.totals = whole, np.arange(whole.q), None
-        if whole.q > _ALL_ROWS * (1 if whole.game.n > 4 * whole.q else 2):
+        if whole.q > _ALL_ROWS * (1 if whole.game.n > 4 * whole.q and whole.game.k == 2 else 2):
             marks = np.arange(1, NEW_ROWS + 1) * 0.6180339887 % 1  # evenly spread, in any grid
             kinds = (np.flatnonzero(whole.scored), np.flatnonzero(~whole.scored))
             spread = (kind[(marks * len(kind)).astype(int)] for kind in kinds if len(kind))
