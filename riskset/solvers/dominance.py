@@ -41,7 +41,11 @@ def judge(game: Game, strategy: Strategy, hint: Array | None = None) -> Verdict:
     if game.exact:
         raise SolverError("the dominating rule failed its proof")
     found = prior_or_improvement(game, strategy)
-    return Verdict(better=found) if isinstance(found, Strategy) else _admissible(found)
+    if not isinstance(found, Strategy):
+        return _admissible(found)
+    # The program's rule is itself admissible, so it is the better witness where its gain shows.
+    total, other = (game.risk(each, game.excess).sum() for each in (best.strategy, found))
+    return Verdict(better=best.strategy if total < (1 - PROOF) * other else found)
 
 
 def _admissible(weights: Array) -> Verdict:

@@ -64,7 +64,7 @@ class Incumbent:
         if value is None:
             return False
         if self.value is not None:
-            room = self.game.tie * abs(self.value)
+            room = self.game.tie * abs(self.value) + self.program.blur_of_value
             lighter = risk.sum() < self.total - self.game.tie * self.total
             if not (value < self.value - room or (value <= self.value + room and lighter)):
                 return False

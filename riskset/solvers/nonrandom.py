@@ -87,12 +87,14 @@ def is_only_optimum(game: Game, goal: Goal, choice: Array) -> bool | None:
 
 def _best_actions(game: Game, goal: Goal) -> Array:
     """Without data: all the optimal actions, the least total risk first."""
-    offset, scored = Program(game, goal).offset[:, None], goal.scored
+    program = Program(game, goal)
+    offset, scored = program.offset[:, None], goal.scored
     moved = goal.apply(game.excess * game.likelihood)
     levels, room = moved + offset, game.tie * (moved[~scored] + np.abs(offset[~scored]))
     within = np.flatnonzero((levels[~scored] <= room).all(axis=0))
     values = (levels if scored.all() else levels[scored]).max(axis=0)[within]
-    best = within[values <= values.min() + game.tie * abs(values.min())]
+    least = values.min()
+    best = within[values <= least + game.tie * abs(least) + program.blur_of_value]
     return np.asarray(best[game.excess[:, best].sum(axis=0).argsort(kind="stable")])
 
 

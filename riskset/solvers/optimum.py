@@ -98,7 +98,10 @@ def _by_simplex(game: Game, goal: Goal, linprog: bool) -> Optimum:
                 return optimum
     if game.exact:
         return _finished(program, "simplex", guess.basis)
-    raise SolverError("floats could not prove an optimal rule; exact=True solves in rationals")
+    raise SolverError(
+        "floats could not prove an optimal rule; "
+        "exact=True, or exact = true in a file, solves in rationals"
+    )
 
 
 def _finished(program: Program, method: str, rough: Basis | None) -> Optimum:

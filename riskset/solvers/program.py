@@ -135,10 +135,13 @@ class Program:
         self.offset = goal.levels(game.floor)
         self.shift = self.offset[self.scored].max()
         self.offset[self.scored] -= self.shift
-        if not game.exact and not self.scored.all():
-            # A cap that some rule's risk just meets has been rounded at the size of the floor.
-            floors = goal.apply(np.abs(game.floor))
-            self.offset -= 4e-16 * ~self.scored * floors
+        # Caps and priors' levels have been rounded at the size of the floor, by up to ``blur``.
+        self.blur: Array | int = 0
+        self.blur_of_value: Scalar = 0
+        if not game.exact and not (goal.plain and self.scored.all()):
+            self.blur = 4e-16 * goal.apply(np.abs(game.floor))
+            self.offset -= self.blur * ~self.scored
+            self.blur_of_value = 4 * self.blur[self.scored].max()
 
     def weights(self, prices: Array) -> tuple[Array, Array]:
         """The weights on the states, at each rank of the prices."""

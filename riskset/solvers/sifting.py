@@ -11,7 +11,7 @@ import numpy as np
 
 from riskset.numbers.arrays import Array, like, merged, to_float, zeros
 from riskset.solvers.bayes import cheapest, rounded_weights
-from riskset.solvers.game import PROOF, ROUNDING
+from riskset.solvers.game import PROOF, ROUNDING, Game
 from riskset.solvers.pricing import Pricing, price
 from riskset.solvers.program import Basis, Part, Program
 from riskset.solvers.simplex import pivot_to_optimum
@@ -112,22 +112,24 @@ def optimise(program: Program, guess: Guess, method: Method = pivot_to_optimum) 
             reach = 4 * reach + 4
             continue
         repriced = _price(program, rows, found)
-        choice, close = repriced.choice.copy(), np.flatnonzero(repriced.close)
-        choice[close] = _best_choice(program, found, close)
+        choice, ties = _switched(program, found, repriced.choice, np.flatnonzero(repriced.close))
+        if idle and not game.exact:
+            choice, ties = _without_trades(game, found, pairs, choice, ties)
         changed = np.flatnonzero(choice != found.choice)
         fell = repriced.dual < pricing.dual - PROOF * abs(pricing.dual)
         if fell and len(changed) > reach // 4 and not whole:
             reach = 3 * reach + 4  # the prices ran far past the near ties
             continue
-        vertex, overshoot = _checked(program, found, shares, choice)
+        vertex, overshoot = _checked(program, found, shares, choice, ties)
         # In floats, switches at observations too rare to move any tight row need no new basis.
-        felt = len(changed) and (game.exact or not vertex.binding[found.tight].all())
+        switched = len(changed) or (ties != found.ties).any()
+        felt = switched and (game.exact or not (idle or vertex.binding[found.tight].all()))
         if not felt and not overshoot.any():
             return vertex
         size = len(rows) + len(pairs)
         rows = merged(rows, worst_rows(overshoot, rows, max(NEW_ROWS, len(found.tight))))
         switches = changed * game.k + np.array([found.choice[changed], choice[changed]])
-        pairs = merged(pairs, *switches)
+        pairs = merged(pairs, *switches, ties)
         idle += size == len(rows) + len(pairs)
         if idle > _MOST_IDLE_ROUNDS:
             break
@@ -143,17 +145,53 @@ def _at_once(program: Program, basis: Basis, method: Method) -> Vertex | None:
     game = program.game
     pairs = merged(program.all_pairs(), np.arange(game.n) * game.k + basis.choice)
     found, shares = method(program.part(np.arange(program.q), pairs, basis.choice), basis)
-    choice = found.choice if game.exact else _best_choice(program, found, np.arange(game.n))
-    return _checked(program, found, shares, choice)[0] if (choice == found.choice).all() else None
+    if not game.exact:
+        choice, ties = _switched(program, found, found.choice, np.arange(game.n))
+        if (choice != found.choice).any() or (ties != found.ties).any():
+            return None
+    return _checked(program, found, shares, found.choice, found.ties)[0]
 
 
 def _price(program: Program, rows: Array, basis: Basis) -> Pricing:
     return price(program.rough.on_rows(rows), rounded_weights(basis.prices[0, rows]))
 
 
-def _best_choice(program: Program, basis: Basis, at: Array) -> Array:
-    """The cheapest actions here under both ranks of the prices; the basis's own, where they are."""
-    game, own = program.game, basis.choice[at]
+def _switched(program: Program, basis: Basis, rough: Array, close: Array) -> tuple[Array, Array]:
+    """The basis's choices and ties, each switched to any cheaper action.
+
+    The ``rough`` choice is sure except at the ``close`` observations. A tie is switched on its own,
+    since floats hide the gain from an action that differs only in states of tiny likelihood.
+    """
+    choice, (at, actions) = rough.copy(), np.divmod(basis.ties, program.game.k)
+    if program.game.exact:
+        choice[close] = _best(program, basis, close, basis.choice[close])
+        actions = np.where(choice[at] == basis.choice[at], actions, choice[at])
+    else:
+        own = np.concatenate([basis.choice[close], actions])
+        best = _best(program, basis, np.concatenate([close, at]), own)
+        choice[close], actions = best[: len(close)], best[len(close) :]
+    return choice, at * program.game.k + actions
+
+
+def _without_trades(
+    game: Game, basis: Basis, seen: Array, choice: Array, ties: Array
+) -> tuple[Array, Array]:
+    """Undo the switches that raise some state's risk, among pairs that the method has ``seen``.
+
+    Such a gain is below the method's rounding, so no price can be found to stand against it.
+    """
+    starts = np.arange(game.n) * game.k
+    old, new = np.append(starts + basis.choice, basis.ties), np.append(starts + choice, ties)
+    moved = np.flatnonzero((old != new) & np.isin(new, seen))
+    worse = game.loss[:, new[moved] % game.k] > game.loss[:, old[moved] % game.k]
+    trades = moved[(worse & (game.likelihood[:, new[moved] // game.k] > 0)).any(axis=0)]
+    new[trades] = old[trades]
+    return new[: game.n] - starts, new[game.n :]
+
+
+def _best(program: Program, basis: Basis, at: Array, own: Array) -> Array:
+    """The cheapest actions here under both ranks of the prices; our ``own``, where they are."""
+    game = program.game
     if not len(at):
         return own
     weights = program.goal.weights(basis.prices[0])
@@ -167,10 +205,12 @@ def _best_choice(program: Program, basis: Basis, at: Array) -> Array:
     return choice
 
 
-def _checked(program: Program, basis: Basis, shares: Array, choice: Array) -> tuple[Vertex, Array]:
-    """The basis's rule, switched to this choice; and how far each row passes the value or cap."""
+def _checked(
+    program: Program, basis: Basis, shares: Array, choice: Array, ties: Array
+) -> tuple[Vertex, Array]:
+    """The basis's rule, switched to these pairs; and how far each row passes the value or cap."""
     game, scored, tight = program.game, program.scored, basis.tight
-    strategy = _strategy(program, basis, shares, choice)
+    strategy = _strategy(game, choice, ties, shares)
     risk = game.risk(strategy, game.excess)
     moved = program.goal.apply(risk)
     over = program.offset + moved
@@ -184,20 +224,19 @@ def _checked(program: Program, basis: Basis, shares: Array, choice: Array) -> tu
     room = np.abs(program.offset) + np.abs(moved)
     np.add(room, room[leading], out=room, where=scored)
     room *= 8 * ROUNDING
+    room += 2 * program.blur
     vertex = Vertex(basis, shares, strategy, risk, over >= -room)
     np.maximum(room, 0.1 * PROOF * abs(value), out=room, where=scored)  # the proof allows more
     over *= over > room
     return vertex, over
 
 
-def _strategy(program: Program, basis: Basis, shares: Array, choice: Array) -> Strategy:
-    """The choice, with the basis's ties where it agrees with the basis."""
-    game, choice = program.game, choice.copy()
-    at, actions = np.divmod(basis.ties, game.k)
-    live = np.flatnonzero((shares > 0) & (choice[at] == basis.choice[at]))
+def _strategy(game: Game, choice: Array, ties: Array, shares: Array) -> Strategy:
+    choice, (at, actions) = choice.copy(), np.divmod(ties, game.k)
+    live = np.flatnonzero((shares > 0) & (actions != choice[at]))
     split = merged(at[live])
     table, places = zeros(game.loss, (len(split), game.k)), np.arange(len(split))
-    table[split.searchsorted(at[live]), actions[live]] = shares[live]
+    np.add.at(table, (split.searchsorted(at[live]), actions[live]), shares[live])
     table[places, choice[split]] = 1 - table.sum(axis=1)
     choice[split] = game.k + places
     return Strategy(choice, table)

@@ -30,7 +30,9 @@ def pivot_to_optimum(part: Part, basis: Basis) -> tuple[Basis, Array]:
         elif _is_noise(tableau, release, primal):
             # Rows that are tight only by symmetry would take turns for ever, so part them.
             shifts = scatter(pivots + len(part.rows))[pivots:] / 2**16
-            tableau.offset = part.offset - primal.tolerance * shifts
+            shifts *= part.scored | (part.bulk > 0)  # a cap of zero has no rounding to hide in
+            widest = ROUNDING * (part.bulk + part.effects.sum(axis=0))  # whatever the basis
+            tableau.offset = part.offset - np.minimum(primal.tolerance, widest) * shifts
         else:
             if margins is None:
                 tableau.draw_last_rank()
