@@ -53,13 +53,16 @@ def brief(value: Scalar) -> str:
 
     >>> brief(rational(27) / 5), brief(rational(261) / 59), brief(0.1 + 0.2)
     ('5.4', '261/59', '0.3')
+    >>> brief(rational(1) / 128), brief(rational(999005217) / 10**7)
+    ('1/128', '99.9005217')
     """
     if isinstance(value, float):
         return decimal(value)
     if 10**6 % int(value.denominator) == 0 and _fits(value):
         return decimal(value, 24)
     if _fits(value):
-        return full(value)
+        ends = 10**12 % int(value.denominator) == 0
+        return min(full(value), decimal(value, 24), key=len) if ends else full(value)
     text = decimal(value)
     return text if _is_all(text, value) else f"≈{text}"
 
