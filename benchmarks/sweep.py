@@ -209,7 +209,7 @@ def reports():
             row(name, seconds(took))
 
 
-def main(seed=100):
+def main(seed=200):
     sweep(510, seed, named())
     non_random(90, seed)
     many_states()

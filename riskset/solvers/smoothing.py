@@ -51,6 +51,8 @@ def guess(whole: Program, few_rows: int) -> Guess:
             break  # the last stage's prices stand; any prices are a valid start
         repriced = price(program, prices, background)
         if not repriced.dual >= pricing.dual - stage.blur:
+            if blur and working.support.sum() <= few_rows and len(near) <= 3 * size:
+                break  # pivots on so few rows and observations are quicker than another look
             # The steps left the band, outside which a stage is blind. Look again, more widely.
             temperature, widening, working.slack = 2 * temperature, 2 * widening, None
             continue
