@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+import structured
 from scipy import stats
 from scipy.optimize import linprog
 
@@ -79,3 +80,11 @@ def test_the_rule_that_dominates_is_admissible():
     problem = Problem(loss, [[0, 1], [0.5, 0.5], [0, 1], [1 / 3, 2 / 3]], exact=False)
     verdict = problem.admissibility(problem.mix([("1/3", (0, 1)), ("2/3", (2, 2))]))
     assert problem.admissibility(verdict.dominated_by.probabilities).admissible
+
+
+@pytest.mark.parametrize("sizes", [(16, 365), (21, 780), (24, 919), (27, 1446)], ids=str)
+def test_two_sided_tests_whose_prices_span_hundreds_of_orders(sizes):
+    case = structured.two_sided(*sizes)
+    found = case.solve()
+    assert found.method != "linprog"
+    assert case.value_of(found) == pytest.approx(case.highs(), abs=1e-6)

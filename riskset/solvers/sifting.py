@@ -16,7 +16,7 @@ from riskset.solvers.pricing import Pricing, price
 from riskset.solvers.program import Basis, Part, Program
 from riskset.solvers.simplex import pivot_to_optimum
 from riskset.solvers.strategy import Strategy
-from riskset.solvers.tableau import InfeasibleError, StuckError
+from riskset.solvers.tableau import StuckError
 
 # From a part and a basis to start at, the optimal basis and the probabilities of its ties.
 Method = Callable[[Part, Basis], tuple[Basis, Array]]
@@ -106,7 +106,7 @@ def optimise(program: Program, guess: Guess, method: Method = pivot_to_optimum) 
         part = program.part(rows, pairs, basis.choice)
         try:
             found, shares = method(part, basis)
-        except InfeasibleError:
+        except StuckError:  # too few pairs to meet the caps, which may show only as overflow
             if whole:
                 raise
             reach = 4 * reach + 4

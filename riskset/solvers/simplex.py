@@ -21,6 +21,8 @@ def pivot_to_optimum(part: Part, basis: Basis) -> tuple[Basis, Array]:
     for pivots in range(10**6 if tableau.exact else 200 + 20 * len(part.rows)):
         margins = None if tableau.is_fresh else _sound_margins(tableau)
         primal = tableau.primal()
+        if not tableau.exact and not np.isfinite(primal.slack).all():
+            break
         release = _release(tableau, primal)
         if release is None:
             if not tableau.has_stray_prices(primal):

@@ -261,9 +261,13 @@ def refined(inverse: Array, matrix: Array, target: Array) -> Array:
     """Solve in floats with iterative refinement, so that small unknowns keep their digits."""
     solution: Array = inverse @ target
     sizes = np.abs(matrix)
+    residual = target - matrix @ solution
     for _ in range(_MOST_REFINEMENTS):
-        residual = target - matrix @ solution
         solution += inverse @ residual
+        residual = target - matrix @ solution
         if (np.abs(residual) <= TIE * (sizes @ np.abs(solution))).all():
-            break
-    return solution
+            return solution
+    # The inverse is scaled to suit the prices, and can be too poor to refine anything else.
+    direct: Array = np.linalg.solve(matrix, target)
+    misses = [np.abs(target - matrix @ each).max() for each in (solution, direct)]
+    return solution if misses[0] <= 100 * misses[1] + TIE * np.abs(target).max() else direct
