@@ -184,6 +184,9 @@ def many_states():
         works[name_of(family, sizes)] = structured.Case.solve, case, case.likelihood
     for name, (work, argument, table) in works.items():
         took = timed(lambda: work(argument))[0]  # noqa: B023
+        if table is whole:  # tracing millions of rationals would take minutes
+            row(name, seconds(took), "")
+            continue
         tracemalloc.start()
         work(argument)
         row(name, seconds(took), f"{tracemalloc.get_traced_memory()[1] / table.nbytes:.2g} ×")

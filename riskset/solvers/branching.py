@@ -25,6 +25,7 @@ _FEW_OBSERVATIONS = 30  # unless there are so few that ties between rules are co
 _MOST_OBSERVATIONS = 200  # for which comparing more than two rows pays
 _PATIENCE = 3  # how far the estimate of a complete pass may pass the budget, as a power
 _MOST_COMPARED = 8_000  # nodes, for dominance among more than two rows
+_COMPARISONS = 1_000_000_000  # of such nodes in one search, which take about half a second
 
 
 class Outcome(NamedTuple):
@@ -58,7 +59,7 @@ class Search:
         best = root * 0
         best[_PRICED:] = score
         numbers, self.unit = whole(np.vstack([root, best, steps - least[part.owner]]))
-        self.cost = len(root) + 30
+        self.cost, self.comparisons = len(root) + 30, 0
         self.room = np.zeros(len(root), object)
         if not self.exact:
             bulk = part.bulk + part.scored * abs(score[0])
@@ -158,6 +159,10 @@ class Search:
         if not self.compares and len(self.part.starts) > _FEW_OBSERVATIONS:
             return among
         if len(among) < 2 or (rows > 2 and len(among) * max(1, rows // _FEW_ROWS) > _MOST_COMPARED):
+            return among
+        self.comparisons += len(among) ** 2 * (rows > 2)
+        if self.comparisons > _COMPARISONS:
+            self.compares = False
             return among
         columns = [*range(rows), *([] if self.all_states else [_TOTAL])]
         return np.asarray(among[pareto.front(nodes[among][:, columns], repeats=False)])
