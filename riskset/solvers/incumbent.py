@@ -9,12 +9,12 @@ from functools import cached_property
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, Scalar, like, merged, to_float
+from riskset.numbers.arrays import Array, Scalar, like, merged, rounded, to_float
 from riskset.solvers.bayes import UNDERFLOW, rounded_weights
 from riskset.solvers.game import LEAST_MASS, PROOF, Game
 from riskset.solvers.goal import Goal
 from riskset.solvers.optimum import solve
-from riskset.solvers.program import Program
+from riskset.solvers.program import Program, spread_over
 from riskset.solvers.strategy import Strategy
 
 _FEW_RULES = 512  # that are searched sooner than the randomised optimum is found
@@ -40,8 +40,8 @@ class Incumbent:
             picks = shares.argmax(axis=1), (shares > 0).argmax(axis=1)
             starts = [np.concatenate([np.arange(game.k), pick])[codes] for pick in picks]
             if self.program.q > _ALL_ROWS:
-                spread = np.arange(_ALL_ROWS // 2) * 0.6180339887 % 1 * self.program.q
-                self.rows = merged(np.flatnonzero(self.prices), spread.astype(np.intp))
+                spread = spread_over(self.program.q, np.arange(_ALL_ROWS // 2))
+                self.rows = merged(np.flatnonzero(self.prices), spread)
                 self._add_rows(relaxed.risk - game.floor, _ALL_ROWS // 2)
         for start in starts if feasible is None else [feasible, *starts]:
             self.offer(start, "rounding")
@@ -57,19 +57,18 @@ class Incumbent:
         prices = like(self.prices, self.rough_prices)
         return np.asarray(prices / prices[self.program.scored[self.rows]].sum())
 
-    def offer(self, choice: Array, method: str) -> bool:
+    def offer(self, choice: Array, method: str) -> None:
         """Take the rule if it is better, or as good with less total risk."""
         risk = self.game.expect(self.game.excess, choice)
         value = self._value_of(risk)
         if value is None:
-            return False
+            return
         if self.value is not None:
             room = self.game.tie * abs(self.value) + self.program.blur_of_value
             lighter = risk.sum() < self.total - self.game.tie * self.total
             if not (value < self.value - room or (value <= self.value + room and lighter)):
-                return False
+                return
         self.choice, self.value, self.total, self.method = choice, value, risk.sum(), method
-        return True
 
     def raise_bound(self, bound: Scalar) -> None:
         self.bound = bound if self.bound is None else max(self.bound, bound)
@@ -83,16 +82,18 @@ class Incumbent:
         return levels[program.scored].max()
 
     def value_on_rows(self, choice: Array) -> Scalar:
+        return self._seen_value(self.game.expect(self.game.excess, choice))
+
+    def _seen_value(self, risk: Array) -> Scalar:
         goal = self.program.goal.at(self.rows)
-        levels = goal.apply(self.game.expect(self.game.excess, choice))
-        return (levels + self.program.offset[self.rows])[goal.scored].max()
+        return (goal.apply(risk) + self.program.offset[self.rows])[goal.scored].max()
 
     def is_spoiled(self, choice: Array) -> bool:
         """Whether the rule is worse on rows outside the working set, which then takes them in."""
         if len(self.rows) == self.program.q:
             return False
-        risk, seen = self.game.expect(self.game.excess, choice), self.value_on_rows(choice)
-        value = self._value_of(risk)
+        risk = self.game.expect(self.game.excess, choice)
+        value, seen = self._value_of(risk), self._seen_value(risk)
         if value is not None and value <= seen + self.game.tie * abs(seen):
             return False
         self._add_rows(risk, _ALL_ROWS // 4)
@@ -118,7 +119,7 @@ class Incumbent:
         if self.relaxed is None:
             return np.finfo(float).max
         gap = (self.value + self.program.shift - self.relaxed.bound) / self.program.scale
-        return max(float(to_float(np.array([gap]))[0]), 0) * (1 + PROOF)
+        return max(rounded(gap), 0) * (1 + PROOF)
 
     def _nearest(self, count: int) -> tuple[Array, Array]:
         """Masks of the pairs that a rule as good as this could take, and of about this many of

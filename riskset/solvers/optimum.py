@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from riskset.errors import SolverError
-from riskset.numbers.arrays import Array, Scalar, like, zeros
+from riskset.numbers.arrays import Array, Scalar, like, merged, zeros
 from riskset.solvers import highs, interior, smoothing
 from riskset.solvers.bayes import least_cost
 from riskset.solvers.boundary import Boundary
@@ -111,7 +111,7 @@ def _finished(program: Program, method: str, rough: Basis | None) -> Optimum:
     else:
         prices = like(program.offset, np.nan_to_num(rough.prices))
         basis = Basis(prices, rough.choice, rough.ties, rough.tight)
-        guess = Guess(basis, np.union1d(rough.tight, np.flatnonzero(rough.prices[0])))
+        guess = Guess(basis, merged(rough.tight, np.flatnonzero(rough.prices[0])))
     try:
         vertex = optimise(program, guess)
     except _FAILURES:

@@ -28,6 +28,11 @@ def scatter(count: int) -> Array:
     return np.asarray((mixed >> np.uint64(48)) + np.uint64(2**16), int)
 
 
+def spread_over(size: int, steps: Array) -> Array:
+    """Indices below ``size``. Steps of the golden ratio fall evenly, in a grid of any shape."""
+    return np.asarray(steps * 0.6180339887 % 1 * size).astype(np.intp)
+
+
 @dataclass(frozen=True, eq=False)
 class Basis:
     """Prices (2 ranks × q), each observation's action, and the equations that hold the prices.

@@ -9,7 +9,7 @@ import numpy as np
 
 from riskset.numbers.arrays import Array, merged
 from riskset.solvers.pricing import Pricing, price
-from riskset.solvers.program import Basis, Program
+from riskset.solvers.program import Basis, Program, spread_over
 from riskset.solvers.sifting import NEW_ROWS, Guess, worst_rows
 from riskset.solvers.soft_minimum import COOLING, Stage
 
@@ -89,9 +89,9 @@ class _Rows:
     def __init__(self, whole: Program) -> None:
         self.whole, self.rows, self.totals = whole, np.arange(whole.q), None
         if whole.q > _ALL_ROWS * (1 if whole.game.n > 4 * whole.q and whole.game.k == 2 else 2):
-            marks = np.arange(1, NEW_ROWS + 1) * 0.6180339887 % 1  # evenly spread, in any grid
+            steps = np.arange(1, NEW_ROWS + 1)
             kinds = (np.flatnonzero(whole.scored), np.flatnonzero(~whole.scored))
-            spread = (kind[(marks * len(kind)).astype(int)] for kind in kinds if len(kind))
+            spread = (kind[spread_over(len(kind), steps)] for kind in kinds if len(kind))
             self.rows = merged(*spread)
             self.totals = whole.game.costs(whole.game.even()) / whole.game.m
             self.totals -= self.totals.min(axis=0)
