@@ -8,7 +8,7 @@ import structured
 from scipy import stats
 from scipy.optimize import linprog
 
-from riskset import Problem
+from riskset import Problem, RiskSetError
 
 
 def binomial(rates, trials=50):
@@ -73,6 +73,12 @@ def test_uniqueness_survives_the_rounding_of_priors_and_caps(exact):
 def test_a_cap_that_only_rounding_misses_is_met():
     problem = Problem([[0.1 + 0.2 - 0.3], [1.0]], exact=False)
     assert problem.bayes([0.5, 0.5], max_risk=[0, 1]).value == pytest.approx(0.5)
+
+
+def test_a_huge_loss_does_not_excuse_a_missed_cap():
+    problem = Problem([[1e9, 1e-3], [0, 1.0]], exact=False)
+    with pytest.raises(RiskSetError, match="no rule keeps the risk within max_risk"):
+        problem.bayes([0.5, 0.5], max_risk=[5e-4, 2])
 
 
 def test_the_rule_that_dominates_is_admissible():

@@ -107,7 +107,9 @@ def _restricted(setting: Setting, weights: Array, max_risk: Any, randomized: boo
     setting = setting.matching(weights, caps)
     weights, caps = setting.numbers(weights), setting.numbers(caps)
     nearest = meet(setting, Goal.on_states(setting.game.m, states, caps), randomized)
-    rounding = setting.game.tie * max(100 * np.abs(caps).min(), np.abs(setting.game.loss).max())
+    rounding = 100 * setting.game.tie * max(np.abs(caps).min(), setting.game.excess.max() / 1000)
+    if not setting.game.exact:  # even a table without excess has been rounded
+        rounding = max(rounding, np.spacing(np.abs(setting.game.floor).max()))
     if nearest.value > rounding:
         if nearest.bound <= 0 and not randomized:
             raise LimitError("the non-random rules are too many to tell whether one meets max_risk")
