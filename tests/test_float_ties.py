@@ -71,14 +71,20 @@ def test_uniqueness_survives_the_rounding_of_priors_and_caps(exact):
 
 
 def test_a_cap_that_only_rounding_misses_is_met():
-    problem = Problem([[0.1 + 0.2 - 0.3], [1.0]], exact=False)
-    assert problem.bayes([0.5, 0.5], max_risk=[0, 1]).value == pytest.approx(0.5)
+    problem = Problem([[0.1 + 0.2], [1.0]], exact=False)
+    assert problem.bayes([0.5, 0.5], max_risk=[0.3, 1]).value == pytest.approx(0.65)
 
 
-def test_a_huge_loss_does_not_excuse_a_missed_cap():
-    problem = Problem([[1e9, 1e-3], [0, 1.0]], exact=False)
-    with pytest.raises(RiskSetError, match="no rule keeps the risk within max_risk"):
-        problem.bayes([0.5, 0.5], max_risk=[5e-4, 2])
+@pytest.mark.parametrize("randomized", [True, False])
+@pytest.mark.parametrize("huge", [1e3, 1e9, 1e15])
+@pytest.mark.parametrize("small", [1e-3, 1e-5, 1e-12])
+def test_a_huge_loss_does_not_excuse_a_missed_cap(small, huge, randomized):
+    for loss, caps in (
+        ([[huge, small], [0, 1.0]], [small / 2, 2]),
+        ([[2 * small, small], [huge, 2 * huge]], [small / 2, 3 * huge]),
+    ):
+        with pytest.raises(RiskSetError, match="rule keeps the risk within max_risk"):
+            Problem(loss, exact=False).bayes([0.5, 0.5], caps, randomized)
 
 
 def test_the_rule_that_dominates_is_admissible():

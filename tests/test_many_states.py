@@ -61,9 +61,11 @@ def test_a_prior_column_is_found_among_many_states():
 
 
 @pytest.mark.parametrize("shift", [0, 10**18, 10**30])
-def test_a_large_table_of_whole_numbers_stays_exact(shift):
+def test_many_draws_of_whole_numbers_are_floats_unless_those_would_blur_them(shift):
     table = (DRAWS * 100).astype(int).astype(object) + shift
-    problem = Problem(payoff=table.tolist())
+    assert Problem(payoff=table.tolist()).exact == bool(shift)
+    assert Problem(payoff=table[:10_000].tolist()).exact
+    problem = Problem(payoff=table.tolist(), exact=None if shift else True)
     assert problem.bayes("uniform").value == F(max(table.sum(axis=0)), M)
     assert Problem(table, np.full((M, 2), 0.5)).exact == bool(shift)
 
@@ -144,6 +146,15 @@ def test_a_csv_of_draws(tmp_path, form, exact, index):
     problem = Problem(read_table(path), rows=None if index else "states")
     assert (problem.exact, problem.actions) == (exact, ("a", "b", "c"))
     assert problem.setting.game.loss.tolist() == wanted
+
+
+def test_a_long_csv_of_rounded_draws_is_floats_that_exact_can_recover(tmp_path):
+    path = tmp_path / "draws.csv"
+    (FRAME * 100).to_csv(path, index=False, float_format="%.2f")
+    cells = [line.split(",") for line in path.read_text().split()[1:]]
+    assert not Problem(read_table(path), rows="states").exact
+    exact = Problem(read_table(path), rows="states", exact=True)
+    assert exact.loss.tolist() == [[F(cell) for cell in row] for row in cells]
 
 
 def test_a_long_grid_of_labels_is_not_taken_for_draws(tmp_path):

@@ -8,14 +8,14 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from flint import fmpq
 
 from riskset.errors import RiskSetError, quote
 from riskset.files.text import read_text
 from riskset.numbers.arrays import Array, Scalar
-from riskset.numbers.reading import MAX_DIGITS, MAX_EXACT_FLOAT_CELLS, parse
+from riskset.numbers.reading import MAX_DIGITS, MAX_EXACT_DRAWS, MAX_EXACT_FLOAT_CELLS, parse
 
 _DELIMITERS = "\t;,|"
+_RECOVERABLE_DIGITS = 12
 _MARKS = {"point": ".", "comma": ","}
 _UNIT = r"(?:[A-Z]{0,2}\$|[£€¥₹]|CHF|EUR|USD|GBP|kr\.?|zł)?"
 _DRESSED = re.compile(
@@ -82,10 +82,12 @@ class Numbers:
     def read(self, cell: str) -> Scalar:
         return as_written(self.plain(cell))
 
-    def at_once(self, cells: list[str]) -> Array | None:
-        """The cells of a large table that a program wrote; None if they need reading one by one.
+    def at_once(self, cells: list[str], length: int) -> Array | None:
+        """The cells of a large table that a program wrote, as floats; None if they are to be read
+        one by one. ``length`` is the table's longer side.
 
-        If any has the 15 to 19 digits of a printed float, they are all floats.
+        They are floats if any has the 15 to 19 digits of a printed float, or if they are a
+        simulation's rounded draws, which ``exact=True`` can recover from floats.
         """
         points = self.marks == {"."} or (self.marks is None and self.delimiter != ";")
         if (
@@ -94,10 +96,10 @@ class Numbers:
             or not all(map(_BARE.fullmatch, cells))
         ):
             return None
-        if any(map(_FULL_PRECISION.fullmatch, cells)):
+        are_draws = length > MAX_EXACT_DRAWS and max(map(len, cells)) <= _RECOVERABLE_DIGITS
+        if are_draws or any(map(_FULL_PRECISION.fullmatch, cells)):
             return np.array(cells, float)
-        numbers: Array = np.fromiter(map(_exactly, cells), object)
-        return numbers
+        return None
 
     def plain(self, cell: str) -> str:
         """The number without units or grouping, with a decimal point."""
@@ -134,14 +136,6 @@ class Numbers:
             f"{quote(match[0])} is ambiguous: it may be {whole} or {int(whole) / 1000:g}; name the "
             'decimal mark with --decimal point or --decimal comma (decimal = "point" in a file)'
         )
-
-
-def _exactly(bare: str) -> Scalar:
-    """What ``parse`` gives for a number of digits and a point, but sooner."""
-    if "e" in bare.lower():
-        return parse(bare)
-    units, _, decimals = bare.partition(".")
-    return fmpq(int(units + decimals), 10 ** len(decimals))
 
 
 def as_written(text: str) -> Scalar:

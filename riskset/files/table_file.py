@@ -45,7 +45,8 @@ def read_table(path: str | PathLike[str], decimal: str | None = None) -> Table:
         texts = [cell for row in body for cell in row]
         numbers = Numbers(texts, delimiter, decimal)
     width = len(body[0] if header is None else header)
-    cells = numbers.at_once(texts) if set(map(len, body)) == {width} else None
+    is_full = set(map(len, body)) == {width}
+    cells = numbers.at_once(texts, max(len(body), width)) if is_full else None
     if cells is None:
         cells = _one_by_one(path, numbers, body, width, labels, header)
     corner = f"{corner}\\{caption}" if caption else corner

@@ -16,6 +16,7 @@ from riskset.numbers.arrays import Array, Scalar, rational, to_exact, to_float
 MAX_DIGITS = 4000
 MAX_EXPONENT = 4000
 MAX_EXACT_FLOAT_CELLS = 10_000
+MAX_EXACT_DRAWS = 10_000  # more states of whole numbers or short decimals are a simulation's
 
 _FEW_ULPS = 1.2e-15
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"

@@ -106,31 +106,42 @@ def _restricted(setting: Setting, weights: Array, max_risk: Any, randomized: boo
     states, caps = setting.read_caps(max_risk)
     setting = setting.matching(weights, caps)
     weights, caps = setting.numbers(weights), setting.numbers(caps)
-    nearest = meet(setting, Goal.on_states(setting.game.m, states, caps), randomized)
-    rounding = 100 * setting.game.tie * max(np.abs(caps).min(), setting.game.excess.max() / 1000)
-    if not setting.game.exact:  # even a table without excess has been rounded
-        rounding = max(rounding, np.spacing(np.abs(setting.game.floor).max()))
-    if nearest.value > rounding:
-        if nearest.bound <= 0 and not randomized:
-            raise LimitError("the non-random rules are too many to tell whether one meets max_risk")
-        least = caps + nearest.value
-        raise RiskSetError(
-            f"no {'' if randomized else 'non-random '}rule keeps the risk within max_risk; "
-            + (
-                f"the smallest possible cap is {both(least[0])}"
-                if single
-                else f"the smallest possible rise in every cap is {both(nearest.value)}, "
-                f"to ({shortened(least, show=brief)})"
-            )
-        )
-    game = nearest.rule.setting.game
-    reached = game.floor + game.risk(nearest.rule.strategy, game.excess)
-    caps = np.maximum(caps, reached[states])  # by no more than rounding
+    nearest, caps = _within_reach(setting, states, caps, randomized, single)
     goal = Goal.capped(weights, caps, states)
-    solution = meet(nearest.rule.setting, goal, randomized, feasible=nearest.rule)
+    solution = meet(nearest.setting, goal, randomized, feasible=nearest)
     if not randomized:
         solution.require_proof()
     return Bayes(solution.rule, setting.shown(solution.value), weights, solution)
+
+
+def _within_reach(
+    setting: Setting, states: Array, caps: Array, randomized: bool, single: bool
+) -> tuple[Rule, Array]:
+    """A rule that meets the caps, and the caps raised by any rounding that it misses them by.
+
+    Each cap is allowed the rounding of its own state, since another's losses may dwarf it.
+    """
+    game = setting.game
+    rounding = game.tie * (np.abs(caps) + np.abs(game.floor[states]))
+    nearest = meet(setting, Goal.on_states(game.m, states, caps + rounding), randomized)
+    game = nearest.rule.setting.game
+    reached = (game.floor + game.risk(nearest.rule.strategy, game.excess))[states]
+    if not game.exact:  # a probability that should be 0 may be rounding
+        rounding = 10 * rounding + 10 * np.spacing(game.excess[states].max(axis=1))
+    if nearest.bound <= 0 and (reached - caps <= rounding).all():
+        return nearest.rule, np.maximum(caps, reached)
+    if nearest.bound <= 0 and not nearest.proved:
+        raise LimitError("the non-random rules are too many to tell whether one meets max_risk")
+    rise = (reached - caps).max()
+    raise RiskSetError(
+        f"no {'' if randomized else 'non-random '}rule keeps the risk within max_risk; "
+        + (
+            f"the smallest possible cap is {both(caps[0] + rise)}"
+            if single
+            else f"the smallest possible rise in every cap is {both(rise)}, "
+            f"to ({shortened(caps + rise, show=brief)})"
+        )
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,7 +7,7 @@ import numpy as np
 
 from riskset.errors import LimitError, RiskSetError, quote
 from riskset.numbers.arrays import Array, is_exact, survives_rounding
-from riskset.numbers.reading import is_small_integers, settle
+from riskset.numbers.reading import MAX_EXACT_DRAWS, is_small_integers, settle
 from riskset.numbers.tails import as_floats
 from riskset.problem.labels import Labels
 from riskset.problem.memory import FLOAT_BYTES, OBJECT_BYTES, check_memory
@@ -74,6 +74,8 @@ def build(
     _check_size(len(state_labels), len(action_labels), losses, models or chances, exact)
     losses = losses or _tabulated(table, quantity, state_labels, action_labels)
     entries = losses.checked(state_labels, action_labels)
+    if exact is None and len(entries) > MAX_EXACT_DRAWS and is_small_integers(entries):
+        exact = False  # floats hold them all, and are some fifty times quicker
 
     # Whole numbers that floats would blur keep the problem exact, whatever the likelihood is.
     def is_delicate() -> bool:
