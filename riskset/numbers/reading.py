@@ -11,7 +11,7 @@ import numpy as np
 from flint import fmpq
 
 from riskset.errors import LimitError, RiskSetError, quote
-from riskset.numbers.arrays import Array, Scalar, rational, to_exact, to_float
+from riskset.numbers.arrays import Array, Scalar, each, rational, to_exact, to_float
 
 MAX_DIGITS = 4000
 MAX_EXPONENT = 4000
@@ -110,6 +110,8 @@ def checked_at_once(cells: Array) -> Array | None:
         types = set(map(type, cells.flat))
         if types == {fmpq}:
             return cells
+        if Fraction in types and types <= {Fraction, int}:
+            return each(lambda cell: fmpq(*cell.as_integer_ratio()), cells)
         if not types <= {int, float, np.int64, np.float64}:
             return None
         has_floats = bool(types & {float, np.float64})

@@ -26,8 +26,9 @@ def distributions(
     def place(row: int) -> str:
         return name if rows is None else f"{name}, {rows.kind} {quote(rows[row])}"
 
-    if table.min() < 0:
-        row, column = np.argwhere(table < 0)[0]
+    counts, denominator = whole(table)  # long fractions are slow to compare and to add
+    if counts.min() < 0:
+        row, column = np.argwhere(counts < 0)[0]
         raise RiskSetError(
             f"{place(row)}: the probability of {columns.kind} {quote(columns[column])} "
             f"is negative ({brief(table[row, column])})"
@@ -37,7 +38,6 @@ def distributions(
     def misses(sums: Array) -> Array:
         return np.asarray(np.abs(to_float(sums) - 1) > tolerance if has_floats else sums != 1)
 
-    counts, denominator = whole(table)  # long fractions would reduce at every step of a sum
     sums = divided(counts.sum(axis=1), denominator)
     if misses(sums).any():
         row = int(misses(sums).argmax())

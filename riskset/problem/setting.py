@@ -96,7 +96,7 @@ class Setting:
 
     def with_loss(self, loss: Array) -> "Setting":
         setting = self.matching(loss)
-        return replace(setting, game=Game(setting.numbers(loss), setting.game.likelihood))
+        return replace(setting, game=setting.game.with_loss(setting.numbers(loss)))
 
     def with_data(self, likelihood: Array, space: Space) -> "Setting":
         """The same losses with other observations, to which the named rules do not apply."""

@@ -24,6 +24,7 @@ LEAST_MASS = 1e-150  # stands in floats for any smaller probability of an exact 
 
 _BLOCK_CELLS = 1 << 16
 _FEW_CELLS = 50  # for which fractions are quicker than clearing their denominators
+_OF_LIKELIHOOD = {"counts", "tally", "mass"}
 _FIELDS = ("loss", "k", "exact", "tie", "floor", "excess")
 
 
@@ -113,6 +114,12 @@ class Game:
         kept = np.zeros((self.k, 1), bool)
         kept[list(first.values())] = True
         return None if kept.all() else kept
+
+    def with_loss(self, loss: Array) -> "Game":
+        """The game with another loss, keeping what was worked out from the likelihood alone."""
+        game = Game(loss, self.likelihood)
+        vars(game).update((name, vars(self)[name]) for name in _OF_LIKELIHOOD & vars(self).keys())
+        return game
 
     def at(self, observations: Array) -> "Game":
         """The part of the game played at these observations; only its excess has a meaning."""

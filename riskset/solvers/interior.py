@@ -23,11 +23,16 @@ _ROW_SHARE = 0.3  # of the first gap
 
 def solve_part(part: Part, start: Basis) -> tuple[Basis, Array]:
     """From guessed prices, take steps and then pivots; from a basis, pivots alone."""
+    return pivot_to_optimum(part, guess_basis(part, start))
+
+
+def guess_basis(part: Part, start: Basis) -> Basis:
+    """The basis at the end of the path; or the start, which is as valid a place to pivot from."""
     if not len(start.tight) and np.diff(part.starts, append=len(part.pairs)).min() > 1:
-        with suppress(np.linalg.LinAlgError):  # any prices are a valid start for the pivots
+        with suppress(np.linalg.LinAlgError):
             path = _Path(part, start)
-            start = path.basis() if path.follow() else start
-    return pivot_to_optimum(part, start)
+            return path.basis() if path.follow() else start
+    return start
 
 
 class _Path:

@@ -18,13 +18,21 @@ from riskset.solvers.boundary import Boundary
 from riskset.solvers.game import PROOF, ROUNDING, Game
 from riskset.solvers.goal import Goal
 from riskset.solvers.program import Basis, Program
-from riskset.solvers.sifting import NEW_ROWS, Guess, Method, Vertex, first_guess, optimise
+from riskset.solvers.sifting import (
+    FEW_CELLS,
+    NEW_ROWS,
+    Guess,
+    Method,
+    Vertex,
+    first_guess,
+    optimise,
+)
 from riskset.solvers.simplex import pivot_to_optimum
 from riskset.solvers.strategy import Strategy
 from riskset.solvers.tableau import StuckError
 
 _FAILURES = (StuckError, np.linalg.LinAlgError)
-_TINY = 90  # rows × pairs of an exact program that is quickest without floats
+_TINY = 45  # rows × pairs of an exact program that is quickest without floats
 _SMALL = 1_000  # rows × pairs of a program that is quickest without smoothing
 _FEW_ROWS = 4  # with prices; so few pivots are quicker than interior-point steps
 
@@ -74,13 +82,17 @@ def solve(game: Game, goal: Goal, *, linprog: bool = False) -> Optimum:
 
 def _by_simplex(game: Game, goal: Goal, linprog: bool) -> Optimum:
     program = Program(game, goal, game.distinct_actions)
-    if game.exact and program.q * game.n * game.k <= _TINY and not linprog:
+    cells = program.q * game.n * game.k
+    if game.exact and cells <= _TINY and not linprog:
         return _finished(program, "simplex", None)
     with np.errstate(all="ignore"):
         rough = program.rough
-        smooth = game.n > 1 and program.q * game.n * game.k > _SMALL
+        smooth = game.n > 1 and cells > _SMALL
         most_rows = max(NEW_ROWS // 2, 2 * game.k)  # without data, at most k rows need a price
         guess = smoothing.guess(rough, _FEW_ROWS) if smooth else first_guess(rough, most_rows)
+        if game.exact and cells <= FEW_CELLS and not linprog:  # float pivots would only add work
+            basis = interior.guess_basis(rough.whole(guess.basis.choice), guess.basis)
+            return _finished(program, "interior point", basis)
         routes: list[tuple[str, Method]] = [("linprog", highs.solve_part)]
         if not linprog and np.count_nonzero(guess.basis.prices) > _FEW_ROWS:
             routes.insert(0, ("interior point", interior.solve_part))

@@ -8,7 +8,7 @@ would not show in a float power.
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, solve, to_float
+from riskset.numbers.arrays import Array, solve, to_float, whole
 from riskset.solvers.bayes import UNDERFLOW
 from riskset.solvers.game import PROOF
 from riskset.solvers.optimum import Optimum
@@ -54,8 +54,9 @@ def _rejects_above(test: Optimum, alternatives: Array, nulls: Array, blends: Arr
     if game.exact:
         unsure = (np.abs(own - blended) <= room) | (weights == _HUGE).any(axis=1, keepdims=True)
         rows, at = np.nonzero(unsure)
-        needed = (blends[rows] * game.likelihood[nulls][:, at].T).sum(axis=1)
-        gains = game.likelihood[alternatives[rows], at] - needed
+        counts, (multipliers, scale) = game.counts[0], whole(blends)
+        needed = (multipliers[rows] * counts[nulls][:, at].T).sum(axis=1)
+        gains = scale * counts[alternatives[rows], at] - needed
         wrong[rows, at] = ((gains > 0) & (choice[at] != 1)) | ((gains < 0) & (choice[at] != 0))
     elif wrong.any():
         even = blended / np.maximum(weights.sum(axis=1, keepdims=True), UNDERFLOW)

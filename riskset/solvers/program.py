@@ -13,7 +13,7 @@ from functools import cached_property
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, Scalar, divided, to_float, zeros
+from riskset.numbers.arrays import Array, Scalar, divided, merged, to_float, zeros
 from riskset.solvers.game import Game, barring
 from riskset.solvers.goal import Goal
 
@@ -191,6 +191,11 @@ class Program:
         return Part(
             rows, pairs, game.k, starts, owner, effects, totals, offset, bulk, self.scored[rows]
         )
+
+    def whole(self, choice: Array) -> Part:
+        """Every row and every usable pair, with those that this rule takes."""
+        pairs = merged(self.all_pairs(), np.arange(self.game.n) * self.game.k + choice)
+        return self.part(np.arange(self.q), pairs, choice)
 
     @cached_property
     def scale(self) -> Scalar:

@@ -22,7 +22,7 @@ from riskset.solvers.tableau import StuckError
 Method = Callable[[Part, Basis], tuple[Basis, Array]]
 
 NEW_ROWS = 16  # the least that a round may add
-_FEW_CELLS = 200  # rows × pairs of a program that is quickest taken whole
+FEW_CELLS = 200  # rows × pairs of a program that is quickest taken whole
 _FEW_PAIRS = 40  # a part has at least this many near ties, since fewer would be no quicker
 _MOST_FLOAT_ROUNDS = 60
 _MOST_IDLE_ROUNDS = 3  # that add nothing, and only mend rounding
@@ -91,7 +91,7 @@ def worst_rows(overshoot: Array, known: Array, count: int) -> Array:
 def optimise(program: Program, guess: Guess, method: Method = pivot_to_optimum) -> Vertex:
     """The optimal vertex, from any guess. The method solves each part."""
     game, basis, rows, negligible = program.game, guess.basis, guess.rows, guess.negligible
-    if program.q * game.n * game.k <= _FEW_CELLS and (vertex := _at_once(program, basis, method)):
+    if program.q * game.n * game.k <= FEW_CELLS and (vertex := _at_once(program, basis, method)):
         return vertex
     pairs, reach, idle = basis.ties, max(guess.reach, _FEW_PAIRS + 4 * len(rows)), 0
     if game.exact and len(basis.tight):
@@ -143,8 +143,7 @@ def optimise(program: Program, guess: Guess, method: Method = pivot_to_optimum) 
 def _at_once(program: Program, basis: Basis, method: Method) -> Vertex | None:
     """None if floats hid a gain, at some rare observation, that calls for other prices."""
     game = program.game
-    pairs = merged(program.all_pairs(), np.arange(game.n) * game.k + basis.choice)
-    found, shares = method(program.part(np.arange(program.q), pairs, basis.choice), basis)
+    found, shares = method(program.whole(basis.choice), basis)
     if not game.exact:
         choice, ties = _switched(program, found, found.choice, np.arange(game.n))
         if (choice != found.choice).any() or (ties != found.ties).any():
