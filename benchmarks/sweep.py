@@ -174,7 +174,7 @@ def many_states():
         for table in draws.values()
     }
     whole = draws[10**5].astype(int)
-    works["The same, 100,000 × 10 whole numbers, exact"] = every_criterion, whole, whole
+    works["The same, 100,000 × 10 whole numbers"] = every_criterion, whole, whole
     for family, sizes in (
         (structured.two_arms, (10, 12, 224)),
         (structured.binomial_estimation, (50_000, 100, 21)),
@@ -184,9 +184,6 @@ def many_states():
         works[name_of(family, sizes)] = structured.Case.solve, case, case.likelihood
     for name, (work, argument, table) in works.items():
         took = timed(lambda: work(argument))[0]  # noqa: B023
-        if table is whole:  # tracing millions of rationals would take minutes
-            row(name, seconds(took), "")
-            continue
         tracemalloc.start()
         work(argument)
         row(name, seconds(took), f"{tracemalloc.get_traced_memory()[1] / table.nbytes:.2g} ×")
@@ -196,16 +193,19 @@ def many_states():
 def reports():
     header("Whole reports", "`riskset solve` on", "Whole process")
     with tempfile.TemporaryDirectory() as folder:
-        grid, draws = Path(folder, "grid.toml"), Path(folder, "draws.csv")
+        grid, draws, cents = (Path(folder, name) for name in ("grid.toml", "a.csv", "b.csv"))
         grid.write_text(
             f"states = {[i / 50 for i in range(51)]}\nactions = {[i / 20 for i in range(21)]}\n"
             'loss = "squared"\nlikelihood = { model = "binomial", n = 100 }\n'
         )
         table = structured.simulation_draws(100_000, 10).loss
         np.savetxt(draws, table, "%.17g", ",", header=",".join("ABCDEFGHIJ"), comments="")
+        np.savetxt(cents, table, "%.2f", ",", header=",".join("ABCDEFGHIJ"), comments="")
+        as_draws = ["--rows=states", "--prior=uniform"]
         for name, arguments in {
             "51 states, 21 actions, squared loss, Binomial(100), exact": [grid],
-            "100,000 draws × 10, from CSV": ["--loss", draws, "--rows=states", "--prior=uniform"],
+            "100,000 draws × 10, from CSV": ["--loss", draws, *as_draws],
+            "The same, to two decimals": ["--loss", cents, *as_draws],
         }.items():
             command = [sys.executable, "-m", "riskset", "solve", *arguments]
             took = timed(lambda: subprocess.run(command, check=True, capture_output=True), 5)[0]  # noqa: B023

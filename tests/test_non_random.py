@@ -63,15 +63,19 @@ def test_a_search_that_is_cut_short_says_so_and_is_not_seen_to_be_dominated(exac
         assert "dominating" in str(error)  # noqa: PT017
 
 
-def test_milp_improves_on_our_own_search(monkeypatch):
-    """It is given time enough to finish here, so the result does not depend on the machine."""
-    monkeypatch.setattr("riskset.solvers.nonrandom.MILP_SECONDS", 100)
+@pytest.mark.parametrize("method", ["milp", "tabu search"])
+def test_each_last_resort_improves_on_a_search_that_was_cut_short(monkeypatch, method):
+    """milp has time to finish, or none at all, so the result does not depend on the machine."""
+    problem = structured.two_proportions(6, 11).problem()
+    proved = problem.neyman_pearson(0.05, randomized=False)
+    monkeypatch.setattr("riskset.solvers.nonrandom.MILP_SECONDS", 100 * (method == "milp"))
+    if method == "milp":
+        monkeypatch.setattr("riskset.solvers.nonrandom._TABU_SECONDS", 0)
     monkeypatch.setattr("riskset.solvers.beam.improve", lambda *arguments: None)
     monkeypatch.setattr("riskset.solvers.branching._WIDTHS", (1,))
-    result = structured.two_proportions(6, 11).problem().neyman_pearson(0.05, randomized=False)
-    monkeypatch.undo()
-    proved = structured.two_proportions(6, 11).problem().neyman_pearson(0.05, randomized=False)
-    assert (result.method, result.power) == ("milp", pytest.approx(proved.power, rel=1e-5))
+    result = problem.neyman_pearson(0.05, randomized=False)
+    assert result.method == method
+    assert result.power == pytest.approx(proved.power, rel=1e-5 if method == "milp" else 1e-2)
 
 
 def test_a_dominated_rule_is_found_out_among_many():

@@ -61,18 +61,3 @@ def _depths(part: Part, chances: Array, order: Order) -> Array:
         return np.arange(len(part.starts))[:: 1 if order == "forwards" else -1]
     whole = np.maximum.reduceat(chances, part.starts) == 1
     return np.lexsort([-np.maximum.reduceat(part.effects.max(axis=1), part.starts), whole])
-
-
-def descend(part: Part, chosen: Array) -> Array:
-    """Make the best single switch within the caps, for as long as one lowers the value."""
-    chosen, scored = chosen.copy(), part.scored
-    for _ in range(_BUDGET // part.effects.size + 1):
-        levels = part.offset + part.effects[chosen].sum(axis=0)
-        trials = levels + (part.effects - part.effects[chosen[part.owner]])
-        within = (trials[:, ~scored] <= 0).all(axis=1)
-        values = np.where(within, trials[:, scored].max(axis=1), np.inf)
-        best = values.argmin()
-        if not values[best] < values[chosen[0]]:
-            break
-        chosen[part.owner[best]] = best
-    return chosen

@@ -7,8 +7,8 @@ import ctypes
 import os
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from queue import SimpleQueue
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -30,9 +30,9 @@ def solve_part(part: Part, start: Basis) -> tuple[Basis, Array]:
     bounds: Any = np.tile([0, np.inf], (len(cost), 1))
     bounds[-1, 0] = -np.inf
     ones = np.ones(len(part.starts))
-    result = _interruptible(
+    result = _started(
         lambda: linprog(cost, rows, limits, totals, ones, bounds, options={"presolve": False})
-    )
+    ).result()
     if result.status != 0 or not (result.ineqlin.marginals[part.scored] < 0).any():
         return pivot_to_optimum(part, start)
     prices, chances = np.maximum(-result.ineqlin.marginals, 0) / scales, result.x[:-1]
@@ -44,8 +44,12 @@ def solve_part(part: Part, start: Basis) -> tuple[Basis, Array]:
     return part.basis(start, prices[None], chosen, ties, np.flatnonzero(prices)), chances[ties]
 
 
-def propose_choice(part: Part, chosen: Array, seconds: float) -> Array | None:
-    """Each observation's pair in the best non-random rule that ``milp`` finds in this time."""
+@contextmanager
+def proposing_choice(
+    part: Part, chosen: Array, seconds: float
+) -> Iterator[Callable[[], Array | None]]:
+    """Run ``milp`` beside the block. Afterwards, the function gives each observation's pair in
+    the best non-random rule that it found in this time."""
     from scipy.optimize import Bounds, LinearConstraint, milp
 
     cost, rows, limits, totals, _ = _arrays(part, chosen, 1)
@@ -54,12 +58,13 @@ def propose_choice(part: Part, chosen: Array, seconds: float) -> Array | None:
     bounds = Bounds(np.where(binary, 0, -np.inf), np.where(binary, 1, np.inf))
     options: Any = {"time_limit": seconds, "mip_rel_gap": 1e-9}
     with without_stray_line():
-        result = _interruptible(
+        call = _started(
             lambda: milp(
                 cost, integrality=binary, bounds=bounds, constraints=constraints, options=options
             )
         )
-    return None if result.x is None else part.likeliest(result.x[:-1])
+        yield lambda: None if call.result().x is None else part.likeliest(call.result().x[:-1])
+        call.result()
 
 
 def _arrays(part: Part, chosen: Array, size: float) -> tuple[Array, Array, Array, Any, Array]:
@@ -112,20 +117,18 @@ def is_running() -> bool:
     return any(thread.name == __name__ for thread in threading.enumerate())
 
 
-def _interruptible(call: Callable[[], Any]) -> Any:
-    """Wait for a call in another thread, since HiGHS does not stop for Ctrl-C.
+def _started(call: Callable[[], Any]) -> Future[Any]:
+    """Make a call in another thread, since HiGHS does not stop for Ctrl-C.
 
     The thread is no daemon: one that returned while Python was shutting down would abort it.
     """
-    outcome: SimpleQueue[Any] = SimpleQueue()
+    outcome: Future[Any] = Future()
 
     def run() -> None:
         try:
-            outcome.put(call())
+            outcome.set_result(call())
         except Exception as error:
-            outcome.put(error)
+            outcome.set_exception(error)
 
     threading.Thread(target=run, name=__name__).start()
-    if isinstance(result := outcome.get(), Exception):
-        raise result
-    return result
+    return outcome

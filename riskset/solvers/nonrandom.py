@@ -1,7 +1,7 @@
 """The best non-random rule for a goal, which is NP-hard to find.
 
 The search starts from the randomised optimum, rounded, and improves on that by beam search. Branch
-and bound is the only proof. Where that cannot finish, ``milp`` looks for a better rule.
+and bound is the only proof. Where that cannot finish, ``milp`` and a tabu search look for a better rule.
 """
 
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from riskset.numbers.arrays import Array, Scalar, to_float
-from riskset.solvers import beam, highs
+from riskset.solvers import beam, highs, local_search
 from riskset.solvers.branching import Search
 from riskset.solvers.game import Game
 from riskset.solvers.goal import Goal
@@ -19,6 +19,8 @@ from riskset.solvers.strategy import Strategy
 
 MILP_SECONDS = 0.75
 _BEAM_PAIRS = 150
+_TABU_PAIRS = 400
+_TABU_SECONDS = 0.4  # beside milp, so they cost no time where there is a second core
 _SEARCH_PAIRS = 3_000  # past this, only the nearest to a tie are searched
 _MILP_CELLS = 300_000  # rows × pairs; HiGHS checks its time limit too seldom on more
 _FEW_CELLS = 2_000  # rows × pairs that are searched exactly without a trial in floats
@@ -118,6 +120,15 @@ def _improve(incumbent: Incumbent, start: Strategy, order: beam.Order) -> None:
         incumbent.is_spoiled(choice)
 
 
+def _switch_locally(incumbent: Incumbent, start: Array, seconds: float) -> None:
+    rough = incumbent.program.rough
+    pairs, others = incumbent.near(rough.game.pure(start), _TABU_PAIRS)
+    part = rough.part(incumbent.rows, pairs, others)
+    chosen = local_search.improve(part, part.chosen(start), incumbent.rough_prices, seconds)
+    incumbent.offer(choice := part.spread(chosen, others), "tabu search")
+    incumbent.is_spoiled(choice)
+
+
 def _prove(incumbent: Incumbent) -> bool:
     for _ in range(_MOST_ROUNDS):
         choice, bound = _search(incumbent)
@@ -158,14 +169,16 @@ def _search(incumbent: Incumbent, avoided: Array | None = None) -> tuple[Array |
 
 
 def _ask_milp(incumbent: Incumbent) -> None:
-    """HiGHS's rule may miss a cap by its tolerance, or a row that it was not shown; so the beam
-    search starts from that rule whether or not it is taken."""
+    """HiGHS's rule may miss a cap by its tolerance, or a row that it was not shown; so our own
+    searches start from that rule whether or not it is taken."""
     rough, count = incumbent.program.rough, _MILP_CELLS // (2 * len(incumbent.rows))
     pairs, others = incumbent.near(rough.game.pure(incumbent.choice), min(_SEARCH_PAIRS, count))
     rows = incumbent.rows if rough.q * len(pairs) > _MILP_CELLS else np.arange(rough.q)
     part = rough.part(rows, pairs, others)
-    chosen = highs.propose_choice(part, part.chosen(incumbent.choice), MILP_SECONDS)
-    if chosen is not None:
-        incumbent.offer(choice := part.spread(beam.descend(part, chosen), others), "milp")
+    with highs.proposing_choice(part, part.chosen(incumbent.choice), MILP_SECONDS) as proposal:
+        _switch_locally(incumbent, incumbent.choice, _TABU_SECONDS)
+    if (chosen := proposal()) is not None:
+        incumbent.offer(choice := part.spread(chosen, others), "milp")
         incumbent.is_spoiled(choice)
         _improve(incumbent, rough.game.pure(choice), "heavy first")
+        _switch_locally(incumbent, choice, _TABU_SECONDS / 10)
