@@ -9,9 +9,9 @@ from scipy import stats
 
 import riskset
 from riskset import Problem
-from riskset.reports.analysis import Analysis
-from riskset.reports.model_answer import model_answer
-from riskset.reports.terminal import render
+from riskset.present.analysis import Analysis
+from riskset.present.model_answer import model_answer
+from riskset.present.terminal import render
 
 
 def uniform(problem):

@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from riskset.decision.rule import Rule
 from riskset.errors import LimitError, RiskSetError, SolverError
-from riskset.problem.models.counts import binomial, hypergeometric
-from riskset.problem.problem import Problem
-from riskset.problem.rules import Rule
+from riskset.experiments.counts import binomial, hypergeometric
+from riskset.problem import Problem
 
 if TYPE_CHECKING:
     from riskset import estimation

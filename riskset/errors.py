@@ -3,10 +3,53 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
+from typing import Self
 
 
 class RiskSetError(ValueError):
-    """The input cannot be used; the message names the cause."""
+    """The input cannot be used; the message names the cause.
+
+    Attributes
+    ----------
+    table : str or None
+        The table or vector at fault, such as "loss" or "prior", if the fault lies in one.
+    row, column : int or None
+        Where in it, counted from 0, as far as that is known.
+
+    Examples
+    --------
+    >>> from riskset import Problem
+    >>> try:
+    ...     Problem([[0, 1], [2, "x"]])
+    ... except RiskSetError as error:
+    ...     print(error.table, error.row, error.column)
+    loss 1 1
+    """
+
+    def __init__(
+        self,
+        message: str,
+        table: str | None = None,
+        row: int | None = None,
+        column: int | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.table, self.row, self.column = table, row, column
+
+    def within(
+        self,
+        place: object,
+        table: str | None = None,
+        row: int | None = None,
+        column: int | None = None,
+    ) -> Self:
+        """The same error with ``place`` before its message, and in this cell if it had none.
+
+        >>> print(RiskSetError("the cell is empty").within("costs.csv"))
+        costs.csv: the cell is empty
+        """
+        cell = (table, row, column) if self.table is None else (self.table, self.row, self.column)
+        return type(self)(f"{place}: {self}", *cell)
 
 
 class LimitError(RiskSetError):
@@ -15,6 +58,12 @@ class LimitError(RiskSetError):
 
 class SolverError(RiskSetError):
     """A result could not be proved, so none is given."""
+
+
+class MissingLabelError(RiskSetError, KeyError):
+    """A value was looked up by a label that is not there."""
+
+    __str__ = RiskSetError.__str__  # KeyError would put quotes around the message
 
 
 def quote(value: object) -> str:

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import threading
 from importlib import import_module
 from typing import Any
 
@@ -10,7 +11,6 @@ import click
 
 from riskset.errors import RiskSetError
 from riskset.numbers.printing import plain
-from riskset.solvers import highs
 
 # Each command is the function of that name in the module of that name, imported when it is used.
 _COMMANDS = ("solve", "new", "check", "solution", "sheet", "generate")
@@ -34,7 +34,8 @@ class _Commands(click.Group):
             ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
-            if highs.is_running():  # it cannot be stopped, and Python would wait for it
+            # HiGHS's thread cannot be stopped, and Python would wait for it.
+            if any(thread.name.startswith("riskset") for thread in threading.enumerate()):
                 os._exit(130)
             ctx.exit(130)
 

@@ -15,8 +15,8 @@ from riskset.exercises import marks
 from riskset.exercises.exercise import Exercise, Marked
 from riskset.exercises.kinds import KINDS
 from riskset.numbers.printing import plain
-from riskset.reports.document import Block, Paragraph
-from riskset.reports.model_answer import statement
+from riskset.present.document import Block, Paragraph
+from riskset.present.model_answer import statement
 
 _QUESTION_KEYS = (
     *("ask", "rule", "observation", "state", "prior", "alpha", "optimism"),

@@ -12,7 +12,7 @@ import click
 from riskset.errors import RiskSetError
 from riskset.files.problem_file import ProblemFile, interpret, read
 from riskset.output import write_all
-from riskset.reports.document import Block
+from riskset.present.document import Block
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
@@ -74,11 +74,11 @@ def _usual_labels(keys: Mapping[str, Any]) -> dict[str, list[str]]:
     shape = {*_TABLES, "rows", "decimal", "states", "actions", "observations"}
     tables = {key: keys[key] for key in keys.keys() & shape}
     is_test = not tables.keys() & {"loss", "payoff"}
-    setting = interpret({**tables, "costs": [1, 1]} if is_test else tables).problem.setting
+    problem = interpret({**tables, "costs": [1, 1]} if is_test else tables).problem
     return {
         f"{labels.kind}s": [f"{letter}{place + 1}" for place in labels]
-        for letter, labels in (("θ", setting.states), ("a", setting.actions))
-        if isinstance(labels.values, range)
+        for letter, labels in (("θ", problem.labels.states), ("a", problem.labels.actions))
+        if labels.are_counted
     }
 
 
@@ -106,7 +106,7 @@ def prior(text: str) -> str | list[str] | dict[str, str]:
 
 
 def as_text(blocks: Iterable[Block]) -> str:
-    from riskset.reports.terminal import render
+    from riskset.present.terminal import render
 
     return render(blocks, styled=sys.stdout.isatty())
 

@@ -8,8 +8,8 @@ import click
 from riskset.cli import common
 from riskset.cli.common import PATH, Command
 from riskset.errors import RiskSetError
-from riskset.reports import latex, markdown, terminal
-from riskset.reports.document import Block
+from riskset.present import latex, markdown, terminal
+from riskset.present.document import Block
 
 _SUFFIXES = {".txt": "text", ".md": "markdown", ".tex": "latex", ".toml": "toml"}
 

@@ -7,7 +7,7 @@ from riskset.cli import common
 from riskset.cli.common import PATH, per_state, split
 from riskset.cli.progress import working
 from riskset.errors import RiskSetError
-from riskset.reports.analysis import Analysis
+from riskset.present.analysis import Analysis
 
 
 @click.command()
@@ -88,12 +88,12 @@ def solve(
 
 def _report(analysis: Analysis, as_json: bool) -> str:
     if as_json:
-        from riskset.reports.data import as_data
+        from riskset.present.data import as_data
 
         data = as_data(analysis)
         analysis.begin("Writing")
         return common.as_json(data)
-    from riskset.reports.model_answer import model_answer
+    from riskset.present.model_answer import model_answer
 
     return common.as_text(list(model_answer(analysis)))
 

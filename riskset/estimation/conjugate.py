@@ -22,7 +22,7 @@ from riskset.estimation.inputs import (
 )
 from riskset.estimation.losses import Loss
 from riskset.numbers.arrays import Array
-from riskset.problem.display import Shown
+from riskset.vocabulary.display import Shown
 
 or_improper = partial(positive, zero=True)
 

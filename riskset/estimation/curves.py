@@ -17,8 +17,8 @@ from riskset.estimation.inputs import Function, numbers, on_arrays, remembering,
 from riskset.estimation.losses import Loss
 from riskset.estimation.search import PEAK_TOLERANCE, Span, climbed
 from riskset.numbers.arrays import Array, public_array
-from riskset.numbers.printing import plain
-from riskset.problem.display import Shown, shortened
+from riskset.numbers.printing import plain, shortened
+from riskset.vocabulary.display import Shown
 
 _GRID = 201
 _TIE = 1e-9  # relative differences of risk below this are quadrature error

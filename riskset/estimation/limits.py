@@ -11,7 +11,8 @@ from riskset.estimation.conjugate import Conjugate
 from riskset.estimation.curves import risk_curve
 from riskset.estimation.expectation import expect
 from riskset.estimation.inputs import on_arrays, read_interval
-from riskset.problem.display import Shown, shortened
+from riskset.numbers.printing import shortened
+from riskset.vocabulary.display import Shown
 
 
 @dataclass(frozen=True, repr=False)

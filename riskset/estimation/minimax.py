@@ -22,7 +22,8 @@ from riskset.estimation.search import PEAK_TOLERANCE, Span, climbed, distinct, p
 from riskset.estimation.tabulation import Mesh
 from riskset.estimation.weights import least_favorable
 from riskset.numbers.arrays import Array, public_array
-from riskset.problem.display import Shown, shortened
+from riskset.numbers.printing import shortened
+from riskset.vocabulary.display import Shown
 
 MAX_ATOMS = 800
 MAX_GRID = 2000  # about 250 standard errors

@@ -5,7 +5,7 @@ from typing import Any
 from riskset.exercises.exercise import Exercise
 from riskset.exercises.kinds import pose
 from riskset.exercises.question import Verdict
-from riskset.problem.problem import Problem
+from riskset.problem import Problem
 
 __all__ = ["Exercise", "Verdict", "check"]
 

@@ -17,7 +17,7 @@ from riskset.exercises.options import keyword
 from riskset.exercises.question import Question, Verdict
 from riskset.files.problem_file import ProblemFile
 from riskset.files.text import naming, read_toml
-from riskset.problem.labels import fold
+from riskset.tables.labels import fold
 
 MAX_QUESTIONS = 200
 MAX_ANSWER_FILE_BYTES = 1_000_000

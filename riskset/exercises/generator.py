@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from riskset.errors import RiskSetError, unknown
 from riskset.exercises import toml_text
-from riskset.problem.problem import Problem
+from riskset.problem import Problem
 
 Questions: TypeAlias = list[dict[str, Any]]
 SIZES = {"states": (2, 3), "actions": (2, 4), "observations": (0, 3)}
@@ -44,8 +44,8 @@ def _inadmissible_bayes(problem: Problem) -> Questions:
     """Only a prior that leaves a state out can have an inadmissible Bayes rule."""
     rules, count = list(problem.rules()), len(problem.states)
     for sure in range(count):
-        least = min(rule.risk[sure] for rule in rules)
-        tied = [rule for rule in rules if rule.risk[sure] == least]
+        least = min(rule.risk.at(sure) for rule in rules)
+        tied = [rule for rule in rules if rule.risk.at(sure) == least]
         for rule in tied if len(tied) > 1 else ():
             if not problem.admissibility(rule):
                 prior = [int(state == sure) for state in range(count)]

@@ -8,8 +8,8 @@ from riskset.exercises.exercise import Exercise, Part
 from riskset.exercises.steps import Shared, Step
 from riskset.exercises.wording import Words, capital
 from riskset.numbers.printing import brief, plain
-from riskset.reports.document import Block, Figure, Grid, Heading, Paragraph
-from riskset.reports.model_answer import statement
+from riskset.present.document import Block, Figure, Grid, Heading, Paragraph
+from riskset.present.model_answer import statement
 
 _NEEDS_NO_REGRET_TABLE = ("count_rules", "posterior", "size", "power", "most_powerful_test")
 
@@ -35,8 +35,8 @@ def _paragraphs(description: str | None) -> list[str]:
 def _rule_names(exercise: Exercise) -> Iterator[Block]:
     """Students need the names to give their answers in."""
     problem = exercise.file.problem
-    rules = list(problem.rules()) if problem.has_data and problem.has_few_rules(32) else []
-    own = [name for name in problem.setting.names if problem.rule(name).randomized or not rules]
+    rules = list(problem.rules()) if problem.has_data and problem.can_list_rules(32) else []
+    own = [name for name in problem.rule_names if problem.rule(name).randomized or not rules]
     if (rules and steps.is_small(problem)) or own:
         yield Heading("Names of the rules")
     if rules and steps.is_small(problem):

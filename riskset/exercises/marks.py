@@ -9,7 +9,7 @@ from typing import Any
 from riskset.exercises.exercise import Marked
 from riskset.exercises.wording import counted
 from riskset.numbers.printing import brief, decimal, full, plain
-from riskset.reports.document import Block, Grid, Heading, Paragraph
+from riskset.present.document import Block, Grid, Heading, Paragraph
 
 _FORMULA_STARTS = tuple("=+-@")
 

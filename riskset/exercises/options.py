@@ -17,8 +17,8 @@ from riskset.exercises.precision import Precision
 from riskset.files.text import naming
 from riskset.numbers.arrays import public
 from riskset.numbers.printing import brief
-from riskset.problem.labels import Labels, fold
-from riskset.problem.problem import Problem
+from riskset.problem import Problem
+from riskset.tables.labels import Labels, fold
 
 EVERY_QUESTION = ("regret", "digits", "tolerance")
 MAX_DIGITS_ASKED = 40
@@ -65,7 +65,7 @@ def read_options(
 
 
 def _option(problem: Problem, key: str, value: Any) -> Any:
-    setting = problem.setting
+    setting = problem._setting
     if key == "rule":
         return (
             RuleReader(problem, Precision())
@@ -83,7 +83,11 @@ def _option(problem: Problem, key: str, value: Any) -> Any:
         total = sum(weights)
         return tuple(weight / total for weight in weights)
     if key == "observation":
-        return number(value).value if problem.on_line else _position(setting.space.labels, value)
+        return (
+            number(value).value
+            if not problem.experiment.listed
+            else _position(setting.experiment.observations, value)
+        )
     if key == "state":
         return _position(setting.states, value)
     if key in ("alpha", "optimism"):

@@ -14,10 +14,10 @@ from riskset.exercises.precision import Doubt
 from riskset.exercises.steps import Step
 from riskset.exercises.wording import Words
 from riskset.numbers.arrays import Number, rounded
-from riskset.problem.display import Shown
-from riskset.problem.problem import Problem
-from riskset.reports.document import Blank, Block, Paragraph
-from riskset.solvers.game import PROOF
+from riskset.numbers.tolerances import PROOF
+from riskset.present.document import Blank, Block, Paragraph
+from riskset.problem import Problem
+from riskset.vocabulary.display import Shown
 
 Reading = TypeVar("Reading")
 _LINE_DOUBT = 1e-6  # a number line is solved on cells, which are not infinitely fine
@@ -71,14 +71,14 @@ class Question(ABC, Generic[Reading]):
         self.precision = replace(options.precision, doubt=self._doubt())
 
     def _doubt(self) -> Doubt | None:
-        game = self.problem.setting.game
+        game = self.problem._setting.game
         if game.exact:
             return None
-        share = _LINE_DOUBT if self.problem.on_line else PROOF
+        share = _LINE_DOUBT if not self.problem.experiment.listed else PROOF
         if self.is_probability:
             return Doubt(share, 1, 0)
-        span = rounded(game.excess.max())
-        return Doubt(share, span, 1e-15 * span * bool(game.floor.any()))
+        span = rounded(game.regret.max())
+        return Doubt(share, span, 1e-15 * span * bool(game.least_loss.any()))
 
     @property
     @abstractmethod
@@ -149,14 +149,14 @@ class Question(ABC, Generic[Reading]):
 
     def lookalikes(self) -> Iterator[tuple["Question[Any]", str]]:
         """Questions that are often answered in place of this one, each with what to say."""
-        options, game = self.options, self.original.setting.game
-        if game.floor.any():
+        options, game = self.options, self.original._setting.game
+        if game.least_loss.any():
             table = self.original.quantity
             said = f"That would be right for regret, but this question is about {table}."
             if options.regret:
                 said = f"That would be right for the {table} itself, but this is about regret."
             yield self.variant(regret=not options.regret), said
-        if "randomized" in self.takes and self.problem.has_few_rules(10**6):
+        if "randomized" in self.takes and self.problem.can_list_rules(10**6):
             said = "That would be right among non-random rules, but here rules may randomise."
             if not options.randomized:
                 said = "That would be right if rules could randomise, but here they cannot."

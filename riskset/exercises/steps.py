@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from riskset.criteria.bayes import Bayes
+from riskset.decision.rule import Rule
 from riskset.exercises.wording import Words, capital, joined, named
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import brief, plain
-from riskset.problem.bayes import Bayes
-from riskset.problem.problem import Problem
-from riskset.problem.rules import Rule
-from riskset.reports import tables
-from riskset.reports.document import Block, Grid, Paragraph
+from riskset.present import tables
+from riskset.present.document import Block, Grid, Paragraph
+from riskset.problem import Problem
 
 MAX_ROWS = 81
 _MAX_COLUMNS = 14
@@ -30,12 +30,12 @@ Step: TypeAlias = str | Block | Shared
 
 def is_small(problem: Problem) -> bool:
     """Whether a table with a row for each observation fits on a page."""
-    game = problem.setting.game
-    return not problem.on_line and game.n <= MAX_ROWS and game.m + game.k <= _MAX_COLUMNS
+    game = problem._setting.game
+    return problem.experiment.listed and game.n <= MAX_ROWS and game.m + game.k <= _MAX_COLUMNS
 
 
 def is_listable(problem: Problem) -> bool:
-    return is_small(problem) and problem.has_few_rules(MAX_ROWS)
+    return is_small(problem) and problem.can_list_rules(MAX_ROWS)
 
 
 def regret_table(words: Words, original: Problem) -> Iterator[Step]:
@@ -56,7 +56,7 @@ def rule_grid(words: Words, rules: Sequence[Rule], with_risks: bool = True) -> G
         [
             rule.label if not seen else plain(rule.name or "-"),
             *(map(plain, rule.actions or ()) if seen else ()),
-            *(brief(words.shown(rule.risk[state])) for state in states),
+            *(brief(words.shown(rule.risk.at(state))) for state in states),
         ]
         for rule in rules
     ]

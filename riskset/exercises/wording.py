@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from riskset.decision.rule import Rule
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import both, brief, plain, vector
-from riskset.problem.problem import Problem
-from riskset.problem.rules import Rule
+from riskset.problem import Problem
 
 _MOST_TERMS = 8
 _MOST_NAMED = 12
@@ -55,7 +55,7 @@ def capital(text: str) -> str:
 
 def named(rule: Rule) -> str:
     """A rule in a sentence. One that has no name is quoted, to show where it ends."""
-    nameless = rule.setting.has_data and rule.label == rule.behaviour
+    nameless = rule.setting.experiment.has_data and rule.label == rule.behaviour
     return f'"{rule.label}"' if nameless else rule.label
 
 
@@ -68,7 +68,7 @@ class Words:
     """Payoffs stay payoffs: every number here is given as a loss, and comes out as the user's."""
 
     def __init__(self, problem: Problem) -> None:
-        self.problem, self.shown = problem, problem.shown
+        self.problem, self.shown = problem, problem.terms.shown
         self.quantity = problem.quantity
         payoff, regret = self.quantity == "payoff", self.quantity == "regret"
         self.risk = f"expected {self.quantity}" if payoff or regret else "risk"
@@ -89,7 +89,7 @@ class Words:
         return vector(map(self.shown, risk))
 
     def symbol(self, state: int) -> str:
-        return f"{self.problem.setting.symbol}({self.states[state]})"
+        return f"{self.problem.terms.symbol}({self.states[state]})"
 
     def prior(self, prior: Sequence[Number]) -> str:
         pairs = zip(self.states, prior, strict=True)
@@ -107,15 +107,15 @@ class Words:
         """How one risk comes about: from the ``parts`` of a mixture, or from the tables."""
         problem, pairs = self.problem, []
         if parts:
-            pairs = [(weight, problem.rule(part).risk[state]) for weight, part in parts]
-        elif not problem.on_line and problem.setting.game.n <= _MOST_TERMS:
+            pairs = [(weight, problem.rule(part).risk.at(state)) for weight, part in parts]
+        elif problem.experiment.listed and problem.shape.observations <= _MOST_TERMS:
             pairs = [
                 (chance * share, loss)
                 for chance, row in zip(problem.likelihood[state], rule.probabilities, strict=True)
                 for share, loss in zip(row, problem.loss[state], strict=True)
             ]
         shown = [(weight, self.shown(loss)) for weight, loss in pairs]
-        return f"{self.symbol(state)} = {products(shown, self.shown(rule.risk[state]))}"
+        return f"{self.symbol(state)} = {products(shown, self.shown(rule.risk.at(state)))}"
 
     def dominance(self, better: Rule, rule: Rule) -> str:
         return (

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from riskset.errors import RiskSetError, listing, unknown
+from riskset.experiments.counts import binomial, hypergeometric
 from riskset.numbers.arrays import rounded
 from riskset.numbers.reading import read_number
-from riskset.problem.labels import fold
-from riskset.problem.models.counts import binomial, hypergeometric
+from riskset.tables.labels import fold
 
 
 def _gap(state: Any, action: Any) -> Any:

@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from riskset.errors import RiskSetError, quote, unknown
+from riskset.files.cell_grid import Numbers, as_written
 from riskset.files.models import LOSSES, likelihood_of
 from riskset.files.score_file import read_scores
-from riskset.files.sheet import Numbers, as_written
 from riskset.files.table_file import read_table
 from riskset.files.text import naming, read_toml
 from riskset.numbers.reading import parse
-from riskset.problem.labels import fold
-from riskset.problem.problem import Problem
-from riskset.problem.setting import are_priors
+from riskset.problem import Problem
+from riskset.tables.labels import fold
+from riskset.tables.priors import are_priors
 
 FORMAT = 1
 _KEYS: dict[str, tuple[Any, str]] = {

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from riskset.errors import RiskSetError, listing, quote
-from riskset.files.sheet import Numbers, looks_numeric, read_rows
+from riskset.files.cell_grid import Numbers, looks_numeric, read_rows
 from riskset.files.text import naming
 from riskset.numbers.arrays import Array, rounded
 from riskset.numbers.reading import parse
-from riskset.problem.labels import Labels, fold
-from riskset.problem.problem import Problem
+from riskset.problem import Problem
+from riskset.tables.labels import Labels, fold
 
 MAX_SCORE_BYTES = 200_000_000
 _USUAL_NAMES = {

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from riskset.errors import RiskSetError, quote
-from riskset.files.sheet import Numbers, looks_numeric, read_rows
+from riskset.files.cell_grid import Numbers, looks_numeric, read_rows
 from riskset.files.text import naming
 from riskset.numbers.arrays import Array, to_float
-from riskset.problem.labels import fold
-from riskset.problem.orientation import is_corner, is_prior, names_draws
-from riskset.problem.tables import Table
+from riskset.tables.labels import fold
+from riskset.tables.orientation import is_corner, is_prior, names_draws
+from riskset.tables.table import Table
 
 MAX_TABLE_BYTES = 250_000_000  # 1,000,000 × 10 floats at full precision take about 200 MB
 _MANY_DRAWS = 1_000  # rows, from which a column of numbers shows whether it is one of labels

@@ -14,6 +14,8 @@ import numpy as np
 from flint import fmpq, fmpq_mat, fmpz
 from numpy.typing import NDArray
 
+from riskset.numbers.tolerances import TIE
+
 Array: TypeAlias = NDArray[Any]
 Scalar: TypeAlias = Any  # one entry of an Array
 Number: TypeAlias = Fraction | float
@@ -145,6 +147,16 @@ def divided(numerators: Any, denominator: int) -> Any:
     """The inverse of ``whole``, for an array or one number."""
     floats = isinstance(numerators, float) or getattr(numerators, "dtype", None) == np.float64
     return numerators if floats else numerators * fmpq(1, denominator)
+
+
+def agree(first: Array, second: Array) -> bool:
+    """Whether two arrays are equal: exactly if both are exact, and else to within a tie."""
+    if first.shape != second.shape:
+        return False
+    if is_exact(first) and is_exact(second):
+        return bool((first == second).all())
+    first, second = to_float(first), to_float(second)
+    return bool((np.abs(first - second) <= TIE * np.abs(first).max(initial=0)).all())
 
 
 def merged(*indices: Array) -> Array:

@@ -1,11 +1,14 @@
 """Numbers as text."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from typing import TypeVar
 
 from riskset.numbers.arrays import Scalar, rational
 
+T = TypeVar("T")
+MOST_SHOWN = 30  # items of a list
 _LONGEST_FRACTION = 10**9
 
 
@@ -111,3 +114,10 @@ def plain(label: object) -> str:
     return "".join(
         c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in str(label)
     )
+
+
+def shortened(parts: Sequence[T], separator: str = ", ", show: Callable[[T], str] = str) -> str:
+    """A list in words, or the start of a long one. Only what is shown is formatted."""
+    count = len(parts) if len(parts) <= MOST_SHOWN else MOST_SHOWN - 5
+    rest = [f"... ({len(parts) - count:,} more)"] if count < len(parts) else []
+    return separator.join([*map(show, parts[:count]), *rest])

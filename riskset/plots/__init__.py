@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from riskset.plots.display import Display
 from riskset.plots.kinds import KINDS, choose_kind
 from riskset.plots.subject import Subject
-from riskset.problem.problem import Problem
+from riskset.problem import Problem
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

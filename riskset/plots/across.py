@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from riskset.numbers.arrays import Array
 from riskset.plots import style, wording
 from riskset.plots.scales import number_ticks, padded
-from riskset.problem.problem import Problem
+from riskset.problem import Problem
 
 MAX_MARKED = 15  # states that each get a marker and a tick
 _MOST_TICKS = 25

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from riskset.decision.rule import Rule
 from riskset.errors import LimitError
+from riskset.experiments.line import Line
 from riskset.numbers.arrays import Array, is_exact, to_float
 from riskset.plots import style
 from riskset.plots.geometry import travelled
 from riskset.plots.wording import shared_name
-from riskset.problem.problem import Problem
-from riskset.problem.rules import Rule
-from riskset.problem.spaces import Line
+from riskset.problem import Problem
 
 MAX_LISTED = 750
 MAX_LISTED_MANY_STATES = 100
@@ -80,9 +80,9 @@ class Cast:
 
 def every_rule(problem: Problem) -> Cast | None:
     """None if the non-random rules are too many to draw."""
-    game = problem.setting.game
+    game = problem._setting.game
     limit = MAX_LISTED if game.m <= _FEW_STATES else MAX_LISTED_MANY_STATES
-    if isinstance(problem.setting.space, Line) or game.n > 20 or game.k**game.n > limit:
+    if isinstance(problem._setting.experiment, Line) or game.n > 20 or game.k**game.n > limit:
         return None
     try:
         good = {tuple(rule.strategy.choice.tolist()) for rule in problem.admissible_rules()}
@@ -109,11 +109,11 @@ def some_rules(problem: Problem) -> Cast:
     """Every rule, or failing that the Bayes rules for a fixed spread of priors."""
     if (cast := every_rule(problem)) is not None:
         return cast
-    game = problem.setting.game
+    game = problem._setting.game
     most = _SAMPLE if game.m <= 2 * _FEW_STATES else _SAMPLE // 4
     count = max(3, min(most, _SAMPLE_CELLS // (game.m * game.n * game.k)))
     weights = 1 + (100 * np.random.default_rng(0).exponential(size=(count, game.m))).astype(int)
-    rows = problem.setting.numbers(weights)
+    rows = problem._setting.numbers(weights)
     return _bayes_rules(problem, rows / rows.sum(axis=1, keepdims=True), "Some admissible rules")
 
 

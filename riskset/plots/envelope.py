@@ -28,14 +28,14 @@ class _Envelope:
 
     def __init__(self, sheet: Sheet, subject: Subject) -> None:
         self.sheet, self.subject, self.problem = sheet, subject, subject.problem
-        self.scale = Scale.of(self.problem, self.problem.setting.game.loss)
+        self.scale = Scale.of(self.problem, self.problem._setting.game.loss)
 
     def line(self, risk: Array) -> Array:
         return np.column_stack([[0, 1], self.scale(risk[self.subject.pair[::-1]])])
 
     def point(self, prior: Any, risk: Array) -> Array:
         """Where a rule's line is, at a prior."""
-        chance = float(prior[self.subject.pair[0]])
+        chance = float(tuple(prior)[self.subject.pair[0]])
         return np.array([chance, np.interp(chance, *self.line(risk).T)])
 
     def draw(self) -> None:
@@ -65,8 +65,10 @@ class _Envelope:
         heights = np.vstack(
             [heights[:: 1 + len(heights) // _MOST_LINES], geometry.thinned(heights)]
         )
-        values = self.problem.shown(heights) @ [priors, 1 - priors]
-        return geometry.thinned(np.column_stack([priors, self.problem.shown(values.min(axis=0))]))
+        values = self.problem.terms.shown(heights) @ [priors, 1 - priors]
+        return geometry.thinned(
+            np.column_stack([priors, self.problem.terms.shown(values.min(axis=0))])
+        )
 
     def _name_pieces(self, cast: Cast) -> None:
         for spot in cast.admissible if len(cast.admissible) <= 20 else ():

@@ -6,7 +6,7 @@ import shapely
 from riskset.numbers.arrays import Array, is_exact, to_exact, to_float
 from riskset.numbers.tails import as_floats
 from riskset.plots.scales import Scale, place
-from riskset.problem.problem import Problem
+from riskset.problem import Problem
 from riskset.solvers.boundary import Boundary
 from riskset.solvers.game import Game
 
@@ -21,7 +21,7 @@ def sketch(problem: Problem, states: list[int], scales: list[Scale]) -> Game:
 
     Observations with nearly the same likelihood ratios are pooled, so that it is small.
     """
-    game = problem.setting.game
+    game = problem._setting.game
     table = to_float(game.likelihood[states])
     if game.n > _POOLED_FROM:
         steps = _POOLING_STEPS[len(states)]
@@ -33,12 +33,12 @@ def sketch(problem: Problem, states: list[int], scales: list[Scale]) -> Game:
 
 def lower_boundary(problem: Problem) -> Array:
     """With two states, the admissible vertices. Long exact ones are found in floats."""
-    game = problem.setting.game
+    game = problem._setting.game
     if not game.exact or game.n <= _MOST_EXACT:
         return Boundary(game).vertices()
-    extent = np.array([row.max() or row.max() + 1 for row in game.excess])
-    rough = Game(to_float(game.excess / extent[:, None]), as_floats(game.likelihood))
-    corners: Array = to_exact(Boundary(rough).vertices()) * extent + game.floor
+    extent = np.array([row.max() or row.max() + 1 for row in game.regret])
+    rough = Game(to_float(game.regret / extent[:, None]), as_floats(game.likelihood))
+    corners: Array = to_exact(Boundary(rough).vertices()) * extent + game.least_loss
     return corners
 
 
@@ -46,7 +46,7 @@ def supporting(game: Game, weights: Array) -> Array:
     """For each row of weights, of any sign, the point of the risk set with the least sum."""
     found = []
     for row in weights:
-        choice = ((game.excess.T * row) @ game.likelihood).argmin(axis=0)
+        choice = ((game.regret.T * row) @ game.likelihood).argmin(axis=0)
         found.append((game.likelihood * game.loss[:, choice]).sum(axis=1))
     return np.array(found)
 

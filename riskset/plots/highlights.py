@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from riskset.criteria.bayes import Bayes
+from riskset.criteria.minimax import Minimax
+from riskset.criteria.neyman_pearson import Test
 from riskset.errors import LimitError
 from riskset.numbers.arrays import Array
 from riskset.plots import style, wording
 from riskset.plots.cast import Cast
 from riskset.plots.subject import Subject, risk_of
 from riskset.plots.wording import described, lines, number, stated
-from riskset.problem.bayes import Bayes
-from riskset.problem.minimax import Minimax
-from riskset.problem.problem import Problem
-from riskset.problem.testing import Test
+from riskset.problem import Problem
 
 _QUICK_SIZE = 500  # states or observations; past this, uniqueness is not worth a figure's wait
 _PRIOR_COLOURS = (style.GREEN, style.PURPLE, "#8a5a00", "#1f7fb0")
@@ -126,7 +126,7 @@ def marks(subject: Subject) -> list[Highlight]:
     found = []
     for index, mark in enumerate(subject.marks):
         face, edge = ("white", style.INK) if index % 2 else (style.INK, "white")
-        details = lines([wording.numbers(subject.problem.shown(mark.risk))])
+        details = lines([wording.numbers(subject.problem.terms.shown(mark.risk))])
         marker = _marker(_MARK_MARKERS[index % len(_MARK_MARKERS)], 12, face, edge, 1, 10)
         dashes = (0, (3 + 3 * index, 1.5))
         line = {"color": style.INK, "linestyle": dashes, "linewidth": 2, "zorder": 4}

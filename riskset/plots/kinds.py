@@ -3,8 +3,8 @@
 import re
 
 from riskset.errors import LimitError, RiskSetError, quote, unknown
-from riskset.problem.labels import fold
-from riskset.problem.problem import Problem
+from riskset.problem import Problem
+from riskset.tables.labels import fold
 
 _SYNONYMS = {
     "risk_set": "set risk payoff_set",
@@ -35,7 +35,7 @@ def _named(name: object) -> str:
 
 def choose_kind(problem: Problem, name: object, has_level: bool, has_pair: bool) -> str:
     """The kind that was asked for, or the usual one for this problem."""
-    m = problem.setting.game.m
+    m = problem.shape.states
     if m > MAX_STATES:
         raise LimitError(
             f"a figure shows at most {MAX_STATES:,} states, and this problem has {m:,}; "

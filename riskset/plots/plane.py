@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from matplotlib.lines import Line2D
 
+from riskset.criteria.minimax import Minimax
+from riskset.criteria.neyman_pearson import Test, null_states
 from riskset.errors import RiskSetError
 from riskset.numbers.arrays import Array, rational, to_exact, to_float
 from riskset.plots import geometry, highlights, style, wording
@@ -13,8 +15,6 @@ from riskset.plots.highlights import Highlight
 from riskset.plots.scales import Scale, number_ticks, padded, place
 from riskset.plots.sheet import Sheet
 from riskset.plots.subject import Subject
-from riskset.problem.minimax import Minimax
-from riskset.problem.testing import Test, null_states
 from riskset.solvers.boundary import outline
 
 _SIDE = 4.5  # inches
@@ -29,7 +29,7 @@ def draw(sheet: Sheet, subject: Subject) -> str:
     _Plane(sheet, subject).draw()
     if subject.kind == "roc":
         return "ROC view of the risk set"
-    m, title = subject.problem.setting.game.m, wording.set_word(subject.problem)
+    m, title = subject.problem.shape.states, wording.set_word(subject.problem)
     return title if m == 2 else f"{title}, projected on 2 of {m:,} states"
 
 
@@ -39,15 +39,15 @@ class _Plane:
     def __init__(self, sheet: Sheet, subject: Subject) -> None:
         self.sheet, self.subject, self.problem = sheet, subject, subject.problem
         problem, self.pair = subject.problem, subject.pair
-        self.roc, self.whole = subject.kind == "roc", problem.setting.game.m == 2
+        self.roc, self.whole = subject.kind == "roc", problem.shape.states == 2
         if self.roc:
-            null = null_states(problem.setting)
+            null = null_states(problem._setting)
             if null[self.pair].sum() != 1:
                 raise RiskSetError("the ROC view needs one state of the null and one alternative")
             self.pair = sorted(self.pair, key=lambda state: not null[state])
             self.scales = [Scale.of_chances(problem, state) for state in self.pair]
         else:
-            self.scales = [Scale.of(problem, problem.setting.game.loss[s]) for s in self.pair]
+            self.scales = [Scale.of(problem, problem._setting.game.loss[s]) for s in self.pair]
         self.units = np.array([scale.unit for scale in self.scales])
 
     def at(self, risks: Array) -> Array:
@@ -64,7 +64,7 @@ class _Plane:
 
         cast = self._boundary() if self.whole else some_rules(problem)
         shown = cast.on(self.pair)
-        judged = "" if self.whole else f"judged on all {problem.setting.game.m:,} states"
+        judged = "" if self.whole else f"judged on all {problem.shape.states:,} states"
         sheet.rules(shown, self.scales, judged)
         bayes = self._bayes(cast)
         answers = [] if subject.test is None else [self._test(subject.test)]
@@ -91,13 +91,13 @@ class _Plane:
 
     def _tip(self, best: Minimax) -> Array:
         """Where the minimax corner is."""
-        return place(self.scales, np.array([self.problem.shown(rational(best.value))] * 2))
+        return place(self.scales, np.array([self.problem.terms.shown(rational(best.value))] * 2))
 
     def _frame(self, points: Array, best: Minimax | None) -> None:
         ax, alike = self.sheet.ax, self.roc or abs(self.units[0]) == abs(self.units[1])
         extras = []
         if best is not None and not self.roc:
-            arms = 0.1 * np.ptp(points, axis=0) * self.problem.shown(1)
+            arms = 0.1 * np.ptp(points, axis=0) * self.problem.terms.shown(1)
             extras = [(self._tip(best), 2.0), (self._tip(best) - arms, 0.2)]
         extras += [] if any(scale.note for scale in self.scales) else [(np.zeros(2), 0.7)]
         self.view = _view(points, extras, 0.05 if self.roc else 0.1, alike)
@@ -149,7 +149,7 @@ class _Plane:
 
     def _support(self, risk: Array, prior: Any, name: str, look: dict[str, Any]) -> Line2D:
         """The line of points with the same Bayes risk as this one."""
-        first, second = (rational(prior[state]) for state in self.pair)
+        first, second = (rational(tuple(prior)[state]) for state in self.pair)
         ends = self._through(self.at(risk), np.array([second, -first]))
         return self.sheet.line(ends, name, **{"linewidth": 1.5, **look})
 

@@ -2,19 +2,19 @@
 
 import numpy as np
 
+from riskset.criteria.neyman_pearson import null_states, rejection_chances
 from riskset.numbers.arrays import Array, to_float
 from riskset.plots import highlights, style
 from riskset.plots.across import MAX_MARKED, state_axis
 from riskset.plots.scales import Scale, number_ticks, place
 from riskset.plots.sheet import Sheet
 from riskset.plots.subject import Mark, Subject
-from riskset.problem.problem import Problem
-from riskset.problem.testing import null_states, rejection_chances
+from riskset.problem import Problem
 
 
 def draw(sheet: Sheet, subject: Subject) -> str:
     problem, test, ax = subject.problem, subject.test, sheet.ax
-    null = null_states(problem.setting)
+    null = null_states(problem._setting)
     order, places = state_axis(ax, problem)
     _shade_null(sheet, places, null[order])
     curves = (

@@ -21,7 +21,7 @@ _MOST_SWINGS = 30  # from lowest to highest, past which a curve is a blot
 
 def draw(sheet: Sheet, subject: Subject) -> str:
     problem, ax = subject.problem, sheet.ax
-    scale = Scale.of(problem, problem.setting.game.loss)
+    scale = Scale.of(problem, problem._setting.game.loss)
     cast = some_rules(problem)
     answers = highlights.every(subject, cast)
     heights = scale(np.vstack([*(s.risk for s in cast.spots), *(a.risks for a in answers)]))

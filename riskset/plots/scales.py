@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from riskset.errors import RiskSetError, quote
 from riskset.numbers.arrays import Array, Scalar, is_exact, rational, rounded, to_float
 from riskset.plots.wording import grouped
-from riskset.problem.problem import Problem
+from riskset.problem import Problem
 
 _FAR = 10**5  # values this many ranges from zero are drawn as distances from a round number
 _MOST_DIGITS = 100  # ranges beyond 1e±100 are drawn in units of a power of ten
@@ -30,7 +30,7 @@ class Scale:
     @classmethod
     def of(cls, problem: Problem, losses: Array) -> "Scale":
         """The user's own terms, moved only if floats or tick labels could not show these losses."""
-        ends = (problem.shown(rational(end)) for end in (losses.min(), losses.max()))
+        ends = (problem.terms.shown(rational(end)) for end in (losses.min(), losses.max()))
         low, high = sorted(ends)
         digits = _digits(high - low or abs(low) or rational(1))
         step = rational(10) ** (digits + 2)
@@ -38,12 +38,12 @@ class Scale:
         unit = rational(10) ** (digits if abs(digits) > _MOST_DIGITS else 0)
         notes = [f" {'−' if shift > 0 else '+'} {grouped(abs(shift), 30)}"] if shift else []
         notes += [] if unit == 1 else [f" (in units of {grouped(unit, 1)})"]
-        return cls(problem.shown(shift), problem.shown(unit), "".join(notes))
+        return cls(problem.terms.shown(shift), problem.terms.shown(unit), "".join(notes))
 
     @classmethod
     def of_chances(cls, problem: Problem, state: int) -> "Scale":
         """With two actions, the scale on which a risk is the probability of the second."""
-        keep, reject = map(rational, problem.setting.game.loss[state])
+        keep, reject = map(rational, problem._setting.game.loss[state])
         if keep == reject:
             raise RiskSetError(
                 f"both actions lose the same in state {quote(problem.states[state])}, "

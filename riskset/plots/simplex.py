@@ -16,7 +16,7 @@ from riskset.plots.cast import Cast, every_rule
 from riskset.plots.scales import Scale
 from riskset.plots.sheet import Sheet
 from riskset.plots.subject import Subject
-from riskset.problem.problem import Problem
+from riskset.problem import Problem
 from riskset.solvers.cones import prior_corners
 
 CORNERS = np.array([[0, 0], [1, 0], [0.5, 3**0.5 / 2]])
@@ -27,7 +27,7 @@ _CONTOUR_STEPS = 48
 
 
 def draw(sheet: Sheet, subject: Subject) -> str:
-    problem, game = subject.problem, subject.problem.setting.game
+    problem, game = subject.problem, subject.problem._setting.game
     cast, title = every_rule(problem), "Bayes rule for each prior"
     if cast is not None:
         _regions(sheet, problem, cast)
@@ -86,7 +86,7 @@ def _regions(sheet: Sheet, problem: Problem, cast: Cast) -> None:
 
 def _borders(sheet: Sheet, problem: Problem) -> None:
     """The Bayes rule changes wherever the best action at one observation does."""
-    game, rings = problem.setting.game, []
+    game, rings = problem._setting.game, []
     for x in range(game.n):
         part = game.at(np.array([x]))
         regions = (prior_corners(part, part.pure(np.array([a]))) for a in range(game.k))
@@ -98,11 +98,11 @@ def _borders(sheet: Sheet, problem: Problem) -> None:
 
 def _contours(sheet: Sheet, problem: Problem) -> None:
     """The regions are too small to see, so show the value instead."""
-    scale, steps = Scale.of(problem, problem.setting.game.loss), _CONTOUR_STEPS
+    scale, steps = Scale.of(problem, problem._setting.game.loss), _CONTOUR_STEPS
     counts = [(i, j, steps - i - j) for i in range(steps + 1) for j in range(steps + 1 - i)]
     priors = np.array(counts) / steps
     game = geometry.sketch(problem, [0, 1, 2], [scale] * 3)
-    values = (geometry.supporting(game, problem.shown(priors)) * priors).sum(axis=1)
+    values = (geometry.supporting(game, problem.terms.shown(priors)) * priors).sum(axis=1)
     sheet.ax.fill(*CORNERS.T, color=_TINTS[0], zorder=0)
     if np.ptp(values) > 1e-9 * np.abs(values).max():
         look: dict[str, Any] = {"colors": style.BLUE, "linewidths": 1.1, "linestyles": "-"}

@@ -19,7 +19,7 @@ from riskset.plots.hull import Hull, hull
 from riskset.plots.scales import Scale, number_ticks, padded, place
 from riskset.plots.sheet import Sheet
 from riskset.plots.subject import Subject
-from riskset.problem.problem import Problem
+from riskset.problem import Problem
 
 _GOOD, _OTHER = "#6aa8e0", "#fafafa"
 _VIEWS = ((-24, -125), (24, 35))  # from the best corner: of losses, of payoffs
@@ -29,7 +29,7 @@ _WEIGHTS = np.array([1e-9, *2.0 ** np.arange(9)])  # what each state may weigh i
 
 def draw(sheet: Sheet, subject: Subject) -> str:
     problem = subject.problem
-    scales = [Scale.of(problem, losses) for losses in problem.setting.game.loss]
+    scales = [Scale.of(problem, losses) for losses in problem._setting.game.loss]
     ax: Any = sheet.ax
     ax.view_init(*subject.options.view or _VIEWS[problem.quantity == "payoff"])
     cast = every_rule(problem)
@@ -85,12 +85,12 @@ def _sampled(sheet: Sheet, problem: Problem, scales: list[Scale]) -> Array:
     """Too many rules to list: join the extreme points in a spread of directions."""
     game, weights = geometry.sketch(problem, [0, 1, 2], scales), _directions()
     extent = np.ptp(game.loss, axis=1)
-    points = geometry.supporting(game, problem.shown(weights) / np.where(extent, extent, 1))
+    points = geometry.supporting(game, problem.terms.shown(weights) / np.where(extent, extent, 1))
     shape = hull(points)
     # A face is marked if its corners are all Bayes for positive priors, and it has some slope.
     unit = geometry.to_unit_box(points)
     bayes = np.asarray(KDTree(unit[(weights > 0).all(axis=1)]).query(unit)[0]) < 1e-4
-    slopes = (problem.shown(shape.normals) < -1e-9).sum(axis=1)
+    slopes = (problem.terms.shown(shape.normals) < -1e-9).sum(axis=1)
     sloping = slopes >= 2 if len(slopes) > 1 else np.abs(np.sign(shape.normals).sum(axis=1)) == 3
     good = sloping & np.array([bayes[face].all() for face in shape.faces], np.bool_)
     _faces(sheet, points, shape, good.tolist(), smooth=len(shape.faces) > 1)

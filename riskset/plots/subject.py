@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from riskset.criteria.bayes import Bayes
+from riskset.criteria.neyman_pearson import Test
+from riskset.decision.rule import Rule
 from riskset.errors import LimitError, RiskSetError, quote, unknown
 from riskset.numbers.arrays import Array, rational
-from riskset.problem.bayes import Bayes
-from riskset.problem.problem import Problem
-from riskset.problem.rules import Rule
-from riskset.problem.setting import are_priors
-from riskset.problem.tables import as_mapping, is_list
-from riskset.problem.testing import Test
+from riskset.problem import Problem
+from riskset.tables.priors import are_priors
+from riskset.tables.table import as_mapping, is_list
 
 MAX_HIGHLIGHTS = 12  # priors, and marks
 _FURTHEST_MARK = 10**100  # times the largest loss
@@ -116,7 +116,7 @@ def _pair(problem: Problem, states: Any) -> list[int]:
     if states is None:
         return [0, 1]
     named = list(states) if is_list(states) else []
-    pair = [problem.setting.states.index(state) for state in named]
+    pair = [problem.labels.states.index(state) for state in named]
     if len(pair) != 2 or pair[0] == pair[1]:
         raise RiskSetError(f"states must name two different states, not {quote(states)}")
     return pair
@@ -124,7 +124,7 @@ def _pair(problem: Problem, states: Any) -> list[int]:
 
 def _near(problem: Problem, risk: Array, label: Any) -> Array:
     """The risk, unless floats could not hold it and the risk set in one picture."""
-    loss = problem.setting.game.loss
+    loss = problem._setting.game.loss
     size = rational(np.abs(loss).max()) or 1
     if rational(np.abs(risk).max()) > _FURTHEST_MARK * size:
         raise RiskSetError(f"the mark {quote(label)} is too far from the risk set to draw")
@@ -143,7 +143,7 @@ def _marks(problem: Problem, marks: Any) -> list[Mark]:
             rule = problem.rule(spec)
             read.append(Mark(str(label), risk_of(problem, rule), rule))
         else:
-            setting = problem.setting
+            setting = problem._setting
             shown = setting.numbers(setting.read_vector(spec, f"the mark {quote(label)}"))
-            read.append(Mark(str(label), _near(problem, problem.shown(shown), label), None))
+            read.append(Mark(str(label), _near(problem, problem.terms.shown(shown), label), None))
     return read

@@ -3,20 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
+from riskset.decision.rule import Rule
 from riskset.numbers.arrays import Scalar, rational
 from riskset.numbers.printing import brief, decimal, fraction
 from riskset.plots.style import fitted
-from riskset.problem.problem import Problem
-from riskset.problem.rules import Rule
-from riskset.problem.spaces import Line
-from riskset.problem.testing import run_in_words
+from riskset.problem import Problem
 
-_MOST_NUMBERED = 1000  # past this, a rule's number tells a reader nothing
 _LONGEST_EXACT = 9  # characters
 _LEGEND_WIDTH = 40
 _LONG_DECIMAL = re.compile(r"(\.0*\d{3})\d{2,}")
@@ -62,10 +56,7 @@ def numbers(values: Sequence[Scalar]) -> str:
 
 
 def _has_name(rule: Rule) -> bool:
-    setting, game = rule.setting, rule.setting.game
-    on_line = isinstance(setting.space, Line)
-    numbered = not on_line and game.n * np.log(game.k) <= np.log(_MOST_NUMBERED)
-    return not setting.has_data or numbered or bool(setting.names and rule.name in setting.names)
+    return rule.has_name or not rule.setting.experiment.has_data
 
 
 def rule_name(rule: Rule) -> str:
@@ -90,7 +81,7 @@ def described(rule: Rule, by_region: bool = False) -> list[str]:
 
 
 def _mixture(rule: Rule) -> str:
-    parts, gap = rule.mixture(), " " if rule.setting.has_data else " × "
+    parts, gap = rule.mixture(), " " if rule.setting.experiment.has_data else " × "
     if len(parts) > 4:
         return ""
     short = all(len(fraction(weight)) <= 7 for weight, _ in parts)
@@ -107,21 +98,13 @@ def _region(rule: Rule) -> list[tuple[str, Scalar]]:
 
 def _spans(rule: Rule) -> list[tuple[str, Scalar]]:
     """Each range over which the chance of the second action stays the same."""
-    space, choice = rule.setting.space, rule.strategy.choice
-    starts = np.flatnonzero(choice[1:] != choice[:-1]) + 1
-    if rule.setting.game.k != 2 or not 0 < len(starts) <= 20:
+    if rule.setting.game.k != 2 or not 1 < rule.n_runs <= 21 or rule.runs[0].condition is None:
         return []
-    if isinstance(space, Line):
-        ranges = [(space.source.range(i.low, i.high), i.probabilities[1]) for i in rule.intervals]
-        # Cut short, not rounded: a rounded threshold would be another rule.
-        return [(_LONG_DECIMAL.sub(r"\1…", text).replace("-", "−"), p) for text, p in ranges]
-    if not isinstance(space.labels.values, range):
-        return []
-    edges = [0, *starts.tolist(), len(choice)]
-    chances = rule.strategy.probabilities(np.array(edges[:-1]))[:, 1]
-    labels = space.labels
-    places = [run_in_words(labels[low], labels[end - 1], labels) for low, end in pairwise(edges)]
-    return list(zip(places, chances, strict=True))
+    # Cut short, not rounded: a rounded threshold would be another rule.
+    return [
+        (_LONG_DECIMAL.sub(r"\1…", str(run.condition)).replace("-", "−"), run.probabilities.at(1))
+        for run in rule.runs
+    ]
 
 
 def shared_name(rules: Sequence[Rule], most: int = 3) -> str:

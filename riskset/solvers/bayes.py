@@ -8,7 +8,8 @@ import numpy as np
 
 from riskset.errors import SolverError
 from riskset.numbers.arrays import Array, Scalar, divided, merged, product, whole
-from riskset.solvers.game import PROOF, TIE, Game, barring
+from riskset.numbers.tolerances import PROOF, TIE
+from riskset.solvers.game import Game, barring
 from riskset.solvers.strategy import Strategy
 
 UNDERFLOW = 1e-290  # a float cost below this may have lost its digits
@@ -37,7 +38,11 @@ def _is_small(game: Game) -> bool:
 
 def _whole_costs(game: Game, weights: Array) -> tuple[Array, int]:
     """Exact costs in whole numbers, and their denominator."""
-    (multipliers, scale), (points, unit), (counts, size) = whole(weights), game.points, game.counts
+    (multipliers, scale), (points, unit), (counts, size) = (
+        whole(weights),
+        game.integer_regret,
+        game.integer_likelihood,
+    )
     return (points.T * multipliers).dot(counts), scale * unit * size
 
 
@@ -53,7 +58,7 @@ def contenders(
         costs = barring(_whole_costs(game, weights)[0], among)
         return np.asarray(costs == costs.min(axis=0))
     near = np.ones((game.k, game.n), bool) & (True if among is None else among)
-    rough, tie = (game.rough, PROOF) if game.exact else (game, TIE)
+    rough, tie = (game.as_float, PROOF) if game.exact else (game, TIE)
     weights = rounded_weights(weights)
     if sizes is None and weights.min() < 0:
         sizes = np.abs(weights)
@@ -75,8 +80,8 @@ def _switch_costs(
     """What each switch adds to the weighted risk: in whole numbers on some scale, or in floats,
     with zero for what is within the proof's tolerance of all that the switch puts at stake."""
     states = np.flatnonzero(weights if sizes is None else sizes)[:, None]
-    multipliers, counts = whole(weights[states[:, 0]])[0], game.counts[0]
-    losses = game.points[0] if game.exact else game.loss
+    multipliers, counts = whole(weights[states[:, 0]])[0], game.integer_likelihood[0]
+    losses = game.integer_regret[0] if game.exact else game.loss
     found = np.zeros(len(at), counts.dtype)
     width = _BLOCK_CELLS // (len(states) or 1) + 1
     for start in range(0, len(at) if len(states) else 0, width):
@@ -137,7 +142,7 @@ def least_cost(game: Game, weights: Array) -> Scalar:
     if not game.exact and 2 * len(states) < game.m:
         game, weights = game.in_states(states), weights[states]
     if game.exact:
-        risk = game.expect(game.excess, cheapest(game, weights)[0])
+        risk = game.expect(game.regret, cheapest(game, weights)[0])
         return product(weights[None, states], risk[states])[0] if len(states) else weights[0]
     return sum(game.costs(weights, block).min(axis=0).sum() for block in game.blocks())
 
@@ -150,6 +155,6 @@ def bayes_strategy(game: Game, prior: Array) -> Strategy:
     strategy = game.pure(first_true(best))
     least = least_cost(game, prior)
     room = 0 if game.exact else PROOF * least + 1e-300
-    if prior.dot(game.risk(strategy, game.excess)) > least + room:
+    if prior.dot(game.risk(strategy, game.regret)) > least + room:
         raise SolverError("the Bayes rule failed its proof")
     return strategy

@@ -10,8 +10,8 @@ from typing import Literal
 import numpy as np
 
 from riskset.numbers.arrays import Array
+from riskset.numbers.tolerances import TIE
 from riskset.solvers import pareto
-from riskset.solvers.game import TIE
 from riskset.solvers.program import Part
 
 Order = Literal["forwards", "backwards", "heavy first"]

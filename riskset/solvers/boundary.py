@@ -40,7 +40,7 @@ class Boundary:
         run, drop = points[0, 1:] - points[0, :-1], points[1, :-1] - points[1, 1:]
         first, second = game.likelihood
         # An observation that rules one state out has no edges: it stays at one end of the hull.
-        everywhere = bool(game.counts[0].min() > 0)
+        everywhere = bool(game.integer_likelihood[0].min() > 0)
         self.shared = slice(None) if everywhere else np.flatnonzero((first > 0) & (second > 0))
         self.outside = np.zeros(game.n, self.corners.dtype)
         if not everywhere:
@@ -55,7 +55,7 @@ class Boundary:
             self.keys = ranks(self.flatness.ravel()).reshape(self.flatness.shape)
         self.order = self.keys.ravel().argsort()
         # Each coordinate is summed from the end where it is least, so tiny risks keep their digits.
-        (points, unit), (counts, denominator) = game.points, game.counts
+        (points, unit), (counts, denominator) = game.integer_regret, game.integer_likelihood
         self.scale = unit * denominator
         points = points[:, self.corners]
         sides = abs(points[:, 1:] - points[:, :-1])
@@ -81,7 +81,8 @@ class Boundary:
         keys = self.keys.take(self.order)
         turns = np.flatnonzero(keys[1:] > keys[:-1] * (1 + self.game.tie)) + 1
         inner = (
-            divided(np.column_stack([self.xs[turns], self.ys[turns]]), self.scale) + self.game.floor
+            divided(np.column_stack([self.xs[turns], self.ys[turns]]), self.scale)
+            + self.game.least_loss
         )
         return np.vstack([left, inner, right] if len(keys) else [left])
 
@@ -89,7 +90,7 @@ class Boundary:
         """The best rule and the prices, for a goal whose two rows are the two risks."""
         game, scored = self.game, goal.scored.tolist()
         # The rule sought is where `balance`, which rises along the boundary, reaches zero.
-        offsets = goal.limits - game.floor
+        offsets = goal.limits - game.least_loss
         level = int(scored[1]) * offsets[0] - int(scored[0]) * offsets[1]
         low, high = 0, len(self.order)
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from riskset.numbers.arrays import Array, Scalar, divided, is_exact, whole
+from riskset.numbers.tolerances import TIE
 from riskset.solvers import pareto
-from riskset.solvers.game import TIE
 from riskset.solvers.program import Part
 
 _PRICED, _TOTAL = -2, -1

@@ -9,9 +9,9 @@ import numpy as np
 
 from riskset.errors import LimitError
 from riskset.numbers.arrays import Array, like, to_exact, whole
+from riskset.solvers.deviations import Switch, best_switches, exact_effect, leniently
 from riskset.solvers.game import Game
 from riskset.solvers.strategy import Strategy
-from riskset.solvers.switches import Switch, best_switches, exact_effect, leniently
 
 MAX_RAYS = 500
 

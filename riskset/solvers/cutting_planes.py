@@ -9,11 +9,12 @@ import numpy as np
 
 from riskset.errors import SolverError
 from riskset.numbers.arrays import Array, merged
-from riskset.solvers.game import PROOF, TIE, Game
+from riskset.numbers.tolerances import PROOF, TIE
+from riskset.solvers.deviations import Switch, best_switches
+from riskset.solvers.game import Game
 from riskset.solvers.program import Basis, Part
 from riskset.solvers.simplex import pivot_to_optimum
 from riskset.solvers.strategy import Strategy
-from riskset.solvers.switches import Switch, best_switches
 from riskset.solvers.tableau import InfeasibleError, StuckError
 
 _FLOOR = 2.0**-400  # leaves room for weights that span more than floats could from 1 up

@@ -11,12 +11,13 @@ import numpy as np
 
 from riskset.errors import SolverError
 from riskset.numbers.arrays import Array, rational
+from riskset.numbers.tolerances import PROOF, ROUNDING
 from riskset.solvers.cutting_planes import prior_or_improvement
-from riskset.solvers.game import PROOF, ROUNDING, Game
+from riskset.solvers.deviations import is_bayes
+from riskset.solvers.game import Game
 from riskset.solvers.goal import Goal
 from riskset.solvers.optimum import solve
 from riskset.solvers.strategy import Strategy
-from riskset.solvers.switches import is_bayes
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def judge(game: Game, strategy: Strategy, hint: Array | None = None) -> Verdict:
     for weights in [game.even()] if hint is None else _blends(hint):
         if (weights > 0).all() and is_bayes(game, strategy, weights):
             return _admissible(weights)
-    caps = game.floor + game.risk(strategy, game.excess)
+    caps = game.least_loss + game.risk(strategy, game.regret)
     best = solve(game, Goal.capped(game.even(), caps))
     if is_bayes(game, strategy, best.weights):
         return _admissible(best.weights)
@@ -44,7 +45,7 @@ def judge(game: Game, strategy: Strategy, hint: Array | None = None) -> Verdict:
     if not isinstance(found, Strategy):
         return _admissible(found)
     # The program's rule is itself admissible, so it is the better witness where its gain shows.
-    total, other = (game.risk(each, game.excess).sum() for each in (best.strategy, found))
+    total, other = (game.risk(each, game.regret).sum() for each in (best.strategy, found))
     return Verdict(better=best.strategy if total < (1 - PROOF) * other else found)
 
 
@@ -68,8 +69,8 @@ def _blends(hint: Array) -> list[Array]:
 def _dominates(game: Game, new: Strategy, old: Strategy) -> bool:
     """Float risks may rise by the rounding of what the change puts at stake, and no more."""
     if game.exact:
-        change = game.risk(new, game.excess) - game.risk(old, game.excess)
+        change = game.risk(new, game.regret) - game.risk(old, game.regret)
         return bool((change <= 0).all() and (change < 0).any())
     shift = (new.probabilities() - old.probabilities()).T
-    change, stakes = (game.mean_under(game.excess, each) for each in (shift, np.abs(shift)))
+    change, stakes = (game.mean_under(game.regret, each) for each in (shift, np.abs(shift)))
     return bool((change <= 10 * ROUNDING * stakes).all() and (change < -PROOF * stakes).any())

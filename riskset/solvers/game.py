@@ -15,17 +15,15 @@ from riskset.numbers.arrays import (
     zeros,
 )
 from riskset.numbers.reading import MAX_EXACT_FLOAT_CELLS, settle
+from riskset.numbers.tolerances import PROOF, TIE
 from riskset.solvers.strategy import Strategy
 
-TIE = 1e-12  # floats this close, relatively, are tied
-ROUNDING = 1e-13  # the error of a float sum, as a share of its terms
-PROOF = 1e-9  # a float proof may miss by this much, relatively
 LEAST_MASS = 1e-150  # stands in floats for any smaller probability of an exact observation
 
 _BLOCK_CELLS = 1 << 16
 _FEW_CELLS = 50  # for which fractions are quicker than clearing their denominators
-_OF_LIKELIHOOD = {"counts", "tally", "mass"}
-_FIELDS = ("loss", "k", "exact", "tie", "floor", "excess")
+_OF_LIKELIHOOD = {"integer_likelihood", "column_totals", "mass"}
+_FIELDS = ("loss", "k", "exact", "tie", "least_loss", "regret")
 
 
 def barring(costs: Array, allowed: Array | None) -> Array:
@@ -49,52 +47,56 @@ class Game:
         self.n: int = self.likelihood.shape[1]
         self.exact = is_exact(loss)
         self.tie: Scalar = 0 if self.exact else TIE
-        self.floor: Array = loss.min(axis=1)
-        self.excess: Array = loss - self.floor[:, None]
+        self.least_loss: Array = loss.min(axis=1)
+        self.regret: Array = loss - self.least_loss[:, None]
 
     @cached_property
-    def counts(self) -> tuple[Array, int]:
+    def integer_likelihood(self) -> tuple[Array, int]:
         """The likelihood in whole numbers, and their denominator."""
         return whole(self.likelihood)
 
     @cached_property
-    def points(self) -> tuple[Array, int]:
+    def integer_regret(self) -> tuple[Array, int]:
         """The excess in whole numbers, and their denominator."""
-        return whole(self.excess)
+        return whole(self.regret)
 
     @cached_property
-    def tally(self) -> Array:
+    def column_totals(self) -> Array:
         """Each observation's counts, summed over the states."""
-        totals: Array = self.counts[0].sum(axis=0)
+        totals: Array = self.integer_likelihood[0].sum(axis=0)
         return totals
 
     @cached_property
     def impossible(self) -> Array:
-        return np.flatnonzero(self.tally == 0)
+        return np.flatnonzero(self.column_totals == 0)
 
     @cached_property
     def divisor(self) -> Array:
         """The tally, with 1 in place of 0."""
-        return np.where(self.tally > 0, self.tally, 1) if len(self.impossible) else self.tally
+        return (
+            np.where(self.column_totals > 0, self.column_totals, 1)
+            if len(self.impossible)
+            else self.column_totals
+        )
 
     @cached_property
     def mass(self) -> Array:
         """Each observation's probability summed over the states, in floats that never underflow."""
         if not self.exact:
-            return self.tally
-        mass = (self.tally / self.counts[1]).astype(float)
-        return np.where(self.tally > 0, np.maximum(mass, LEAST_MASS), 0)
+            return self.column_totals
+        mass = (self.column_totals / self.integer_likelihood[1]).astype(float)
+        return np.where(self.column_totals > 0, np.maximum(mass, LEAST_MASS), 0)
 
     @cached_property
-    def rough(self) -> "Game":
+    def as_float(self) -> "Game":
         """A float game with the same best actions, each likelihood column summing to 1."""
-        points, counts = self.points[0], self.counts[0]
+        points, counts = self.integer_regret[0], self.integer_likelihood[0]
         return Game(
             (points / (points.max() or 1)).astype(float), (counts / self.divisor).astype(float)
         )
 
     @cached_property
-    def meant(self) -> "Game":
+    def as_exact(self) -> "Game":
         """The game in exact numbers, with floats read as they were most likely meant."""
         if self.exact:
             return self
@@ -105,7 +107,7 @@ class Game:
     @cached_property
     def distinct_actions(self) -> Array | None:
         """A k × 1 mask without repeated actions, which would put every observation in doubt."""
-        table = self.points[0]
+        table = self.integer_regret[0]
         if len(set(table[:: self.m // 64 + 1].sum(axis=0).tolist())) == self.k:
             return None
         first: dict[object, int] = {}
@@ -125,10 +127,13 @@ class Game:
         """The part of the game played at these observations; only its excess has a meaning."""
         part = self._bare(self.likelihood.take(observations, axis=1))
         if self.exact:
-            part.counts = self.counts[0].take(observations, axis=1), self.counts[1]
-            part.points = self.points
-            if "rough" in vars(self):
-                part.rough = self.rough.at(observations)
+            part.integer_likelihood = (
+                self.integer_likelihood[0].take(observations, axis=1),
+                self.integer_likelihood[1],
+            )
+            part.integer_regret = self.integer_regret
+            if "as_float" in vars(self):
+                part.as_float = self.as_float.at(observations)
         return part
 
     def blocks(self) -> Iterator[slice]:
@@ -146,11 +151,11 @@ class Game:
     def in_states(self, states: Array) -> "Game":
         """The game in some of its states."""
         part = self._bare(self.likelihood[states])
-        part.loss, part.excess = self.loss[states], self.excess[states]
-        part.floor = self.floor[states]
+        part.loss, part.regret = self.loss[states], self.regret[states]
+        part.least_loss = self.least_loss[states]
         if self.exact:
-            part.counts = self.counts[0][states], self.counts[1]
-            part.points = self.points[0][states], self.points[1]
+            part.integer_likelihood = self.integer_likelihood[0][states], self.integer_likelihood[1]
+            part.integer_regret = self.integer_regret[0][states], self.integer_regret[1]
         return part
 
     def _bare(self, likelihood: Array) -> "Game":
@@ -164,8 +169,8 @@ class Game:
         """In a float game, what each action adds to the weighted excess risk, as k × n."""
         likelihood = self.likelihood[:, at]
         if likelihood.shape[1] < self.k:
-            return np.asarray(self.excess.T @ (likelihood * weights[:, None]))
-        return np.asarray((self.excess.T * weights) @ likelihood)
+            return np.asarray(self.regret.T @ (likelihood * weights[:, None]))
+        return np.asarray((self.regret.T * weights) @ likelihood)
 
     def even(self) -> Array:
         """The weights that give the total risk."""
@@ -175,13 +180,13 @@ class Game:
         """The costs of some pairs, each coded as observation × k + action."""
         at, actions = np.divmod(pairs, self.k)
         if self.exact:
-            (counts, denominator), (points, unit) = self.counts, self.points
+            (counts, denominator), (points, unit) = self.integer_likelihood, self.integer_regret
             multipliers, scale = whole(weights)
             costs = multipliers.dot(counts[:, at] * points[:, actions])
             return np.asarray(divided(costs, denominator * unit * scale))
         if 8 * len(pairs) > self.n:  # one product is quicker than picking out the columns
             return np.asarray(self.costs(weights)[actions, at])
-        return np.asarray(weights @ (self.likelihood[:, at] * self.excess[:, actions]))
+        return np.asarray(weights @ (self.likelihood[:, at] * self.regret[:, actions]))
 
     def expect_outside(self, choice: Array, observations: Array) -> Array:
         """The excess risk of a non-random rule, leaving out these observations."""
@@ -190,8 +195,8 @@ class Game:
         if not outside.any():
             return zeros(self.loss, self.m)
         if self.exact:
-            return self.at(np.flatnonzero(outside)).expect(self.excess, choice[outside])
-        padded = np.column_stack([self.excess, np.zeros(self.m)])
+            return self.at(np.flatnonzero(outside)).expect(self.regret, choice[outside])
+        padded = np.column_stack([self.regret, np.zeros(self.m)])
         return self.expect(padded, np.where(outside, choice, np.intp(self.k)))
 
     def _counts_by(self, choice: Array) -> tuple[Array, Array]:
@@ -199,7 +204,9 @@ class Game:
         order = choice.argsort()
         ordered = choice[order]
         starts = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
-        return ordered[starts], np.add.reduceat(self.counts[0][:, order], starts, axis=1)
+        return ordered[starts], np.add.reduceat(
+            self.integer_likelihood[0][:, order], starts, axis=1
+        )
 
     def expect(self, table: Array, choice: Array) -> Array:
         """In each state, the mean of ``table[state, choice[x]]``."""
@@ -240,10 +247,10 @@ class Game:
         """In whole numbers until the end, since the shares can have thousands of digits."""
         if table is None:
             # Rows that came from floats miss 1 by rounding, which must not scale the floor.
-            return np.asarray(self.floor + self._exact_risk(strategy, self.excess))
+            return np.asarray(self.least_loss + self._exact_risk(strategy, self.regret))
         if self.m * self.n * self.k <= _FEW_CELLS:
             return np.asarray((self.likelihood.dot(strategy.probabilities()) * table).sum(axis=1))
-        points, unit = self.points if table is self.excess else whole(table)
+        points, unit = self.integer_regret if table is self.regret else whole(table)
         codes, taken = self._counts_by(strategy.choice)
         sure = int(codes.searchsorted(self.k))
         total, scale = (points[:, codes[:sure]] * taken[:, :sure]).sum(axis=1), 1
@@ -252,7 +259,7 @@ class Game:
             places, actions = np.nonzero(shares)
             weights, scale = whole(shares[places, actions])
             total = total * scale + (points[:, actions] * taken[:, sure + places]).dot(weights)
-        return np.asarray(divided(total, unit * scale * self.counts[1]))
+        return np.asarray(divided(total, unit * scale * self.integer_likelihood[1]))
 
     def changes(self, action: int, states: Array, rivals: Array) -> Array:
         """What leaving this action for each rival adds to the loss; whole numbers if exact.
@@ -260,6 +267,6 @@ class Game:
         Floats are moved by the proof's tolerance, in favour of staying. That keeps every sign,
         so a rare observation or a tiny gain counts like any other.
         """
-        table = self.points[0] if self.exact else self.loss
+        table = self.integer_regret[0] if self.exact else self.loss
         change: Array = table[states[:, None], rivals] - table[states, action, None]
         return change if self.exact else change + PROOF * np.abs(change)

@@ -112,11 +112,6 @@ def without_stray_line() -> Iterator[None]:
                 output.writelines(line for line in held if b"HighsMipSolverData::" not in line)
 
 
-def is_running() -> bool:
-    """Whether a call that was interrupted is still at work."""
-    return any(thread.name == __name__ for thread in threading.enumerate())
-
-
 def _started(call: Callable[[], Any]) -> Future[Any]:
     """Make a call in another thread, since HiGHS does not stop for Ctrl-C.
 

@@ -10,8 +10,9 @@ from functools import cached_property
 import numpy as np
 
 from riskset.numbers.arrays import Array, Scalar, like, merged, rounded, to_float
+from riskset.numbers.tolerances import PROOF
 from riskset.solvers.bayes import UNDERFLOW, rounded_weights
-from riskset.solvers.game import LEAST_MASS, PROOF, Game
+from riskset.solvers.game import LEAST_MASS, Game
 from riskset.solvers.goal import Goal
 from riskset.solvers.optimum import solve
 from riskset.solvers.program import Program, spread_over
@@ -42,7 +43,7 @@ class Incumbent:
             if self.program.q > _ALL_ROWS:
                 spread = spread_over(self.program.q, np.arange(_ALL_ROWS // 2))
                 self.rows = merged(np.flatnonzero(self.prices), spread)
-                self._add_rows(relaxed.risk - game.floor, _ALL_ROWS // 2)
+                self._add_rows(relaxed.risk - game.least_loss, _ALL_ROWS // 2)
         for start in starts if feasible is None else [feasible, *starts]:
             self.offer(start, "rounding")
 
@@ -59,7 +60,7 @@ class Incumbent:
 
     def offer(self, choice: Array, method: str) -> None:
         """Take the rule if it is better, or as good with less total risk."""
-        risk = self.game.expect(self.game.excess, choice)
+        risk = self.game.expect(self.game.regret, choice)
         value = self._value_of(risk)
         if value is None:
             return
@@ -82,7 +83,7 @@ class Incumbent:
         return levels[program.scored].max()
 
     def value_on_rows(self, choice: Array) -> Scalar:
-        return self._seen_value(self.game.expect(self.game.excess, choice))
+        return self._seen_value(self.game.expect(self.game.regret, choice))
 
     def _seen_value(self, risk: Array) -> Scalar:
         goal = self.program.goal.at(self.rows)
@@ -92,7 +93,7 @@ class Incumbent:
         """Whether the rule is worse on rows outside the working set, which then takes them in."""
         if len(self.rows) == self.program.q:
             return False
-        risk = self.game.expect(self.game.excess, choice)
+        risk = self.game.expect(self.game.regret, choice)
         value, seen = self._value_of(risk), self._seen_value(risk)
         if value is not None and value <= seen + self.game.tie * abs(seen):
             return False
@@ -108,7 +109,7 @@ class Incumbent:
     @cached_property
     def _margins(self) -> tuple[Array, Array]:
         """The pairs' margins in the rough program, never overstated; and the best actions."""
-        rough, prices = self.program.rough, rounded_weights(self.prices)
+        rough, prices = self.program.as_float, rounded_weights(self.prices)
         costs = rough.game.costs(rough.goal.weights(prices / prices[rough.scored].sum()))
         margins = np.maximum(costs * (1 - PROOF) - costs.min(axis=0) * (1 + PROOF) - UNDERFLOW, 0)
         margins[:, self.game.mass <= LEAST_MASS] = 0
@@ -124,7 +125,7 @@ class Incumbent:
     def _nearest(self, count: int) -> tuple[Array, Array]:
         """Masks of the pairs that a rule as good as this could take, and of about this many of
         them that are the best value: heavy, with small margins, and natural for some state."""
-        (margins, best), rough, gap = self._margins, self.program.rough.game, self._gap()
+        (margins, best), rough, gap = self._margins, self.program.as_float.game, self._gap()
         viable = margins <= gap
         viable[best, np.arange(rough.n)] = False
         if viable.sum() <= count:

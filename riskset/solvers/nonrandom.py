@@ -1,7 +1,8 @@
 """The best non-random rule for a goal, which is NP-hard to find.
 
 The search starts from the randomised optimum, rounded, and improves on that by beam search. Branch
-and bound is the only proof. Where that cannot finish, ``milp`` and a tabu search look for a better rule.
+and bound is the only proof. Where that cannot finish, ``milp`` and a tabu search look for a better
+rule.
 """
 
 from dataclasses import dataclass
@@ -62,7 +63,7 @@ def best_choice(game: Game, goal: Goal, feasible: Array | None = None) -> Found:
 def undominated(game: Game, choice: Array) -> Found:
     """The rule with the least total risk that is nowhere worse, as far as a search can see."""
     while True:
-        goal = Goal.capped(game.even(), game.floor + game.expect(game.excess, choice))
+        goal = Goal.capped(game.even(), game.least_loss + game.expect(game.regret, choice))
         if game.n == 1:
             return best_choice(game, goal)
         incumbent = Incumbent(game, goal, choice)
@@ -91,13 +92,13 @@ def _best_actions(game: Game, goal: Goal) -> Array:
     """Without data: all the optimal actions, the least total risk first."""
     program = Program(game, goal)
     offset, scored = program.offset[:, None], goal.scored
-    moved = goal.apply(game.excess * game.likelihood)
+    moved = goal.apply(game.regret * game.likelihood)
     levels, room = moved + offset, game.tie * (moved[~scored] + np.abs(offset[~scored]))
     within = np.flatnonzero((levels[~scored] <= room).all(axis=0))
     values = (levels if scored.all() else levels[scored]).max(axis=0)[within]
     least = values.min()
     best = within[values <= least + game.tie * abs(least) + program.blur_of_value]
-    return np.asarray(best[game.excess[:, best].sum(axis=0).argsort(kind="stable")])
+    return np.asarray(best[game.regret[:, best].sum(axis=0).argsort(kind="stable")])
 
 
 def _found(incumbent: Incumbent) -> Found:
@@ -109,7 +110,7 @@ def _found(incumbent: Incumbent) -> Found:
 
 
 def _improve(incumbent: Incumbent, start: Strategy, order: beam.Order) -> None:
-    rough = incumbent.program.rough
+    rough = incumbent.program.as_float
     start = start.as_kind(rough.offset)
     pairs, others = incumbent.near(start, _BEAM_PAIRS)
     part = rough.part(incumbent.rows, pairs, others)
@@ -121,7 +122,7 @@ def _improve(incumbent: Incumbent, start: Strategy, order: beam.Order) -> None:
 
 
 def _switch_locally(incumbent: Incumbent, start: Array, seconds: float) -> None:
-    rough = incumbent.program.rough
+    rough = incumbent.program.as_float
     pairs, others = incumbent.near(rough.game.pure(start), _TABU_PAIRS)
     part = rough.part(incumbent.rows, pairs, others)
     chosen = local_search.improve(part, part.chosen(start), incumbent.rough_prices, seconds)
@@ -152,7 +153,7 @@ def _search(incumbent: Incumbent, avoided: Array | None = None) -> tuple[Array |
     all_states = program.goal.plain and len(incumbent.rows) == game.m
     if game.exact and avoided is None and len(pairs) * len(incumbent.rows) > _FEW_CELLS:
         # A search that floats cannot finish is not worth the long integers.
-        part = program.rough.part(incumbent.rows, pairs, others)
+        part = program.as_float.part(incumbent.rows, pairs, others)
         value, total = to_float(np.array(score) / program.scale)
         chosen, dropped = Search(part, incumbent.rough_prices, (value, total), all_states).run()
         if dropped is not None and incumbent.bound is not None:
@@ -171,7 +172,7 @@ def _search(incumbent: Incumbent, avoided: Array | None = None) -> tuple[Array |
 def _ask_milp(incumbent: Incumbent) -> None:
     """HiGHS's rule may miss a cap by its tolerance, or a row that it was not shown; so our own
     searches start from that rule whether or not it is taken."""
-    rough, count = incumbent.program.rough, _MILP_CELLS // (2 * len(incumbent.rows))
+    rough, count = incumbent.program.as_float, _MILP_CELLS // (2 * len(incumbent.rows))
     pairs, others = incumbent.near(rough.game.pure(incumbent.choice), min(_SEARCH_PAIRS, count))
     rows = incumbent.rows if rough.q * len(pairs) > _MILP_CELLS else np.arange(rough.q)
     part = rough.part(rows, pairs, others)

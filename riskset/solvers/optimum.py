@@ -12,10 +12,11 @@ import numpy as np
 
 from riskset.errors import SolverError
 from riskset.numbers.arrays import Array, Scalar, like, merged, zeros
+from riskset.numbers.tolerances import PROOF, ROUNDING
 from riskset.solvers import highs, interior, smoothing
 from riskset.solvers.bayes import least_cost
 from riskset.solvers.boundary import Boundary
-from riskset.solvers.game import PROOF, ROUNDING, Game
+from riskset.solvers.game import Game
 from riskset.solvers.goal import Goal
 from riskset.solvers.program import Basis, Program
 from riskset.solvers.sifting import (
@@ -25,7 +26,7 @@ from riskset.solvers.sifting import (
     Method,
     Vertex,
     first_guess,
-    optimise,
+    sift,
 )
 from riskset.solvers.simplex import pivot_to_optimum
 from riskset.solvers.strategy import Strategy
@@ -86,7 +87,7 @@ def _by_simplex(game: Game, goal: Goal, linprog: bool) -> Optimum:
     if game.exact and cells <= _TINY and not linprog:
         return _finished(program, "simplex", None)
     with np.errstate(all="ignore"):
-        rough = program.rough
+        rough = program.as_float
         smooth = game.n > 1 and cells > _SMALL
         most_rows = max(NEW_ROWS // 2, 2 * game.k)  # without data, at most k rows need a price
         guess = smoothing.guess(rough, _FEW_ROWS) if smooth else first_guess(rough, most_rows)
@@ -101,7 +102,7 @@ def _by_simplex(game: Game, goal: Goal, linprog: bool) -> Optimum:
         for name, method in routes:
             name = f"smoothing, {name}" if smooth and name != "linprog" else name
             try:
-                vertex = optimise(rough, guess, method)
+                vertex = sift(rough, guess, method)
             except _FAILURES:
                 continue
             if game.exact:
@@ -125,7 +126,7 @@ def _finished(program: Program, method: str, rough: Basis | None) -> Optimum:
         basis = Basis(prices, rough.choice, rough.ties, rough.tight)
         guess = Guess(basis, merged(rough.tight, np.flatnonzero(rough.prices[0])))
     try:
-        vertex = optimise(program, guess)
+        vertex = sift(program, guess)
     except _FAILURES:
         raise SolverError("no optimal rule could be found and proved") from None
     optimum = _proved(program, method, vertex.strategy, vertex.basis.prices[0], vertex)
@@ -142,9 +143,13 @@ def _proved(
     Both come from the whole tables. None unless they meet.
     """
     game, goal = program.game, program.goal
-    excess = game.risk(strategy, game.excess) if vertex is None else vertex.excess_risk
+    excess = game.risk(strategy, game.regret) if vertex is None else vertex.expected_regret
     # Adding a floor far below the risk would cost a float its digits.
-    risk = game.floor + excess if game.exact or game.floor.min() >= 0 else game.risk(strategy)
+    risk = (
+        game.least_loss + excess
+        if game.exact or game.least_loss.min() >= 0
+        else game.risk(strategy)
+    )
     priced, prices = np.flatnonzero(prices), prices.copy()
     prices[priced] /= prices[priced][goal.scored[priced]].sum()
     levels = goal.levels(risk)
@@ -154,7 +159,7 @@ def _proved(
     room: Scalar = 0
     gap: Scalar = 0
     if not game.exact:
-        sizes = goal.apply(excess + np.abs(game.floor)) + np.abs(goal.limits)
+        sizes = goal.apply(excess + np.abs(game.least_loss)) + np.abs(goal.limits)
         room = 20 * ROUNDING * sizes
         gap = max(0.5 * PROOF * abs(value), 20 * ROUNDING * (prices @ sizes))
     valid = (prices >= 0).all() and (strategy.shares >= 0).all()

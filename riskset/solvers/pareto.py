@@ -39,8 +39,8 @@ def undominated_choices(game: Game) -> list[Array]:
     )
     if game.n > MAX_WORK // 100:
         raise too_many
-    game = game.meant
-    likelihood, loss = whole(game.likelihood)[0], whole(game.excess)[0]
+    game = game.as_exact
+    likelihood, loss = whole(game.likelihood)[0], whole(game.regret)[0]
     sums, history, work = np.zeros((1, game.m), object), [], 0
     for x in range(game.n):
         steps = loss.T * likelihood[:, x]

@@ -9,8 +9,8 @@ would not show in a float power.
 import numpy as np
 
 from riskset.numbers.arrays import Array, solve, to_float, whole
+from riskset.numbers.tolerances import PROOF
 from riskset.solvers.bayes import UNDERFLOW
-from riskset.solvers.game import PROOF
 from riskset.solvers.optimum import Optimum
 
 _RELIABLE = 1e-40  # of its observation's mass; a float likelihood below this keeps only its order
@@ -45,7 +45,7 @@ def matches(test: Optimum, best: Optimum, alternative: int) -> bool:
 def _rejects_above(test: Optimum, alternatives: Array, nulls: Array, blends: Array) -> Array:
     """For each alternative and its blend, whether the test obeys the lemma."""
     game, choice = test.program.game, test.strategy.choice
-    rough = game.rough.likelihood if game.exact else game.likelihood
+    rough = game.as_float.likelihood if game.exact else game.likelihood
     weights = np.minimum(np.abs(to_float(blends)), _HUGE)
     own, blended = rough[alternatives], weights @ rough[nulls]
 
@@ -54,7 +54,7 @@ def _rejects_above(test: Optimum, alternatives: Array, nulls: Array, blends: Arr
     if game.exact:
         unsure = (np.abs(own - blended) <= room) | (weights == _HUGE).any(axis=1, keepdims=True)
         rows, at = np.nonzero(unsure)
-        counts, (multipliers, scale) = game.counts[0], whole(blends)
+        counts, (multipliers, scale) = game.integer_likelihood[0], whole(blends)
         needed = (multipliers[rows] * counts[nulls][:, at].T).sum(axis=1)
         gains = scale * counts[alternatives[rows], at] - needed
         wrong[rows, at] = ((gains > 0) & (choice[at] != 1)) | ((gains < 0) & (choice[at] != 0))

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from riskset.numbers.arrays import Array
+from riskset.numbers.tolerances import PROOF
 from riskset.solvers.bayes import UNDERFLOW, first_true
-from riskset.solvers.game import PROOF, beyond
+from riskset.solvers.game import beyond
 from riskset.solvers.program import Program
 
 

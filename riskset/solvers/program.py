@@ -137,14 +137,14 @@ class Program:
         self.game, self.goal, self.allowed = game, goal, allowed
         self.scored, self.q = goal.scored, len(goal.scored)
         # A shift that all scored rows share changes nothing, and would cost floats their digits.
-        self.offset = goal.levels(game.floor)
+        self.offset = goal.levels(game.least_loss)
         self.shift = self.offset[self.scored].max()
         self.offset[self.scored] -= self.shift
         # Caps and priors' levels have been rounded at the size of the floor, by up to ``blur``.
         self.blur: Array | int = 0
         self.blur_of_value: Scalar = 0
         if not game.exact and not (goal.plain and self.scored.all()):
-            self.blur = 4e-16 * goal.apply(np.abs(game.floor))
+            self.blur = 4e-16 * goal.apply(np.abs(game.least_loss))
             self.offset -= self.blur * ~self.scored
             self.blur_of_value = 4 * self.blur[self.scored].max()
 
@@ -172,7 +172,7 @@ class Program:
         """What each pair adds to each row, as pairs × rows."""
         game, goal = self.game, self.goal.at(rows)
         (at, actions), states = np.divmod(pairs, game.k), goal.states[:, None]
-        single = game.likelihood[states, at] * game.excess[states, actions]
+        single = game.likelihood[states, at] * game.regret[states, actions]
         return np.vstack([*(game.pair_costs(prior, pairs) for prior in goal.priors), single]).T
 
     def part(self, rows: Array, pairs: Array, choice: Array) -> Part:
@@ -200,15 +200,17 @@ class Program:
     @cached_property
     def scale(self) -> Scalar:
         """What 1 stands for in the rough program."""
-        points, unit = self.game.points
+        points, unit = self.game.integer_regret
         return divided(points.max() or 1, unit) if self.game.exact else 1.0
 
     @cached_property
-    def rough(self) -> "Program":
+    def as_float(self) -> "Program":
         """An exact program in floats, scaled so that the largest excess is 1."""
         game, goal = self.game, self.goal
         if not game.exact:
             return self
         limits = np.clip(to_float(-self.offset / self.scale), -1e150, 1e150)
         goal = replace(goal, priors=to_float(goal.priors), limits=limits)
-        return Program(Game(game.rough.loss, game.rough.likelihood * game.mass), goal, self.allowed)
+        return Program(
+            Game(game.as_float.loss, game.as_float.likelihood * game.mass), goal, self.allowed
+        )

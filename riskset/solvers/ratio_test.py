@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from riskset.numbers.arrays import Array, Scalar, product
-from riskset.solvers.game import ROUNDING, TIE
+from riskset.numbers.tolerances import ROUNDING, TIE
 from riskset.solvers.line_search import Switches, long_step
 from riskset.solvers.tableau import RANKS, InfeasibleError, Tableau
 

@@ -10,8 +10,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from riskset.numbers.arrays import Array, like, merged, to_float, zeros
+from riskset.numbers.tolerances import PROOF, ROUNDING
 from riskset.solvers.bayes import cheapest, rounded_weights
-from riskset.solvers.game import PROOF, ROUNDING, Game
+from riskset.solvers.game import Game
 from riskset.solvers.pricing import Pricing, price
 from riskset.solvers.program import Basis, Part, Program
 from riskset.solvers.simplex import pivot_to_optimum
@@ -51,7 +52,7 @@ class Vertex:
     basis: Basis
     shares: Array
     strategy: Strategy
-    excess_risk: Array
+    expected_regret: Array
     binding: Array
 
 
@@ -60,7 +61,7 @@ def first_guess(program: Program, most_rows: int) -> Guess:
     game, rows = program.game, np.arange(program.q)
     if program.q > 2 * most_rows:
         choice = cheapest(game, game.even())[0]
-        levels = program.offset + program.goal.apply(game.expect(game.excess, choice))
+        levels = program.offset + program.goal.apply(game.expect(game.regret, choice))
         ranked = np.where(program.scored, levels, levels.min() - 1).argpartition(-most_rows)
         rows = ranked[-most_rows:]
         rows = merged(rows, np.flatnonzero(program.scored)[: int(not program.scored[rows].any())])
@@ -88,7 +89,7 @@ def worst_rows(overshoot: Array, known: Array, count: int) -> Array:
     return np.asarray(over[np.concatenate([peaks, spread])])
 
 
-def optimise(program: Program, guess: Guess, method: Method = pivot_to_optimum) -> Vertex:
+def sift(program: Program, guess: Guess, method: Method = pivot_to_optimum) -> Vertex:
     """The optimal vertex, from any guess. The method solves each part."""
     game, basis, rows, negligible = program.game, guess.basis, guess.rows, guess.negligible
     if program.q * game.n * game.k <= FEW_CELLS and (vertex := _at_once(program, basis, method)):
@@ -152,7 +153,7 @@ def _at_once(program: Program, basis: Basis, method: Method) -> Vertex | None:
 
 
 def _price(program: Program, rows: Array, basis: Basis) -> Pricing:
-    return price(program.rough.on_rows(rows), rounded_weights(basis.prices[0, rows]))
+    return price(program.as_float.on_rows(rows), rounded_weights(basis.prices[0, rows]))
 
 
 def _switched(program: Program, basis: Basis, rough: Array, close: Array) -> tuple[Array, Array]:
@@ -210,7 +211,7 @@ def _checked(
     """The basis's rule, switched to these pairs; and how far each row passes the value or cap."""
     game, scored, tight = program.game, program.scored, basis.tight
     strategy = _strategy(game, choice, ties, shares)
-    risk = game.risk(strategy, game.excess)
+    risk = game.risk(strategy, game.regret)
     moved = program.goal.apply(risk)
     over = program.offset + moved
     leading = tight[np.where(scored[tight], basis.prices[0, tight], -1).argmax()]

@@ -9,7 +9,7 @@ them. The method ends where there is nothing to release. The notation is that of
 import numpy as np
 
 from riskset.numbers.arrays import Array, solve, zeros
-from riskset.solvers.game import ROUNDING, TIE
+from riskset.numbers.tolerances import ROUNDING, TIE
 from riskset.solvers.program import Basis, Part, scatter
 from riskset.solvers.ratio_test import Move, Release
 from riskset.solvers.tableau import DRIFT, Primal, StuckError, Tableau, refined

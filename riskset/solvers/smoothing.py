@@ -33,7 +33,7 @@ def guess(whole: Program, few_rows: int) -> Guess:
     working = _Rows(whole)
     pricing, game = price(working.program, working.prices), working.program.game
     typical = np.where(game.mass > 0, pricing.lead, 0) @ game.mass / game.mass.sum()
-    temperature = max(_FIRST_TEMPERATURE * typical, 0.01 * game.excess.max() / game.m)
+    temperature = max(_FIRST_TEMPERATURE * typical, 0.01 * game.regret.max() / game.m)
     coldest, widening, blur = _COLDEST * temperature, 1, 0.0
     for _ in range(_MOST_STAGES):
         program, background = working.program, working.background(temperature)

@@ -47,7 +47,7 @@ class Stage:
         self.near, self.choice, self.unit = near, choice, program.scored.astype(float)
         self.signs = np.resize(_SIGNS[: game.k * len(near)], (game.k, len(near)))
         seen = self._risk(choice[near] == np.arange(game.k)[:, None])
-        self.levels = program.offset + program.goal.apply(game.expect(game.excess, choice) - seen)
+        self.levels = program.offset + program.goal.apply(game.expect(game.regret, choice) - seen)
 
     @property
     def size(self) -> float:
@@ -60,18 +60,18 @@ class Stage:
         stands_for = self.mass / self.program.game.mass[self.near]
         change = (self.chances - chances[:, self.near]) * stands_for
         np.add.at(chances.T, self.near, change.T)
-        return game.mean_under(game.excess, chances)
+        return game.mean_under(game.regret, chances)
 
     def _risk(self, chances: Array) -> Array:
         taken = self.shapes @ (chances * self.mass).T
-        risk: Array = (taken * self.program.game.excess).sum(axis=1)
+        risk: Array = (taken * self.program.game.regret).sum(axis=1)
         return risk
 
     def _soften(self, prices: Array) -> float:
         """The smoothed dual. Sets the action probabilities that go with it."""
         program = self.program
         weights = program.goal.weights(prices) / self.temperature
-        costs = (program.game.excess.T * weights) @ self.shapes
+        costs = (program.game.regret.T * weights) @ self.shapes
         if self.background is not None:
             costs += self.background
         if program.allowed is not None:
@@ -94,7 +94,7 @@ class Stage:
         self.gradient = self.levels + goal.apply(self._risk(chances))
         draw = np.sqrt(chances * (self.mass / self.temperature)) * self.signs
         draw -= chances * draw.sum(axis=0)
-        spread = self.program.game.excess @ draw
+        spread = self.program.game.regret @ draw
         spread *= self.shapes
         spread = goal.apply(spread)
         self.curvature = spread @ spread.T

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from riskset.numbers.arrays import Array, Scalar, identity, is_exact, like, product, solve, zeros
-from riskset.solvers.game import ROUNDING, TIE
+from riskset.numbers.tolerances import ROUNDING, TIE
 from riskset.solvers.program import Basis, Part, scatter
 
 RANKS = 3

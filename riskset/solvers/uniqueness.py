@@ -12,9 +12,10 @@ import numpy as np
 
 from riskset.errors import LimitError, SolverError
 from riskset.numbers.arrays import Array, Scalar, like, product, solve, zeros
+from riskset.numbers.tolerances import PROOF
 from riskset.solvers import optimum
 from riskset.solvers.bayes import best_actions
-from riskset.solvers.game import PROOF, Game
+from riskset.solvers.game import Game
 from riskset.solvers.goal import Goal
 
 MAX_CELLS = 20_000_000  # of T, in floats
@@ -115,7 +116,7 @@ class Uniqueness:
 
 def _value(table: Array, scored: Array) -> Scalar:
     game = Game(table)
-    if game.exact and int(game.points[0].max()).bit_length() * table.size > MAX_EXACT_BITS:
+    if game.exact and int(game.integer_regret[0].max()).bit_length() * table.size > MAX_EXACT_BITS:
         raise _too_degenerate()
     try:
         return optimum.solve(game, Goal.on_risks(zeros(table, len(table)), scored)).value

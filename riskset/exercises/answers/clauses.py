@@ -9,14 +9,14 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import Any
 
+from riskset.decision.rule import Rule
 from riskset.errors import RiskSetError, quote, unknown
 from riskset.exercises.answers.draft import Draft
 from riskset.exercises.answers.numerals import NUMBER, ONE, ZERO, Typed, maybe_number, number
 from riskset.exercises.answers.places import Place, Places
 from riskset.exercises.answers.text import few, masked, split, unquote
 from riskset.exercises.rounding import Weights
-from riskset.problem.labels import fold
-from riskset.problem.rules import Rule
+from riskset.tables.labels import fold
 
 _WORD = r"\b(?:probability|prob\.?|chance|w\.? ?p\.?|p(?= ?=))(?: of)?"
 CHANCE = re.compile(
@@ -131,7 +131,7 @@ def _clause(text: str, places: Places) -> _Clause | None:
 
 def _head(text: str, chance: Typed | None, places: Places) -> _Clause | None:
     """An action, a chance, both or neither; None if the text is something else."""
-    actions = places.problem.setting.actions
+    actions = places.problem.labels.actions
     words = " ".join(_FILLER.sub("", fold(text)).split())
     for name in (unquote(text), words):
         if (action := actions.find(name)) is not None:
@@ -185,7 +185,7 @@ def _completed(clauses: list[_Clause], places: Places) -> list[_Clause]:
 
 def _edge(tail: Place, places: Places) -> Place:
     """The observation next to a tail: where "X > 8, γ = 0.9" randomises."""
-    count = 0 if places.problem.on_line else len(places.problem.observations)
+    count = 0 if not places.problem.experiment.listed else len(places.problem.observations)
     inside = {x for x in range(count) if tail.holds(x)}
     beside = {y for x in inside for y in (x - 1, x + 1) if 0 <= y < count} - inside
     if len(beside) != 1:
@@ -231,7 +231,7 @@ def _draft(clauses: list[_Clause], places: Places) -> Draft:
         raise RiskSetError(f"it does not say what to do at {quote(_shown(x, places))}")
 
     def build(weights: Weights) -> Rule:
-        if problem.on_line:
+        if not problem.experiment.listed:
             return problem.rule(lambda x: at(x, weights))
         return problem.rule([at(x, weights) for x in range(len(problem.observations))])
 
@@ -239,4 +239,4 @@ def _draft(clauses: list[_Clause], places: Places) -> Draft:
 
 
 def _shown(x: Any, places: Places) -> Any:
-    return x if places.problem.on_line else places.problem.observations[x]
+    return x if not places.problem.experiment.listed else places.problem.observations[x]

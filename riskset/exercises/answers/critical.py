@@ -7,7 +7,7 @@ import numpy as np
 from riskset.errors import RiskSetError
 from riskset.exercises.answers.numerals import NUMBER, maybe_number
 from riskset.exercises.answers.text import contents
-from riskset.problem.problem import Problem
+from riskset.problem import Problem
 
 _CUT = rf"(?:[ck]\*?|critical value|threshold) ?= ?({NUMBER})"
 _CHANCE = rf"(?:γ|gamma)\*? ?[=≈] ?({NUMBER})(?: ?[=≈] ?{NUMBER})?"
@@ -17,11 +17,13 @@ _NAMES_A_CUT = re.compile(r"\b(?:c[12*]?|critical value|threshold) ?= ?[-−.\d]
 
 def spelled_out(raw: str, problem: Problem) -> str:
     """The test that rejects beyond c, and with chance γ at c. Other text is left as it is."""
-    setting = problem.setting
+    setting = problem._setting
     if not problem.has_data or setting.game.k != 2 or "=" not in raw:
         return raw
-    labels = setting.actions, setting.naming.labels, setting.space.labels
-    if any(each.find("c") is not None for each in labels[: 2 if problem.on_line else 3]):
+    labels = setting.actions, setting.naming.labels, setting.experiment.observations
+    if any(
+        each.find("c") is not None for each in labels[: 2 if not problem.experiment.listed else 3]
+    ):
         return raw
     text = contents(raw)
     constants = None
@@ -39,7 +41,7 @@ def spelled_out(raw: str, problem: Problem) -> str:
 
 def _side(problem: Problem) -> str:
     """Where the evidence against the null lies, if the likelihood ratio only rises or falls."""
-    if not problem.on_line:
+    if problem.experiment.listed:
         values = [typed.value for typed in map(maybe_number, problem.observations) if typed]
         if len(values) < len(problem.observations) or values != sorted(values):
             return ""

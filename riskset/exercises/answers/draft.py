@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+from riskset.decision.rule import Rule
 from riskset.exercises.answers.numerals import Typed
 from riskset.exercises.precision import Precision
 from riskset.exercises.rounding import Weights, scaled, weights_within
 from riskset.numbers.arrays import Number
-from riskset.problem.rules import Rule
 
 MAX_ROUNDED_WEIGHTS = 40  # more than these are taken as typed
 

@@ -8,7 +8,7 @@ from riskset.errors import RiskSetError, quote, unknown
 from riskset.exercises.answers.numerals import ONE, ZERO, Typed, closed_up, maybe_number, number
 from riskset.exercises.answers.places import words_as_signs
 from riskset.exercises.answers.text import contents, says_none, split, tidy, unquote, unwrap
-from riskset.problem.labels import Labels, fold
+from riskset.tables.labels import Labels, fold
 
 _FIRM = r"[;|&\n]"
 _COMPARES = "<=|>=|=<|[<>≤≥⩽⩾]"

@@ -12,7 +12,7 @@ import numpy as np
 
 from riskset.errors import LimitError, RiskSetError, quote
 from riskset.exercises.answers.text import split, tidy, unquote, unwrap
-from riskset.files.sheet import Numbers
+from riskset.files.cell_grid import Numbers
 from riskset.numbers.arrays import Number, public
 from riskset.numbers.reading import MAX_DIGITS, entry, parse, simple_value
 

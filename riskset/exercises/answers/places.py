@@ -12,8 +12,8 @@ from riskset.exercises.answers.numerals import NUMBER, maybe_number, number
 from riskset.exercises.answers.text import split, unquote
 from riskset.exercises.precision import Precision
 from riskset.numbers.arrays import rounded
-from riskset.problem.labels import Labels, fold
-from riskset.problem.problem import Problem
+from riskset.problem import Problem
+from riskset.tables.labels import Labels, fold
 
 _SIGNS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge, "=": operator.eq}
 _SIGNS["≠"] = operator.ne
@@ -87,7 +87,7 @@ class Places:
 
     def of(self, members: Sequence[Any]) -> Place:
         """The set of these observations, or of these ranges of them."""
-        labels = self.problem.setting.space.labels
+        labels = self.problem.experiment.observations
         chosen, ranges = set(), []
         for member in members:
             if (index := self._label(member)) is not None:
@@ -100,7 +100,9 @@ class Places:
 
     def _label(self, text: Any) -> int | None:
         return (
-            None if self.problem.on_line else observation(self.problem.setting.space.labels, text)
+            None
+            if not self.problem.experiment.listed
+            else observation(self.problem.experiment.observations, text)
         )
 
     def _set(self, inside: str) -> Place:
@@ -114,14 +116,14 @@ class Places:
     def _comparison(self, text: str) -> Place | None:
         if ends := _RANGE.fullmatch(text):
             text = f"{ends[1]} ≤ x ≤ {ends[2]}"
-        elif self.problem.on_line and re.fullmatch(NUMBER, text):
+        elif not self.problem.experiment.listed and re.fullmatch(NUMBER, text):
             text = f"x = {text}"
         match = _COMPARISON.fullmatch(text)
         if not match or not (match["before"] or match["after"]):
             return None
         size = abs if (match["name"] or "").startswith("|") else operator.pos
         left, right = (match[end] and self._threshold(match[end]) for end in ("left", "right"))
-        values = None if self.problem.on_line else self._values
+        values = None if not self.problem.experiment.listed else self._values
         point = match["after"] == "="
         if point and values is not None and right not in map(size, values):
             raise unknown("observation", match["right"], self.problem.observations)
@@ -136,7 +138,7 @@ class Places:
 
     def _threshold(self, text: str) -> Any:
         typed = number(text)
-        if not self.problem.on_line:
+        if self.problem.experiment.listed:
             return typed.value
         near = (cut for cut in self.cuts if self.precision.covers(typed, cut))
         return next(near, rounded(typed.value))
@@ -144,7 +146,7 @@ class Places:
     @cached_property
     def names(self) -> list[str]:
         """The labels of actions and observations that are text."""
-        seen = () if self.problem.on_line else self.problem.observations
+        seen = () if not self.problem.experiment.listed else self.problem.observations
         return [label for label in (*self.problem.actions, *seen) if isinstance(label, str)]
 
     def signed(self, text: str) -> str:

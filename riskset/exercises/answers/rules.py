@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, TypeAlias
 
+from riskset.decision.rule import Rule
 from riskset.errors import RiskSetError, quote, unknown
 from riskset.exercises.answers import clauses, critical
 from riskset.exercises.answers.draft import Draft
@@ -26,9 +27,8 @@ from riskset.exercises.answers.text import (
 )
 from riskset.exercises.precision import Precision
 from riskset.exercises.rounding import Weights, require_distribution
-from riskset.problem.labels import fold
-from riskset.problem.problem import Problem
-from riskset.problem.rules import Rule
+from riskset.problem import Problem
+from riskset.tables.labels import fold
 
 Reader: TypeAlias = Callable[[], Draft | None]
 _NUMBERED = re.compile(r"(?:rule )?\\?(?:d|δ|delta|rule) ?_? ?\{?(\d+)\}?")
@@ -46,7 +46,7 @@ class RuleReader:
 
     def __init__(self, problem: Problem, precision: Precision, cuts: Sequence[float] = ()) -> None:
         self.problem, self.precision = problem, precision
-        self.setting = problem.setting
+        self.setting = problem._setting
         self.places = Places(problem, precision, cuts)
         self._named = lru_cache(maxsize=1024)(self._look_up)
 
@@ -63,7 +63,11 @@ class RuleReader:
     def _by_number(self, raw: Any) -> Any:
         """6 is d6, unless a number could be an action, or an observation at which to reject."""
         text = unwrap(raw) if isinstance(raw, str) else quote(raw) if type(raw) is int else ""
-        if not re.fullmatch(r"[0-9]{1,13}", text) or self.problem.on_line or self._named(text):
+        if (
+            not re.fullmatch(r"[0-9]{1,13}", text)
+            or not self.problem.experiment.listed
+            or self._named(text)
+        ):
             return raw
         regions = self.problem.has_data and self.setting.game.k == 2
         labels = (*self.problem.actions, *(self.problem.observations if regions else ()))
@@ -129,13 +133,13 @@ class RuleReader:
             f"d{numbered[1]}" if numbered else fold(bare).removeprefix("action "),
         ):
             is_action = not self.problem.has_data and actions.find(name) is not None
-            if is_action or (not self.problem.on_line and naming.find(name) is not None):
+            if is_action or (self.problem.experiment.listed and naming.find(name) is not None):
                 return Draft.of(self.problem.rule(name))
         return None
 
     def _unknown(self, text: str) -> Draft:
         """The library's own complaint about a name says which names there are."""
-        if len(text.split()) > 2 or self.problem.on_line:
+        if len(text.split()) > 2 or not self.problem.experiment.listed:
             raise RiskSetError(f"{quote(text)} is not a rule of this problem")
         return Draft.of(self.problem.rule(text))
 
@@ -155,7 +159,9 @@ class RuleReader:
     def _listed(self, text: str) -> Draft | None:
         """One action per observation; without data, one probability per action."""
         game, inner = self.setting.game, unwrap(text)
-        if self.problem.on_line or (text.startswith("{") and game.k == 2 and game.n > 1):
+        if not self.problem.experiment.listed or (
+            text.startswith("{") and game.k == 2 and game.n > 1
+        ):
             return None
         if not self.problem.has_data:
             several = len(entries(text, game.k)) > 1
@@ -237,7 +243,7 @@ class RuleReader:
         return first_reading(readers, f"{quote(raw)} is not a rule")
 
     def _behaviour(self, raw: Any) -> Draft | None:
-        labels, listed = self.setting.space.labels, isinstance(raw, list | tuple)
+        labels, listed = self.setting.experiment.observations, isinstance(raw, list | tuple)
         if not self.problem.has_data:
             return self._by_observation(raw if listed and len(raw) == 1 else [raw])
         if isinstance(raw, Mapping):
@@ -262,7 +268,7 @@ class RuleReader:
             pairs = [pair if maybe_number(pair[0]) else pair[::-1] for pair in raw]
         elif len(raw) == 1 and isinstance(raw[0], str | Rule):
             return self.read(raw[0]) if isinstance(raw[0], Rule) else self._named(raw[0])
-        elif self.problem.has_few_rules(len(raw)) and self.problem.n_rules == len(raw):
+        elif self.problem.can_list_rules(len(raw)) and self.problem.n_rules == len(raw):
             numbered = self.setting.naming.numbered
             pairs = list(zip(raw, islice(self.problem.rules(), len(raw) * numbered), strict=False))
         else:

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from riskset.errors import LimitError, RiskSetError
-from riskset.problem.labels import fold
-from riskset.problem.tables import as_mapping, is_list
+from riskset.tables.labels import fold
+from riskset.tables.table import as_mapping, is_list
 
 T = TypeVar("T")
 MAX_ANSWER_SIZE = 100_000  # characters and entries

@@ -17,7 +17,7 @@ from riskset.exercises.kinds import (
 )
 from riskset.exercises.options import keyword, read_options
 from riskset.exercises.question import Question
-from riskset.problem.problem import Problem
+from riskset.problem import Problem
 
 KINDS: dict[str, type[Question[Any]]] = {
     "count_rules": risks.CountRules,

@@ -6,6 +6,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar
 
+from riskset.criteria.admissibility import Admissibility
+from riskset.decision.rule import Rule
 from riskset.errors import LimitError
 from riskset.exercises import steps
 from riskset.exercises.answers.draft import Draft
@@ -19,9 +21,7 @@ from riskset.exercises.steps import Step
 from riskset.exercises.wording import Words, counted, described, joined, named
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import fraction, vector
-from riskset.problem.admissibility import Admissibility
-from riskset.problem.rules import Rule
-from riskset.reports.document import Grid
+from riskset.present.document import Grid
 
 MAX_MEMBERS = 1_000
 _MEMBERS_EXPLAINED = 3
@@ -100,7 +100,7 @@ class IsAdmissible(_OfOneRule):
     @cached_property
     def _mixing(self) -> str:
         """What to say if the verdict turns on whether mixtures count."""
-        if self.rule.randomized or not self.problem.has_few_rules(10**6):
+        if self.rule.randomized or not self.problem.can_list_rules(10**6):
             return ""
         if self.variant(randomized=not self.options.randomized).key == self.key:
             return ""
@@ -150,7 +150,7 @@ class DominatingRule(_OfOneRule, RuleQuestion):
         return (each for each in super().lookalikes() if each[0].options.randomized)
 
     def read(self, raw: Any) -> Any:
-        is_a_name = isinstance(raw, str) and self.problem.setting.actions.find(raw) is not None
+        is_a_name = isinstance(raw, str) and self.problem.labels.actions.find(raw) is not None
         is_a_region = raw in ("{}", "∅", set()) and self.key is not None
         return None if says_none(raw) and not is_a_name and not is_a_region else super().read(raw)
 
@@ -168,14 +168,14 @@ class DominatingRule(_OfOneRule, RuleQuestion):
 
     def fault(self, draft: Draft) -> tuple[str, str]:
         words, own, target = self.words, draft.rule.risk, self.rule.risk
-        state = max((own[s] - target[s], s) for s in range(len(own)))[1]
-        if own[state] <= target[state]:
+        state = max((own.at(s) - target.at(s), s) for s in range(len(own)))[1]
+        if own.at(state) <= target.at(state):
             return f"Yours has the same {words.risk}; it must be better in at least one state.", ""
         advice = " Try a mixture." * (self._needs_mixing and not draft.rule.randomized)
         return (
             f"In state {words.states[state]} yours is worse: "
             f"{words.risk_sum(draft.rule, state, parts_of(draft))}, against "
-            f"{words.value(target[state])} for {named(self.rule)}.{advice}"
+            f"{words.value(target.at(state))} for {named(self.rule)}.{advice}"
         ), ""
 
 
@@ -189,7 +189,7 @@ class AdmissibleRules(Question[list[Rule]]):
         return RuleReader(self.problem, self.precision)
 
     def _distinct(self, rules: Any) -> dict[bytes, Rule]:
-        possible = self.problem.setting.game.mass > 0
+        possible = self.problem._setting.game.mass > 0
         found: dict[bytes, Rule] = {}
         for rule in rules:
             found.setdefault(rule.strategy.choice[possible].astype(int).tobytes(), rule)
@@ -224,7 +224,7 @@ class AdmissibleRules(Question[list[Rule]]):
 
     @property
     def entries(self) -> int:
-        return len(self.key) * self.problem.setting.game.n
+        return len(self.key) * self.problem.shape.observations
 
     def read(self, raw: Any) -> list[Rule]:
         return [] if says_none(raw) and raw != "no" else self.reader.members(raw)

@@ -7,7 +7,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from riskset.errors import LimitError, RiskSetError, quote
+from riskset.criteria.bayes import Bayes
+from riskset.decision.rule import Rule
+from riskset.errors import RiskSetError, quote
 from riskset.exercises import steps
 from riskset.exercises.answers.draft import Draft
 from riskset.exercises.answers.numerals import Typed, maybe_number
@@ -17,11 +19,8 @@ from riskset.exercises.kinds.optimal import RuleQuestion
 from riskset.exercises.question import Question
 from riskset.exercises.steps import Step
 from riskset.exercises.wording import Words, amount, described, named, products
-from riskset.numbers.arrays import Array, Number, rounded
+from riskset.numbers.arrays import Array, Number
 from riskset.numbers.printing import brief, fraction, plain, vector
-from riskset.problem.bayes import Bayes
-from riskset.problem.rules import Rule
-from riskset.problem.spaces import Line
 
 ROUNDED_EARLY = "The posterior was rounded too early: keep fractions until the last step."
 
@@ -47,15 +46,15 @@ def better_action(words: Words, bayes: Bayes, rule: Rule) -> tuple[str, str]:
     )
     worse = (
         (x, own)
-        for x, best in enumerate(() if problem.on_line else bayes.best_actions)
+        for x, best in enumerate(() if not problem.experiment.listed else bayes.best_actions)
         for own, action in enumerate(problem.actions)
         if rule.probabilities[x, own] and action not in best
     )
     if (found := next(worse, None)) is None:
         return f"Another rule has a {words.better} {words.bayes_risk}.", totals
     x, own = found
-    posterior = bayes.posterior[x] or prior
-    best = problem.setting.actions.index(bayes.best_actions[x][0])
+    posterior = bayes.posterior.at(x) or prior
+    best = problem.labels.actions.index(bayes.best_actions.at(x)[0])
     sums = [
         f"{plain(problem.actions[a])} gives {words.weighted(posterior, problem.loss[:, a])}"
         for a in (own, best)
@@ -99,25 +98,16 @@ class Posterior(WithPrior, VectorQuestion):
     @property
     def _seen(self) -> str:
         x = self.options.observation
-        return f"X = {brief(x)}" if self.problem.on_line else self.words.observation(x)
-
-    @cached_property
-    def _model(self) -> Any:
-        """The distributions, if the data come from them."""
-        space = self.problem.setting.space
-        if isinstance(space, Line) and not hasattr(space.source, "log_density"):
-            raise RiskSetError("a posterior needs a table or distributions, not scores")
-        return space.source if isinstance(space, Line) else None
+        return (
+            f"X = {brief(x)}" if not self.problem.experiment.listed else self.words.observation(x)
+        )
 
     @cached_property
     def _chances(self) -> list[Number]:
-        x, source = self.options.observation, self._model
-        if source is None:
-            return list(self.problem.likelihood[:, x])
-        logs = np.array([source.log_density(model, rounded(x)) for model in source.models])
-        if -np.inf < logs.max() < -600:
-            raise LimitError(f"{self._seen} is too far out in the tails to work with")
-        return list(np.exp(logs).tolist())
+        x, experiment = self.options.observation, self.problem.experiment
+        return list(
+            experiment.likelihood_at(experiment.observations[x] if experiment.listed else x)
+        )
 
     def read(self, raw: Any) -> list[Typed]:
         for given in re.findall(r"\(([^()|]*\|[^()|]*)\)", str(raw)):
@@ -127,11 +117,14 @@ class Posterior(WithPrior, VectorQuestion):
 
     def _is_another(self, name: str) -> bool:
         """Whether a condition is neither what was seen nor a mere symbol for it."""
-        x, setting = self.options.observation, self.problem.setting
-        if not self.problem.on_line and (at := observation(setting.space.labels, name)) is not None:
+        x, setting = self.options.observation, self.problem._setting
+        if (
+            self.problem.experiment.listed
+            and (at := observation(setting.experiment.observations, name)) is not None
+        ):
             return bool(at != x)
         if typed := maybe_number(name):
-            return not (self.problem.on_line and self.precision.covers(typed, x))
+            return not (not self.problem.experiment.listed and self.precision.covers(typed, x))
         return setting.states.find(name) is not None
 
     @cached_property
@@ -168,7 +161,7 @@ class Posterior(WithPrior, VectorQuestion):
 
     def _marginal(self) -> str:
         pairs = zip(self._prior, self._chances, strict=True)
-        letter = "P" if self._model is None or self._model.whole else "f"  # a density
+        letter = "f" if self.problem.experiment.continuous else "P"  # a density
         return f"{letter}({self._seen}) = {products(pairs, sum(self._joint))}"
 
     def _entry(self, state: int) -> str:

@@ -71,7 +71,7 @@ class Vertices(Question[Points]):
         return len(self.key) * len(self.key[0])
 
     def read(self, raw: Any) -> Points:
-        states = self.problem.setting.states
+        states = self.problem.labels.states
 
         def coordinates(rows: Any) -> Points:
             return [vector(row, states) for _, row in rows]

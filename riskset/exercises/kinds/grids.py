@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from riskset.decision.rule import Rule
 from riskset.errors import LimitError, RiskSetError
 from riskset.exercises import steps
 from riskset.exercises.answers.lists import mentioned
@@ -20,11 +21,10 @@ from riskset.exercises.steps import Step
 from riskset.exercises.wording import amount, factor, joined, named
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import plain
-from riskset.problem.labels import Labels
-from riskset.problem.problem import Problem
-from riskset.problem.rules import Rule
-from riskset.reports import tables
-from riskset.reports.document import Blank, Block, Grid, Paragraph
+from riskset.present import tables
+from riskset.present.document import Blank, Block, Grid, Paragraph
+from riskset.problem import Problem
+from riskset.tables.labels import Labels
 
 MAX_TABLE_CELLS = 5_000
 _CELLS_EXPLAINED = 3
@@ -157,7 +157,7 @@ class RiskTable(_TableQuestion):
     @cached_property
     def rules(self) -> list[Rule]:
         require_listed(self.problem)
-        if not self.problem.has_few_rules(MAX_TABLE_CELLS // len(self.problem.states)):
+        if not self.problem.can_list_rules(MAX_TABLE_CELLS // len(self.problem.states)):
             raise LimitError(f"a table to fill in has at most {MAX_TABLE_CELLS:,} cells")
         return list(self.problem.rules())
 
@@ -169,7 +169,7 @@ class RiskTable(_TableQuestion):
     def axes(self) -> tuple[Axis, Axis]:
         find = _RuleFinder(RuleReader(self.problem, self.precision), self.rules)
         names = [rule.label for rule in self.rules]
-        return Axis(self.words.rule, names, find), self._axis(self.problem.setting.states)
+        return Axis(self.words.rule, names, find), self._axis(self.problem.labels.states)
 
     @property
     def statement(self) -> str:
@@ -201,7 +201,7 @@ class RegretTable(_TableQuestion):
 
     @cached_property
     def axes(self) -> tuple[Axis, Axis]:
-        return self._axis(self.problem.setting.states), self._axis(self.problem.setting.actions)
+        return self._axis(self.problem.labels.states), self._axis(self.problem.labels.actions)
 
     def mark(self, answer: Any) -> Verdict:
         """With data, some books give this name to the table of each rule's expected regret."""
@@ -221,7 +221,7 @@ class RegretTable(_TableQuestion):
     def mistakes(self) -> Iterator[tuple[Sequence[Sequence[Number]], str]]:
         loss, table = self.original.loss, self.original.quantity
         yield from super().mistakes()
-        yield self.original.shown(loss).tolist(), f"That is the {table} table itself."
+        yield self.original.terms.shown(loss).tolist(), f"That is the {table} table itself."
         by_action = "Compare each entry with the best in its state, not the best for its action."
         yield (loss - loss.min(axis=0)).tolist(), by_action
         from_worst = "Measure from the best entry in each state, not the worst."
@@ -231,7 +231,7 @@ class RegretTable(_TableQuestion):
 
     def evidence(self, row: int, column: int) -> str:
         losses, (states, actions) = self.original.loss[row], self.axes
-        ends = sorted(map(self.original.shown, (losses[column], losses.min())))
+        ends = sorted(map(self.original.terms.shown, (losses[column], losses.min())))
         return (
             f"In state {states.names[row]}, the regret of {actions.names[column]} is "
             f"{factor(ends[1])} − {factor(ends[0])} = {amount(self.key[row][column])}"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
+from riskset.criteria.information import ValueOfInformation
 from riskset.exercises import steps
 from riskset.exercises.answers.numerals import Typed
 from riskset.exercises.kinds.bayes import (
@@ -18,7 +19,6 @@ from riskset.exercises.steps import Step
 from riskset.exercises.wording import amount, factor, named
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import plain
-from riskset.problem.bayes import ValueOfInformation
 
 
 class _Information(WithPrior, NumberQuestion):

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, ClassVar
 
+from riskset.criteria.hurwicz import Hurwicz
+from riskset.criteria.minimax import Minimax
+from riskset.decision.rule import Rule
 from riskset.exercises import steps
 from riskset.exercises.answers.draft import Draft
 from riskset.exercises.answers.numerals import Typed
@@ -15,9 +18,7 @@ from riskset.exercises.steps import Shared, Step
 from riskset.exercises.wording import Words, amount, described, factor, joined, named
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import fraction, vector
-from riskset.problem.minimax import Hurwicz, Minimax
-from riskset.problem.rules import Rule
-from riskset.reports.document import Block, Paragraph
+from riskset.present.document import Block, Paragraph
 
 
 def balance(letter: str, left: tuple[Number, Number], right: tuple[Number, Number]) -> str:
@@ -59,7 +60,7 @@ def _finding(words: Words, result: Minimax) -> Iterator[str]:
     parts = rule.mixture() if rule.label != rule.behaviour else ()
     if len(parts) == 2 == len(binding):
         first, second = (part for _, part in parts)
-        risks = [(words.shown(first.risk[s]), words.shown(second.risk[s])) for s in binding]
+        risks = [(words.shown(first.risk.at(s)), words.shown(second.risk.at(s))) for s in binding]
         (a, b), (c, d) = risks
         names = [words.states[state] for state in binding]
         if a - b != c - d:

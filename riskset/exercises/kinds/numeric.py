@@ -116,7 +116,7 @@ class VectorQuestion(Question[list[Typed]]):
         return list(self.mistakes())
 
     def read(self, raw: Any) -> list[Typed]:
-        return vector(raw, self.problem.setting.states, self.is_probability)
+        return vector(raw, self.problem.labels.states, self.is_probability)
 
     def accepts(self, reading: list[Typed]) -> bool:
         return self.precision.covers_all(reading, self.key)

@@ -8,32 +8,32 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from riskset.decision.rule import Rule
 from riskset.errors import RiskSetError
 from riskset.exercises.answers.draft import Draft
 from riskset.exercises.answers.rules import RuleReader
 from riskset.exercises.question import Question, Verdict, right, wrong
 from riskset.exercises.wording import Words
+from riskset.experiments.line import Line
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import full, plain
-from riskset.problem.rules import Rule
-from riskset.problem.spaces import Line
 
 
 def rule_form(words: Words, randomized: bool) -> str:
     """The ways to write a rule, with placeholders, since a real example could be the answer."""
-    problem, game = words.problem, words.problem.setting.game
+    problem, game = words.problem, words.problem._setting.game
     mixture = ", or a mixture such as 1/3 A + 2/3 B" * randomized
     if not problem.has_data:
         return f"an action{mixture}" + " of actions A and B" * randomized
-    if game.k == 2 and (problem.on_line or game.n > 4):
-        numeric = problem.on_line or not isinstance(problem.observations[0], str)
-        region = "{a, b}" if not numeric else "X >= c" + " or {a, b}" * (not problem.on_line)
+    if game.k == 2 and (not problem.experiment.listed or game.n > 4):
+        numeric = not problem.experiment.listed or not isinstance(problem.observations[0], str)
+        region = "{a, b}" if not numeric else "X >= c" + " or {a, b}" * (problem.experiment.listed)
         point = f', adding "and {"X = " * numeric}d with probability p" to randomise'
         return (
             f'the region where the action is "{plain(problem.actions[1])}", such as {region}'
             + point * randomized
         )
-    if problem.on_line:
+    if not problem.experiment.listed:
         return 'a rule in words, such as "A if X < c, B if X >= c"'
     order = f" ({', '.join(map(plain, problem.observations))})" if game.n < 9 else ""
     return f"a rule's name, or its action at each observation{order}{mixture}" + (
@@ -43,7 +43,7 @@ def rule_form(words: Words, randomized: bool) -> str:
 
 def written(rule: Rule, reader: RuleReader) -> Any:
     """A rule for an answer file: its label if that reads back, else its actions or chances."""
-    if reader.problem.on_line:
+    if not reader.problem.experiment.listed:
         return rule.behaviour
     for text in (rule.label, rule.name):
         try:
@@ -84,8 +84,8 @@ class RuleQuestion(Question[Draft]):
 
     @cached_property
     def reader(self) -> RuleReader:
-        space, cuts = self.problem.setting.space, []
-        if isinstance(space, Line) and not space.source.whole and self.key is not None:
+        space, cuts = self.problem._setting.experiment, []
+        if isinstance(space, Line) and not space.statistic.whole and self.key is not None:
             cuts = [part.low for part in self.key.intervals if np.isfinite(part.low)]
         return RuleReader(self.problem, self.precision, cuts)
 
@@ -99,7 +99,7 @@ class RuleQuestion(Question[Draft]):
 
     def remark(self, rule: Rule) -> tuple[str, str]:
         """What to say of a rule that is right, and the evidence."""
-        if self.problem.on_line or rule.risk == self.key.risk:
+        if not self.problem.experiment.listed or rule.risk == self.key.risk:
             return "", ""
         verdict = self.problem.admissibility(rule, self.may_randomise or rule.randomized)
         if verdict.dominated_by is None:
@@ -113,7 +113,7 @@ class RuleQuestion(Question[Draft]):
 
     @property
     def entries(self) -> int:
-        return int(self.problem.setting.game.n * self.problem.setting.game.k)
+        return int(self.problem.shape.observations * self.problem.shape.actions)
 
     def read(self, raw: Any) -> Draft:
         return self.reader.read(raw)

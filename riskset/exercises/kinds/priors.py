@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from riskset.decision.rule import Rule
 from riskset.exercises import steps
 from riskset.exercises.answers.lists import interval, state_of_interval, vector
 from riskset.exercises.answers.numerals import Typed
@@ -19,7 +20,7 @@ from riskset.exercises.wording import amount, described, named
 from riskset.numbers import printing
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import brief, fraction, plain
-from riskset.problem.rules import Rule
+from riskset.tables.labels import ByLabel
 
 _MAX_CUTS = 200
 
@@ -52,7 +53,7 @@ class LeastFavourablePrior(WithMinimax):
         )
 
     def read(self, raw: Any) -> list[Typed]:
-        typed = vector(raw, self.problem.setting.states, probabilities=True)
+        typed = vector(raw, self.problem.labels.states, probabilities=True)
         require_distribution(typed, self.options.precision, "the probabilities")
         return typed
 
@@ -109,14 +110,14 @@ class PriorRange(Question[_Range]):
         return self.problem.rule(self.options.rule)
 
     @cached_property
-    def _corners(self) -> list[Sequence[Number]]:
+    def _corners(self) -> list[ByLabel[Number]]:
         require_listed(self.problem)
         corners = self.problem.bayes_priors(self.rule).vertices
-        return sorted(corners, key=lambda prior: prior[self.options.state])
+        return sorted(corners, key=lambda prior: prior.at(self.options.state))
 
     @cached_property
     def key(self) -> list[Number]:
-        return [self._corners[end][self.options.state] for end in (0, -1) if self._corners]
+        return [self._corners[end].at(self.options.state) for end in (0, -1) if self._corners]
 
     @property
     def _chance(self) -> str:
@@ -144,7 +145,7 @@ class PriorRange(Question[_Range]):
         return f"The rule {named(self.rule)} is Bayes for {self._chance} {span}."
 
     def read(self, raw: Any) -> _Range:
-        return _Range(interval(raw), state_of_interval(raw, self.problem.setting.states))
+        return _Range(interval(raw), state_of_interval(raw, self.problem.labels.states))
 
     def accepts(self, reading: _Range) -> bool:
         ends = reading.ends
@@ -196,7 +197,7 @@ class PriorRange(Question[_Range]):
         bayes = problem.bayes([end, 1 - end][:: -1 if state else 1])
         for x, tied in enumerate(bayes.best_actions):
             own = int(self.rule.probabilities[x].argmax())
-            for other in map(problem.setting.actions.index, tied):
+            for other in map(problem.labels.actions.index, tied):
                 terms = words.shown(problem.loss[:, [own, other]].T * problem.likelihood[:, x])
                 left, right_side = ((row[state], row[1 - state]) for row in terms)
                 if left[0] - left[1] != right_side[0] - right_side[1]:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from riskset.decision.rule import Rule
 from riskset.errors import LimitError, RiskSetError
 from riskset.exercises import steps
 from riskset.exercises.answers.numerals import Typed, closed_up, number
@@ -15,14 +16,13 @@ from riskset.exercises.question import Verdict
 from riskset.exercises.steps import Step
 from riskset.exercises.wording import counted, described, named
 from riskset.numbers.arrays import Number
-from riskset.problem.problem import Problem
-from riskset.problem.rules import Rule
+from riskset.problem import Problem
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def require_listed(problem: Problem) -> None:
-    if problem.on_line:
+    if not problem.experiment.listed:
         raise RiskSetError("this question needs a finite list of observations")
 
 
@@ -34,7 +34,7 @@ class CountRules(NumberQuestion):
     @cached_property
     def key(self) -> Fraction:
         require_listed(self.problem)
-        if not self.problem.has_few_rules(10**1000):
+        if not self.problem.can_list_rules(10**1000):
             raise LimitError("the number of rules is past the limit of 1,000 digits")
         return Fraction(self.problem.n_rules)
 
@@ -53,14 +53,14 @@ class CountRules(NumberQuestion):
         return self.key in (reading.value, reading.other and reading.other.value)
 
     def mistakes(self) -> Iterator[tuple[Number, str]]:
-        game = self.problem.setting.game
+        game = self.problem._setting.game
         each = "A rule picks one action at each observation"
         yield Fraction(game.n * game.k), f"{each}, so the choices multiply at every observation."
         if game.k < 100:
             yield Fraction(game.n**game.k), f"{each}, not one observation for each action."
 
     def evidence(self, typed: Typed | None = None) -> str:
-        game = self.problem.setting.game
+        game = self.problem._setting.game
         if not self.problem.has_data:
             return "Without data, a rule is simply an action."
         return (

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, ClassVar
 
+from riskset.criteria.neyman_pearson import Test, null_states, rejection_chances
+from riskset.decision.rule import Rule
 from riskset.exercises import steps
 from riskset.exercises.answers.draft import Draft
 from riskset.exercises.answers.numerals import Typed
@@ -14,9 +16,7 @@ from riskset.exercises.steps import Step
 from riskset.exercises.wording import amount, described, factor, joined
 from riskset.numbers.arrays import Number, public
 from riskset.numbers.printing import brief, plain
-from riskset.problem.rules import Rule
-from riskset.problem.testing import Test, null_states, rejection_chances
-from riskset.reports.document import Grid
+from riskset.present.document import Grid
 
 _MOST_TERMS = 8
 
@@ -27,7 +27,7 @@ class _OnTests(Question[Any]):
     @cached_property
     def sides(self) -> tuple[list[int], list[int]]:
         """The states of the null, and the alternatives."""
-        null = null_states(self.problem.setting).tolist()
+        null = null_states(self.problem._setting).tolist()
         states = range(len(null))
         return [s for s in states if null[s]], [s for s in states if not null[s]]
 
@@ -47,7 +47,7 @@ class _OnTests(Question[Any]):
 
     def rejection_sum(self, rule: Rule, state: int) -> str:
         terms = []
-        if not self.problem.on_line:
+        if self.problem.experiment.listed:
             pairs = zip(rule.probabilities[:, 1], self.problem.likelihood[state], strict=True)
             terms = [(share, chance) for share, chance in pairs if share and chance]
         total = amount(self.chances(rule)[state])
@@ -222,14 +222,14 @@ class MostPowerfulTest(_OnTests, RuleQuestion):
         for x in sorted(possible, key=lambda x: null[x] / (null[x] + other[x])):
             used += null[x]
             ratio = brief(other[x] / null[x]) if null[x] else "∞"
-            cells = [brief(null[x]), brief(other[x]), ratio, brief(used), brief(test.reject[x])]
+            cells = [brief(null[x]), brief(other[x]), ratio, brief(used), brief(test.reject.at(x))]
             rows.append([plain(problem.observations[x]), *cells])
         header = ["x", "P(x | null)", "P(x | alternative)", "ratio", "size so far", "P(reject)"]
         if not self.options.randomized:  # the region need not follow the ratios
             header, *rows = ([*row[:4], row[5]] for row in (header, *rows))
         yield Grid(header, rows, "l" + "r" * (len(header) - 1))
-        sure = sum(null[x] for x in possible if test.reject[x] == 1)
-        cut = sum(null[x] for x in possible if 0 < test.reject[x] < 1)
+        sure = sum(null[x] for x in possible if test.reject.at(x) == 1)
+        cut = sum(null[x] for x in possible if 0 < test.reject.at(x) < 1)
         if cut and test.gamma:
             yield (
                 f"At the cut, reject with the chance γ that makes the size exact: {brief(sure)} + "

@@ -1,0 +1,93 @@
+"""Bayes rules: the least mean risk under a prior."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from riskset.criteria.optimisation import Solution
+from riskset.decision.rule import Rule
+from riskset.decision.setting import Setting
+from riskset.numbers.arrays import Array, Number, product
+from riskset.solvers.bayes import bayes_strategy, best_actions
+from riskset.tables.labels import ByLabel, Labels
+from riskset.vocabulary.display import Shown
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Bayes(Shown):
+    """A rule with the least Bayes risk, ``value``. Observations that cannot occur under the
+    prior have None for their posterior and expected losses, and every action is best there."""
+
+    rule: Rule
+    value: Number
+    _weights: Array
+    _restricted: Solution | None = None
+
+    @cached_property
+    def prior(self) -> ByLabel[Number]:
+        return self.rule.setting.states.numbers(self._weights)
+
+    @property
+    def method(self) -> str:
+        """The name of the route that solved it."""
+        return "posterior" if self._restricted is None else self._restricted.method
+
+    @cached_property
+    def _best(self) -> Array:
+        return best_actions(self.rule.setting.game, self._weights)
+
+    @cached_property
+    def unique(self) -> bool:
+        if self._restricted is not None:
+            return self._restricted.unique
+        return not ((self._best.sum(axis=0) > 1) & (self.rule.setting.game.mass > 0)).any()
+
+    @cached_property
+    def best_actions(self) -> ByLabel[tuple[Any, ...]]:
+        """At each observation, every action with the least posterior expected loss."""
+        setting = self.rule.setting
+        patterns, kinds = np.unique(np.packbits(self._best, axis=0), axis=1, return_inverse=True)
+        masks = np.unpackbits(patterns, axis=0).T
+        sets = [tuple(setting.actions[a] for a in np.flatnonzero(mask)) for mask in masks]
+        return setting.experiment.observations.tag(sets[kind] for kind in kinds.ravel().tolist())
+
+    @cached_property
+    def _joint(self) -> Array:
+        return np.asarray(self.rule.setting.game.likelihood * self._weights[:, None])
+
+    @cached_property
+    def marginal(self) -> ByLabel[Number]:
+        """The probability of each observation under the prior."""
+        return self.rule.setting.experiment.observations.numbers(self._joint.sum(axis=0))
+
+    def _given_each(self, table: Array, labels: Labels) -> ByLabel[ByLabel[Number] | None]:
+        totals = self._joint.sum(axis=0)
+        rows = (table / np.where(totals > 0, totals, 1)).T
+        return self.rule.setting.experiment.observations.tag(
+            labels.numbers(row) if total else None for row, total in zip(rows, totals, strict=True)
+        )
+
+    @cached_property
+    def posterior(self) -> ByLabel[ByLabel[Number] | None]:
+        return self._given_each(self._joint, self.rule.setting.states)
+
+    @cached_property
+    def expected_loss(self) -> ByLabel[ByLabel[Number] | None]:
+        """Each action's posterior expected loss; for a payoff table, minus its expected payoff."""
+        setting = self.rule.setting
+        return self._given_each(product(setting.game.loss.T, self._joint), setting.actions)
+
+    def _facts(self) -> tuple[str, dict[str, Any]]:
+        title = "Bayes rule" if self._restricted is None else "Restricted Bayes rule"
+        name = self.rule.setting.terms.bayes_risk
+        return title, {"prior": self.prior, "rule": self.rule, name: self.value}
+
+
+def bayes(setting: Setting, prior: Any) -> Bayes:
+    weights = setting.read_prior(prior)
+    setting = setting.matching(weights)
+    setting, strategy, _ = setting.refined(lambda on: (bayes_strategy(on.game, weights), None))
+    value = setting.shown(weights.dot(setting.game.risk(strategy)))
+    return Bayes(Rule(setting, strategy, np.array([weights, weights * 0 + 1])), value, weights)

@@ -1,0 +1,212 @@
+"""Most powerful tests: two actions, of which the second rejects the null hypothesis."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from riskset.criteria.optimisation import Solution, bounds_meet, optimise
+from riskset.decision.rule import Rule
+from riskset.decision.setting import Setting
+from riskset.errors import RiskSetError, SolverError
+from riskset.numbers.arrays import Array, Number, Scalar, merged, public
+from riskset.numbers.printing import between, fraction
+from riskset.solvers.goal import Goal
+from riskset.solvers.optimum import solve
+from riskset.solvers.power import matches, unproved_alternatives
+from riskset.solvers.rejection import evened, within_level
+from riskset.tables.labels import ByLabel, Labels
+from riskset.vocabulary.display import Shown
+from riskset.vocabulary.rules import Run, rejection_in_words
+
+_MOST_ALTERNATIVES_TRIED = 100  # one by one, each at the cost of a solve
+
+
+def null_states(setting: Setting) -> Array:
+    """A mask of the states where the first action loses less."""
+    game = setting.game
+    if game.k != 2:
+        raise RiskSetError(f"a test needs exactly two actions, and this problem has {game.k}")
+    null: Array = game.loss[:, 0] < game.loss[:, 1]
+    if null.all() or not null.any():
+        extent = "every state" if null.all() else "no state"
+        raise RiskSetError(
+            f"the null holds {extent}: it is the states where the first action loses less, "
+            "and a test needs both a null and an alternative"
+        )
+    return null
+
+
+def rejection_chances(rule: Rule) -> Array:
+    """The probability of the second action in each state."""
+    game = rule.setting.game
+    table = rule.setting.numbers(np.tile([0, 1], (game.m, 1)))
+    return np.asarray(np.minimum(game.risk(rule.strategy, table), table[:, 1]))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Test(Shown):
+    """``size`` is the largest chance of rejecting over the null and ``power`` the least over the
+    alternatives. The best possible power is proved to lie within ``bounds``."""
+
+    __test__ = False  # not a test for pytest to collect
+
+    rule: Rule
+    alpha: Number
+    size: Number
+    power: Number
+    bounds: tuple[Number, Number]
+    null: tuple[Any, ...]
+    prior: ByLabel[Number] | None
+    uniformly_most_powerful: bool | None  # None if a search was cut short before that was decided
+    method: str
+
+    @cached_property
+    def reject(self) -> ByLabel[Number]:
+        """The probability of rejecting at each observation."""
+        return self.rule.setting.experiment.observations.numbers(
+            self.rule.strategy.probabilities()[:, 1]
+        )
+
+    @cached_property
+    def power_function(self) -> ByLabel[Number]:
+        """The probability of rejecting in each state."""
+        return self.rule.setting.states.numbers(rejection_chances(self.rule))
+
+    @property
+    def proved(self) -> bool:
+        """Whether the bounds meet, as they do unless a non-random search was cut short."""
+        return bounds_meet(self.bounds, self.rule)
+
+    @cached_property
+    def region(self) -> tuple[Any, ...]:
+        """Where the test always rejects: observations, or (low, high) pairs on a number line."""
+        runs = (run for run in self.rule.runs if run.probabilities.at(1) == 1)
+        return tuple(x for run in runs for x in run.members)
+
+    @cached_property
+    def _random_runs(self) -> list[Run]:
+        return [run for run in self.rule.runs if 0 < run.probabilities.at(1) < 1]
+
+    @cached_property
+    def cut(self) -> tuple[Any, ...]:
+        """Where the test rejects by chance, in the same form as ``region``."""
+        return tuple(x for run in self._random_runs for x in run.members)
+
+    @cached_property
+    def gamma(self) -> Number | None:
+        """The chance of rejecting at the cut: 0 without a cut, None if there are several."""
+        chances = {run.probabilities.at(1) for run in self._random_runs} or {self.size * 0}
+        return chances.pop() if len(chances) == 1 else None
+
+    @cached_property
+    def statement(self) -> str:
+        """The test as a statistician would put it."""
+        return rejection_in_words(self.rule.runs)
+
+    def _facts(self) -> tuple[str, dict[str, Any]]:
+        composite = len(self.rule.setting.states) > 2
+        return f"Test at level {fraction(self.alpha)}", {
+            "test": self.statement,
+            "size": self.size,
+            "power": self.power,
+            "best power": None if self.proved else between(*self.bounds),
+            "least favourable null": self.prior if len(self.null) > 1 else None,
+            "uniformly most powerful": self.uniformly_most_powerful if composite else None,
+        }
+
+
+def neyman_pearson(original: Setting, alpha: Any, randomized: bool) -> Test:
+    null = null_states(original)
+    level = original.read_probability(alpha, "alpha")
+    original = original.matching(level)
+    # Under 0-1 loss the risks are the size in the null and 1 - power in the alternatives.
+    setting = original.with_loss(original.numbers(np.column_stack([~null, null])))
+    tests = _LevelTests(setting, null, level[0], randomized)
+    maximin = tests.best_least_power(np.flatnonzero(~null))
+    uniform, solution = tests.uniformly_most_powerful(maximin)
+
+    found = solution.rule.setting
+    strategy = solution.rule.strategy
+    if randomized:
+        assert solution.optimum is not None
+        strategy = within_level(found.game, evened(solution.optimum), null, level[0])
+    rule = Rule(found.with_loss(original.game.loss), strategy)
+    chances = rejection_chances(rule)
+    size, power = chances[null].max(), chances[~null].min()
+    if size > level[0] * (1 + found.game.tie):
+        raise SolverError("the test failed its proof")
+    states = Labels("state", [setting.states[s] for s in np.flatnonzero(null)])
+    return Test(
+        rule,
+        public(level[0]),
+        public(min(size, level[0])),
+        public(power),
+        (public(power), public(power + maximin.value - maximin.bound)),
+        tuple(states),
+        _least_favourable(maximin, null, states),
+        uniform,
+        solution.method,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _LevelTests:
+    """The tests of one level, randomised or not, in a setting with 0-1 loss."""
+
+    setting: Setting
+    null: Array
+    level: Scalar
+    randomized: bool
+
+    def _optimise(self, goal: Goal, setting: Setting | None = None) -> Solution:
+        setting = setting or self.setting
+        never = Rule(setting, setting.game.pure(np.zeros(setting.game.n, np.intp)))
+        return optimise(setting, goal, self.randomized, feasible=never)
+
+    def _goal(self, alternatives: Array) -> Goal:
+        states = merged(np.flatnonzero(self.null), alternatives)
+        capped = self.null[states]
+        limits = self.setting.numbers(capped) * self.level
+        return Goal.on_states(len(self.null), states, limits, ~capped)
+
+    def best_least_power(self, alternatives: Array) -> Solution:
+        return self._optimise(self._goal(alternatives))
+
+    def uniformly_most_powerful(self, maximin: Solution) -> tuple[bool | None, Solution]:
+        """Whether there is such a test, or None if that is not decided; and the test to give.
+
+        If there is one, then the test with the greatest total power is one.
+        """
+        nulls, alternatives = np.flatnonzero(self.null), np.flatnonzero(~self.null)
+        if len(alternatives) == 1 or not maximin.proved:
+            return maximin.proved or None, maximin
+        even = self.setting.numbers(~self.null) / len(alternatives)
+        total = self._optimise(Goal.capped(even, np.full(len(nulls), self.level), nulls))
+        if not total.proved:
+            return None, maximin
+        game, test = total.rule.setting.game, total.optimum
+        doubtful = alternatives if test is None else unproved_alternatives(test, alternatives)
+        for tried, state in enumerate(doubtful):
+            if tried == _MOST_ALTERNATIVES_TRIED:
+                return None, maximin
+            goal = self._goal(np.array([state]))
+            if test is not None:
+                if not matches(test, solve(game, goal), int(state)):
+                    return False, maximin
+                continue
+            alone, miss = self._optimise(goal), game.risk(total.rule.strategy)[state]
+            if alone.value < miss - 10 * game.tie * miss:
+                return False, maximin
+            if not alone.proved:
+                return None, maximin
+        return True, total
+
+
+def _least_favourable(solution: Solution, null: Array, states: Labels) -> ByLabel[Number] | None:
+    if solution.optimum is None:
+        return None
+    prices = solution.optimum.prices[null]
+    prices = prices if prices.any() else prices + 1  # the level does not bind, so any will do
+    return states.numbers(prices / prices.sum())

@@ -1,0 +1,77 @@
+"""The table of every non-random rule, with its risk and its verdict."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from riskset.criteria.admissibility import admissibility
+from riskset.decision.rule import Rule
+from riskset.numbers.arrays import ranks
+from riskset.numbers.printing import brief, plain
+from riskset.solvers.enumeration import admissible_choices
+from riskset.vocabulary.display import html_table
+
+
+class Row(NamedTuple):
+    rule: Rule
+    admissible: bool
+    dominated_by: Rule | None
+
+
+@dataclass(frozen=True, repr=False)
+class RiskTable:
+    rows: tuple[Row, ...]
+
+    def texts(self) -> tuple[list[str], list[list[str]]]:
+        """The header and the rows as text, in the terms of the user's table."""
+        setting = self.rows[0].rule.setting
+        seen = (
+            [f"at {plain(x)}" for x in setting.experiment.observations]
+            if setting.experiment.has_data
+            else ["action"]
+        )
+        header = [
+            "rule",
+            *seen,
+            *map(setting.terms.risk_in, setting.states),
+            "verdict",
+        ]
+        return header, [
+            [
+                plain(rule.name or "-"),
+                *map(plain, rule.actions or ()),
+                *(brief(setting.shown(risk)) for risk in rule.risk),
+                "admissible" if better is None else f"dominated by {better.label}",
+            ]
+            for rule, _, better in self.rows
+        ]
+
+    def __repr__(self) -> str:
+        header, rows = self.texts()
+        widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+        return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in (header, *rows))
+
+    def _repr_html_(self) -> str:
+        return html_table("Risk table", *self.texts())
+
+
+def risk_table(rules: list[Rule]) -> RiskTable:
+    game = rules[0].setting.game
+    chosen = {tuple(choice.tolist()) for choice in admissible_choices(game)}
+    is_best = [tuple(rule.strategy.choice.tolist()) in chosen for rule in rules]
+    # Ranks make the comparisons quick, and keep them exact.
+    risks = np.array(
+        [game.as_exact.risk(game.as_exact.pure(rule.strategy.choice)) for rule in rules]
+    )
+    places = np.column_stack([ranks(column) for column in risks.T])
+    best = np.flatnonzero(is_best)
+    rows = []
+    for rule, own, admissible in zip(rules, places, is_best, strict=True):
+        better = best[(places[best] <= own).all(axis=1) & (places[best] < own).any(axis=1)]
+        if admissible:
+            rows.append(Row(rule, True, None))
+        else:
+            proof = rules[better[0]] if len(better) else admissibility(rule, True).dominated_by
+            rows.append(Row(rule, proof is None, proof))
+    return RiskTable(tuple(rows))

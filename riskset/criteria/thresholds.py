@@ -1,0 +1,55 @@
+"""A classifier's non-random rules are its thresholds, those inside the ROC hull too."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from riskset.decision.rule import Rule
+from riskset.decision.setting import Setting
+from riskset.experiments.experiment import Thresholds
+from riskset.experiments.scores import shares_of
+from riskset.numbers.arrays import Array, is_exact, like, to_float
+from riskset.numbers.tolerances import TIE
+from riskset.solvers.goal import Goal
+
+_MOST_COMPARED = 2_000  # thresholds that tie in floats and are then compared exactly
+
+
+def threshold_rules(setting: Setting, cuts: Array) -> list[Rule]:
+    """The rules that take the second action from each cut up."""
+    setting = setting.on(setting.experiment.including(cuts))
+    starts = setting.experiment.edges_at(np.arange(setting.game.n))
+    return [Rule(setting, setting.game.pure((starts >= cut).astype(np.int8))) for cut in cuts]
+
+
+def undominated_thresholds(thresholds: Thresholds) -> Array:
+    """Those where a step up lets a positive slip, and a step down catches a negative."""
+    negatives, positives = np.diff(thresholds.below) > 0
+    return np.asarray(thresholds.cuts[np.r_[positives, True] & np.r_[True, negatives]])
+
+
+def best_threshold(thresholds: Thresholds, loss: Array, goal: Goal) -> tuple[float, bool]:
+    """The best of all thresholds for a goal, and whether it is the only one."""
+    cuts, below = thresholds
+    totals = below[:, -1]
+
+    def risks_and_levels(shares: Array) -> tuple[Array, Array]:
+        table, priors, limits = (like(shares, a) for a in (loss, goal.priors, goal.limits))
+        risks = table[:, :1] * shares + table[:, 1:] * (1 - shares)
+        return risks, replace(goal, priors=priors).apply(risks) - limits[:, None]
+
+    # Floats narrow the field; the problem's own kind of number picks the winner.
+    levels = risks_and_levels(below / totals[:, None])[1]
+    room = TIE * float(np.abs(to_float(loss)).max())
+    values = levels[goal.scored].max(axis=0)
+    over = levels[~goal.scored].max(axis=0, initial=-np.inf)
+    safe = values[over < -room].min(initial=np.inf)
+    close = np.flatnonzero((over <= room) & (values <= safe + room))
+    if is_exact(loss) and len(close) > _MOST_COMPARED:  # a flat stretch is best at one of its ends
+        close = close[np.r_[: _MOST_COMPARED // 2, -_MOST_COMPARED // 2 : 0]]
+    risks, levels = risks_and_levels(like(loss, shares_of(below[:, close], totals)))
+    last_digit = 0 if is_exact(loss) else room / 1000
+    within = np.flatnonzero((levels[~goal.scored] <= last_digit).all(axis=0))
+    values = levels[goal.scored].max(axis=0)[within]
+    tied = within[values == values.min()]
+    return float(cuts[close[tied[risks[:, tied].sum(axis=0).argmin()]]]), len(tied) == 1

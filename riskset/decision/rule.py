@@ -1,0 +1,267 @@
+"""A decision rule, random or not."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from riskset.decision.setting import Setting
+from riskset.errors import LimitError, RiskSetError
+from riskset.numbers.arrays import Array, Number, product, public, public_array, to_float
+from riskset.numbers.printing import fraction, plain
+from riskset.numbers.reading import read_number
+from riskset.solvers.strategy import Strategy
+from riskset.tables.labels import ByLabel
+from riskset.vocabulary.display import Shown
+from riskset.vocabulary.rules import Run, behaviour_in_words, mixture_in_words
+from riskset.vocabulary.terms import Terms
+
+MAX_MIXTURE_ENTRIES = 50_000_000
+MAX_NUMBERED_RULES = 1_000
+_MOST_MIXED_NAMES = 6  # in a label; the behaviour is then the shorter
+_MOST_MIXED_OBSERVATIONS = 40  # past this a rule has no name, unless a book gave it one
+_MOST_RUNS = 200  # of observations with one behaviour; more would not be read
+
+
+class Interval(NamedTuple):
+    """What a rule does for low ≤ x < high. ``action`` is None where it randomises."""
+
+    low: float
+    high: float
+    action: Any
+    probabilities: ByLabel[Number]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rule(Shown):
+    """Get one from ``Problem.rule``, ``Problem.mix`` or any result."""
+
+    setting: Setting
+    strategy: Strategy
+    weights: Array | None = None  # for which a solver found it Bayes, and those that broke ties
+
+    @property
+    def terms(self) -> Terms:
+        """What each quantity is called in the rule's problem, and its sign."""
+        return self.setting.terms
+
+    @cached_property
+    def risk(self) -> ByLabel[Number]:
+        """The expected loss in each state; for a payoff table, minus the expected payoff."""
+        return self.setting.states.numbers(self.setting.game.risk(self.strategy))
+
+    @cached_property
+    def probabilities(self) -> Array:
+        """The probability of each action at each observation, as observations × actions."""
+        return public_array(self.strategy.probabilities())
+
+    @cached_property
+    def randomized(self) -> bool:
+        return bool(self.strategy.choice.max() >= self.setting.game.k)
+
+    @cached_property
+    def actions(self) -> ByLabel[Any] | None:
+        """The action at each observation, or None if the rule randomises."""
+        if self.randomized:
+            return None
+        labels = self.setting.actions.values
+        return self.setting.experiment.observations.tag(
+            labels[a] for a in self.strategy.choice.tolist()
+        )
+
+    @cached_property
+    def name(self) -> str | None:
+        """None for a rule that randomises, or if the rules are too many to number."""
+        return None if self.randomized else self.setting.naming.name(self.strategy.choice)
+
+    @cached_property
+    def has_name(self) -> bool:
+        """Whether `label` is a name or a mixture of names, and not the behaviour in words."""
+        return self._short_name is not None
+
+    @cached_property
+    def label(self) -> str:
+        """The shortest way to refer to the rule: a name, a mixture of names, or its behaviour."""
+        return self._short_name or self.behaviour
+
+    @cached_property
+    def _short_name(self) -> str | None:
+        setting, game = self.setting, self.setting.game
+        if self.randomized:
+            few = game.n <= _MOST_MIXED_OBSERVATIONS and game.k <= MAX_NUMBERED_RULES
+            parts = self.mixture() if few else ()
+            if not 0 < len(parts) <= _MOST_MIXED_NAMES or not all(r.has_name for _, r in parts):
+                return None
+            return mixture_in_words(
+                [(fraction(weight), rule.label) for weight, rule in parts],
+                setting.experiment.has_data,
+            )
+        if self.name in setting.names:
+            return plain(self.name)
+        if not setting.experiment.has_data and not setting.actions.are_counted:
+            action = setting.actions[self.strategy.choice[0]]
+            return plain(action) if isinstance(action, str) else f"action {plain(action)}"
+        # A number means something only if the rules are few enough to be listed in a table.
+        return self.name if setting.can_list_rules(MAX_NUMBERED_RULES) else None
+
+    def mixture(self) -> tuple[tuple[Number, "Rule"], ...]:
+        """Weights and non-random rules that behave as this rule does."""
+        return self._mixture
+
+    @cached_property
+    def _mixture(self) -> tuple[tuple[Number, "Rule"], ...]:
+        # One uniform draw picks the action at every observation; each stretch of it is a rule.
+        game, choice = self.setting.game, self.strategy.choice
+        split = np.flatnonzero(choice >= game.k)
+        used, kinds = np.unique(choice[split] - game.k, return_inverse=True)
+        totals = self.strategy.shares[used].cumsum(axis=1)
+        totals = totals / totals[:, -1:]
+        zero, one = self.setting.numbers(np.array([0, 1]))
+        marks = sorted({zero, one, *totals.flat})
+        stretches = [
+            (low, high) for low, high in pairwise(marks) if high - low > game.tie * high / 100
+        ]
+        if len(stretches) * game.n > MAX_MIXTURE_ENTRIES:
+            raise LimitError(
+                f"this mixture has {len(stretches):,} rules of {game.n:,} actions, past the limit "
+                f"of {MAX_MIXTURE_ENTRIES:,} in all; use .probabilities"
+            )
+        parts = []
+        for low, high in stretches:
+            picks = choice.copy()
+            picks[split] = (totals <= low).sum(axis=1)[kinds]
+            parts.append((public(high - low), Rule(self.setting, game.pure(picks))))
+        return tuple(parts)
+
+    def decide(self, x: Any = 0, rng: Any = None) -> Any:
+        """The action for an observation, or an array of actions for an array of them.
+
+        ``rng`` is a seed or a NumPy generator, used where the rule randomises.
+        """
+        setting, k = self.setting, self.setting.game.k
+        columns = setting.experiment.locate(x)
+        picks = np.array(self.strategy.choice[columns], np.intp, ndmin=1)
+        split = picks >= k
+        if split.any():
+            totals = to_float(self.strategy.shares).cumsum(axis=1)[picks[split] - k]
+            try:
+                draws = np.random.default_rng(rng).random(len(totals))[:, None] * totals[:, -1:]
+            except (TypeError, ValueError):
+                raise RiskSetError("rng must be a seed from 0 up, or a NumPy generator") from None
+            picks[split] = (totals <= draws).sum(axis=1)
+        if np.ndim(columns) == 0:
+            return setting.actions[picks[0]]
+        labels = np.fromiter(setting.actions, object)
+        simple = {type(label) for label in labels} in ({int}, {float}, {bool}, {str})
+        return (np.array(labels.tolist()) if simple else labels)[picks]
+
+    def mean_action(self) -> ByLabel[Number]:
+        """For numeric actions, the mean at each observation. Under convex loss it is no worse."""
+        values = [
+            read_number(action, "a mean needs numeric actions") for action in self.setting.actions
+        ]
+        means = product(self.strategy.probabilities(), self.setting.numbers(np.array(values)))
+        return self.setting.experiment.observations.numbers(means)
+
+    @cached_property
+    def choices(self) -> Array:
+        """The position of the action taken in each column of the likelihood; -1 if at random."""
+        choice = self.strategy.choice.astype(np.intp)
+        return public_array(np.where(choice < self.setting.game.k, choice, -1))
+
+    @cached_property
+    def _starts(self) -> Array:
+        """The first column of each run of observations at which the rule does the same."""
+        choice, k = self.strategy.choice, self.setting.game.k
+        if len(self.strategy.shares) > 1:
+            first: dict[tuple[Any, ...], int] = {}
+            rows = enumerate(map(tuple, self.strategy.shares.tolist()), k)
+            choice = np.array([*range(k), *(first.setdefault(row, i) for i, row in rows)])[choice]
+        return self.setting.experiment.run_starts(choice)
+
+    @property
+    def n_runs(self) -> int:
+        """The number of `runs`, which is cheap to find however many they are."""
+        return len(self._starts)
+
+    @cached_property
+    def runs(self) -> tuple[Run, ...]:
+        """The rule as runs of neighbouring observations at which it does the same, in order."""
+        bounds = pairwise([*self._starts.tolist(), self.setting.game.n])
+        # Equal codes share their probabilities, of which a long rule would have many copies.
+        _, firsts, kinds = np.unique(
+            self.strategy.choice[self._starts], return_index=True, return_inverse=True
+        )
+        table = self.strategy.probabilities(self._starts[firsts])
+        chances = [self.setting.actions.numbers(row) for row in table]
+        return tuple(
+            Run(self.setting.experiment, start, end, chances[kind])
+            for (start, end), kind in zip(bounds, kinds.tolist(), strict=True)
+        )
+
+    @cached_property
+    def intervals(self) -> tuple[Interval, ...]:
+        """For distributions and scores: the rule as ranges of x, from left to right."""
+        if self.setting.experiment.listed:
+            raise RiskSetError(
+                "intervals need a likelihood of distributions or scores; use .actions"
+            )
+        picks = self.choices[self._starts].tolist()
+        actions = [None if pick < 0 else self.setting.actions[pick] for pick in picks]
+        return tuple(
+            Interval(low, high, action, run.probabilities)
+            for run, action in zip(self.runs, actions, strict=True)
+            for low, high in run.members
+        )
+
+    @property
+    def threshold(self) -> float | None:
+        """The least x from which the second of two actions is sure, if the rule is a threshold.
+
+        A randomised rule also takes that action, by chance, in the interval just below.
+        """
+        second = [interval.probabilities.at(-1) for interval in self.intervals]
+        if self.setting.game.k != 2 or second != sorted(second):
+            return None
+        return self.intervals[-1].low if second[-1] == 1 else np.inf
+
+    @cached_property
+    def behaviour(self) -> str:
+        """The rule in words."""
+        if self.n_runs > _MOST_RUNS:
+            return f"a rule that changes action {self.n_runs - 1:,} times over the observations"
+        return behaviour_in_words(self.runs)
+
+    def __str__(self) -> str:
+        same = self.label == self.behaviour or not self.setting.experiment.has_data
+        return self.label if same else f"{self.label}: {self.behaviour}"
+
+    def _facts(self) -> tuple[str, dict[str, Any]]:
+        terms = self.setting.terms
+        shown = self.setting.states.numbers(terms.shown(self.setting.game.risk(self.strategy)))
+        return "Rule", {"rule": str(self), terms.risk: shown}
+
+    def __repr__(self) -> str:
+        return f"<Rule {self}>"
+
+    def __eq__(self, other: object) -> bool:
+        """Rules are equal if they belong to one problem, or its regret form, and behave alike."""
+        if not isinstance(other, Rule):
+            return NotImplemented
+        return (
+            np.array_equal(self._edges, other._edges)
+            and all(
+                a.probabilities == b.probabilities
+                for a, b in zip(self.runs, other.runs, strict=True)
+            )
+            and self.setting.is_like(other.setting)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self._edges.tobytes(), self.choices[self._starts].tobytes()))
+
+    @property
+    def _edges(self) -> Array:
+        return self.setting.experiment.edges_at(self._starts) + 0.0  # no negative zero

@@ -1,0 +1,79 @@
+"""Tests and classifiers: two actions, and a cost for each kind of error."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from riskset.decision.building import Options, read_experiment
+from riskset.decision.setting import Setting
+from riskset.errors import RiskSetError
+from riskset.experiments.experiment import Experiment
+from riskset.experiments.line import Line
+from riskset.experiments.scores import Scores
+from riskset.numbers.arrays import Array, is_exact, to_exact, zeros
+from riskset.numbers.printing import vector
+from riskset.numbers.reading import settle
+from riskset.tables.labels import Labels
+from riskset.tables.table import is_list, read_vector
+
+TEST_ACTIONS = ("keep", "reject")
+
+
+def _error_loss(null: Array, costs: Any, exact: bool | None) -> Array:
+    """The first cost for the second action in the null; the second for the first action outside."""
+    read = settle(read_vector(costs, Labels("error type", ["I", "II"]), "costs"), exact)
+    if not (read > 0).all():
+        raise RiskSetError(f"both costs must be positive, not {vector(read)}")
+    loss = zeros(read, (len(null), 2))
+    loss[null, 1], loss[~null, 0] = read
+    return loss
+
+
+def _with_costs(
+    experiment: Experiment, null: Array, costs: Any, actions: Labels, forced: bool = False
+) -> Setting:
+    loss = _error_loss(null, costs, forced or (None if experiment.exact else False))
+    experiment = experiment if is_exact(loss) else experiment.as_float()
+    return Setting.of(experiment, loss, actions, forced=forced)
+
+
+def testing(likelihood: Any, null: Any, costs: Any, options: Options) -> tuple[Setting, Any]:
+    """The setting of a test, and the prior that was given or found."""
+    actions = options.actions or Labels("action", TEST_ACTIONS)
+    if len(actions) != 2:
+        raise RiskSetError(f"a test needs exactly two actions, not {len(actions)}")
+    if isinstance(likelihood, Mapping) and null is not None and options.rows is None:
+        named = set(null) if isinstance(null, list | set) else {null}
+        options = replace(options, rows="states" if named <= set(likelihood) else None)
+    experiment, prior = read_experiment(likelihood, options)
+    mask = _null_mask(experiment.states, null)
+    return _with_costs(experiment, mask, costs, actions, bool(options.exact)), prior
+
+
+def _null_mask(states: Labels, null: Any) -> Array:
+    if null is None:
+        null = [states[0]]
+    elif states.find(null) is not None or not (is_list(null) or isinstance(null, set)):
+        null = [null]
+    null = list(null)
+    if len(null) == len(states) and all(isinstance(each, bool | np.bool_) for each in null):
+        null = list(compress(states, null))
+    mask = np.isin(np.arange(len(states)), [states.index(state) for state in null])
+    if mask.all() or not mask.any():
+        fault = "holds every state, which leaves no alternative" if mask.all() else "is empty"
+        raise RiskSetError(f"the null {fault}")
+    return mask
+
+
+def classifier(
+    labels: Any, scores: Any, costs: Any, weights: Any, positive: Any
+) -> tuple[Setting, Array]:
+    """The setting, and the classes' shares of the sample as a prior."""
+    sample = Scores(labels, scores, weights, positive)
+    experiment, actions = Line(sample.classes, sample), Labels("action", sample.classes)
+    setting = _with_costs(experiment, np.array([True, False]), costs, actions)
+    totals = setting.numbers(to_exact(sample.totals))
+    return setting, totals / totals.sum()

@@ -1,0 +1,1 @@
+"""What is observed, with no loss. Every model of the data is an `Experiment`."""

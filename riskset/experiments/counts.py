@@ -1,0 +1,84 @@
+"""Exact tables of counts: binomial and hypergeometric."""
+
+import math
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from riskset.errors import RiskSetError, quote
+from riskset.numbers.printing import brief
+from riskset.numbers.reading import read_number
+from riskset.tables.memory import check_memory, exact_bytes
+from riskset.tables.table import Table, as_mapping, is_list
+
+
+def whole_number(value: Any, name: str, least: int = 0) -> int:
+    number = read_number(value, name)
+    if number.denominator != 1 or number < least:
+        raise RiskSetError(f"{name} must be a whole number from {least} up, not {brief(number)}")
+    return int(number.numerator)
+
+
+def _per_state(values: Any, name: str) -> tuple[list[Any] | None, list[Any]]:
+    keyed = as_mapping(values)
+    listed = list(keyed.values()) if keyed is not None else list(values) if is_list(values) else []
+    if not listed:
+        raise RiskSetError(f"{name} must be a list with one entry per state, not {quote(values)}")
+    return None if keyed is None else list(keyed), listed
+
+
+def binomial(n: Any, probabilities: Any) -> Table:
+    """The exact likelihood of 0 to n successes, with one success probability per state.
+
+    >>> binomial(2, ["1/2", 1])[0]
+    (Fraction(1, 4), Fraction(1, 2), Fraction(1, 4))
+    """
+    n = whole_number(n, "the number of trials")
+    states, listed = _per_state(probabilities, "the success probabilities")
+    chances = [read_number(chance, "a success probability") for chance in listed]
+    for chance in chances:
+        if not 0 <= chance <= 1:
+            raise RiskSetError(
+                f"a success probability must be between 0 and 1, not {brief(chance)}"
+            )
+    bits = n * max(int(chance.denominator).bit_length() for chance in chances)
+    what = f"a binomial table of {quote(n)} trials"
+    size = (n + 1) * len(chances) * exact_bytes(bits)
+    check_memory(what, size, "use scipy.stats.binom for floats")
+    cells = np.full((len(chances), n + 1), fmpq(0), object)
+    for row, chance in zip(cells, chances, strict=True):
+        if chance == 1:
+            row[n] += 1
+            continue
+        odds, row[0] = chance / (1 - chance), (1 - chance) ** n
+        for x in range(n):
+            row[x + 1] = row[x] * (odds * fmpq(n - x, x + 1))
+    return Table("", cells, states)
+
+
+def hypergeometric(population: Any, successes: Any, draws: Any) -> Table:
+    """The exact likelihood of 0 to ``draws`` successes, drawn without replacement.
+
+    ``successes`` holds the number in the population, one per state.
+
+    >>> hypergeometric(4, [1, 2], 2)[0]
+    (Fraction(1, 2), Fraction(1, 2), Fraction(0, 1))
+    """
+    size, draws = whole_number(population, "the population", 1), whole_number(draws, "draws")
+    states, listed = _per_state(successes, "the numbers of successes")
+    marked = [whole_number(count, "a number of successes") for count in listed]
+    if max(draws, *marked) > size:
+        raise RiskSetError(f"a population of {size} cannot hold {max(draws, *marked)} items")
+    what = f"a hypergeometric table of {quote(draws)} draws"
+    room = (draws + 1) * len(marked) * exact_bytes(draws * size.bit_length())
+    check_memory(what, room, "use scipy.stats.hypergeom for floats")
+    cells = np.full((len(marked), draws + 1), fmpq(0), object)
+    for row, good in zip(cells, marked, strict=True):
+        bad, least = size - good, max(0, draws - size + good)
+        row[least] = fmpq(
+            math.comb(good, least) * math.comb(bad, draws - least), math.comb(size, draws)
+        )
+        for x in range(least, min(good, draws)):
+            row[x + 1] = row[x] * fmpq((good - x) * (draws - x), (x + 1) * (bad - draws + x + 1))
+    return Table("", cells, states)

@@ -1,0 +1,198 @@
+"""The interface that every model of the data has, and its plainest case: a table."""
+
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from riskset.errors import RiskSetError
+from riskset.numbers.arrays import Array, Number, agree, is_exact, like
+from riskset.numbers.printing import plain, shortened
+from riskset.numbers.tails import as_floats
+from riskset.tables.labels import ByLabel, Labels
+from riskset.tables.table import is_list
+
+_MOST_NAMED_IN_RUN = 3  # observations; a longer run is named by its ends
+
+
+class Thresholds(NamedTuple):
+    """Every threshold on a score that makes a difference, and each class's weight below it."""
+
+    cuts: Array
+    below: Array  # 2 × cuts
+
+
+class Experiment:
+    """What is observed, and how likely each observation is in each state. It has no loss.
+
+    Get one from `Problem.experiment`, and pass it to `Problem` as the likelihood. Tables,
+    distributions, a classifier's scores and repeated draws all have this interface. Solvers see
+    only ``table``, whose *columns* are the observations, or else cells of the number line.
+
+    Attributes
+    ----------
+    states, observations : Labels
+        The names of the table's rows and columns.
+    has_data : bool
+        False if nothing is observed; the table is then one column of ones.
+    listed : bool
+        Whether each column is one observation, so that rules can be listed and numbered.
+    continuous : bool
+        Whether the columns are cells that stand in for a continuous number.
+
+    Examples
+    --------
+    >>> from riskset import Problem
+    >>> survey = Problem.testing([[0.3, 0.7], [0.6, 0.4]], observations=["no", "yes"]).experiment
+    >>> survey.describe(), survey.likelihood_at("yes")
+    ('2 observations, from no to yes.', (Fraction(7, 10), Fraction(2, 5)))
+    >>> Problem([[0, 10, 5], [12, 1, 6]], survey).minimax().value
+    Fraction(261, 59)
+    """
+
+    has_data = listed = True
+    continuous = False
+
+    def __init__(self, states: Labels, observations: Labels, table: Array) -> None:
+        self.states, self.observations, self.table = states, observations, table
+
+    @property
+    def exact(self) -> bool:
+        """Whether the probabilities are rationals."""
+        return is_exact(self.table)
+
+    def __repr__(self) -> str:
+        return f"<Experiment: {self.describe()}>"
+
+    def describe(self) -> str:
+        """The model in a sentence or two."""
+        seen = self.observations
+        return f"{len(seen):,} observations, from {seen[0]} to {seen[-1]}."
+
+    def locate(self, x: Any) -> Any:
+        """The column of an observation, or an array of columns for a list of them."""
+        index = self.observations.find(x)
+        if index is None and is_list(x):
+            return np.array([self.observations.index(each) for each in x], np.intp)
+        return self.observations.index(x) if index is None else index
+
+    def likelihood_at(self, x: Any) -> ByLabel[Number]:
+        """The probability or density of one observation, in each state."""
+        return self.states.numbers(self.table[:, self.locate(x)])
+
+    @cached_property
+    def possible(self) -> Array:
+        """A mask of the columns that can occur in some state."""
+        return np.asarray((self.table != 0).any(axis=0))
+
+    @property
+    def thresholds(self) -> Thresholds | None:
+        """None unless the non-random rules are only the thresholds on a score."""
+        return None
+
+    # Related experiments
+
+    def repeated(self, n: int) -> "Experiment":
+        """The experiment of n independent draws, reduced to a sufficient statistic."""
+        from riskset.experiments.repeats import Counts
+
+        return Counts(self, n)
+
+    def as_float(self) -> "Experiment":
+        """The same experiment in floats."""
+        return self._with_table(as_floats(self.table)) if self.exact else self
+
+    def _with_table(self, table: Array) -> Self:
+        changed = copy(self)
+        changed.table = table
+        return changed
+
+    def in_states(self, rows: list[int]) -> "Experiment":
+        """The table in some of its states, on the columns that it has now."""
+        states = Labels("state", [self.states[row] for row in rows])
+        return Experiment(states, self.observations, self.table[rows])
+
+    def is_like(self, other: "Experiment") -> bool:
+        """Whether the two are one model, however each is cut into cells or rounded."""
+        if other is self:
+            return True
+        if not other.listed or self.observations != other.observations:
+            return False
+        return self.states == other.states and agree(self.as_float().table, other.as_float().table)
+
+    # Columns that suit a rule. Listed observations suit every rule as they are.
+
+    def refined(self, choice: Array) -> "Experiment":
+        """With finer cells where a rule's ``choice`` changes; itself if they are fine enough."""
+        return self
+
+    def following(self, rule: Callable[[Any], Any]) -> tuple["Experiment", list[Any]]:
+        """With cells on which a function of the observation is constant; and its value on each."""
+        return self, [rule(x) for x in self.observations]
+
+    def including(self, cuts: Array) -> "Experiment":
+        """With these cuts among the edges of its cells."""
+        return self
+
+    def shared_with(self, other: "Experiment") -> "Experiment":
+        """With columns that tell apart all that the other's do."""
+        if self.observations != other.observations:
+            raise RiskSetError("the rule belongs to a problem with other observations")
+        return self
+
+    def columns_in(self, other: "Experiment") -> Array:
+        """For each column, the one that holds it in an experiment that this is shared with."""
+        return np.arange(self.table.shape[1])
+
+    # Runs of columns, each from a start up to but not including an end.
+
+    def run_starts(self, codes: Array) -> Array:
+        """The first column of each run of equal codes."""
+        return np.append(0, np.flatnonzero(codes[1:] != codes[:-1]) + 1)
+
+    def edges_at(self, columns: Array) -> Array:
+        """Where these columns begin, in terms that do not depend on the other cells."""
+        return columns
+
+    def members(self, start: int, end: int) -> Sequence[Any]:
+        """A run as users see it: its observations, or one (low, high) pair on a number line."""
+        return self.observations.values[start:end]
+
+    def condition(self, start: int, end: int) -> str | None:
+        """A run as an inequality, such as "x ≥ 9"; None if the observations are not numbers."""
+        if not self.observations.are_counted:
+            return None
+        low, high = self.observations[start], self.observations[end - 1]
+        if low == high:
+            return f"x = {low}"
+        if start == 0 or end == len(self.observations):
+            return f"x ≤ {high}" if start == 0 else f"x ≥ {low}"
+        return f"{low} ≤ x ≤ {high}"
+
+    def where(self, runs: Iterable[tuple[int, int]]) -> str:
+        """Some runs in words, to follow the name of an action."""
+
+        def named(labels: Sequence[Any]) -> str:
+            if len(labels) > _MOST_NAMED_IN_RUN:
+                return f"{plain(labels[0])} to {plain(labels[-1])}"
+            return ", ".join(map(plain, labels))
+
+        return "at " + shortened([named(self.members(*run)) for run in runs])
+
+
+class NoData(Experiment):
+    """Nothing is observed. The table is of the same kind of number as ``model``."""
+
+    has_data = False
+
+    def __init__(self, states: Labels, model: Array) -> None:
+        ones = np.tile(like(model, [1]), (len(states), 1))
+        super().__init__(states, Labels("observation", range(1)), ones)
+
+    def describe(self) -> str:
+        return "There are no data."
+
+    def repeated(self, n: int) -> Experiment:
+        raise RiskSetError("iid needs a problem with data")

@@ -1,0 +1,83 @@
+"""Independent draws from any table, by how often each outcome came up: a multinomial."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+from typing import Any
+
+import numpy as np
+
+from riskset.errors import LimitError, RiskSetError, quote
+from riskset.experiments.experiment import Experiment
+from riskset.numbers.arrays import Array, is_exact, to_exact
+from riskset.numbers.tails import from_logs
+from riskset.tables.labels import Labels
+from riskset.tables.memory import FLOAT_BYTES, check_memory, exact_bytes
+from riskset.tables.table import is_list
+
+MAX_COUNTS = 8_000_000  # in all the vectors of counts together, which are listed one by one
+
+
+class Counts(Experiment):
+    """An observation is a tuple of counts; with two outcomes, the count of the second."""
+
+    def __init__(self, single: Experiment, n: int) -> None:
+        self.single, self.n, self.outcomes = single, n, single.table.shape[1]
+        _check_size(single.table, n)
+        counts = np.array(list(_compositions(n, self.outcomes)))[::-1]
+        labels = range(n + 1) if self.outcomes == 2 else map(tuple, counts.tolist())
+        table = (_exact_table if single.exact else _float_table)(single.table, n, counts)
+        super().__init__(single.states, Labels("observation", labels), table)
+
+    def locate(self, x: Any) -> Any:
+        """A list of n draws is counted; a tuple of counts, or a count, is looked up."""
+        if not is_list(x) or self.observations.find(x) is not None:
+            return self.observations.index(x)
+        x = list(x)
+        if len(x) != self.n:
+            raise RiskSetError(f"expected the counts or all {self.n} draws, not {quote(x)}")
+        tally = Counter(int(self.single.locate(draw)) for draw in x)
+        counts = tuple(tally[outcome] for outcome in range(self.outcomes))
+        return self.observations.index(counts[1] if self.outcomes == 2 else counts)
+
+
+def _count_vectors(outcomes: int, n: int) -> float:
+    """The number of ways in which n draws can fall, or infinity if it is far past the limit."""
+    few, total = min(n, outcomes - 1), n + outcomes - 1
+    if few * math.log(max(total, 1) / max(few, 1)) > 40:
+        return math.inf
+    return math.comb(total, few)
+
+
+def _compositions(n: int, parts: int) -> Iterator[list[int]]:
+    for bars in combinations(range(n + parts - 1), parts - 1):
+        yield [high - low - 1 for low, high in pairwise((-1, *bars, n + parts - 1))]
+
+
+def _check_size(single: Array, n: int) -> None:
+    (m, outcomes), size = single.shape, FLOAT_BYTES
+    what, advice = f"iid({quote(n)}) of {outcomes:,} outcomes", "use fewer draws or outcomes"
+    vectors = _count_vectors(outcomes, n)
+    if vectors * outcomes > MAX_COUNTS:
+        raise LimitError(f"{what} is past the limit of {MAX_COUNTS:,} counts; {advice}")
+    if is_exact(single):
+        size = exact_bytes(n * max(int(p.denominator).bit_length() for p in single.flat))
+    check_memory(what, m * max(vectors, n) * size, advice)
+
+
+def _exact_table(single: Array, n: int, counts: Array) -> Array:
+    factorials, ones = to_exact(np.r_[1, 1 : n + 1]).cumprod(), to_exact(np.ones(len(single), int))
+    table = np.full((len(single), len(counts)), factorials[n], object)
+    for chances, column in zip(single.T, counts.T, strict=True):
+        powers = np.column_stack([ones, np.tile(chances, (n, 1)).T]).cumprod(axis=1)
+        table *= (powers / factorials)[:, column]
+    return table
+
+
+def _float_table(single: Array, n: int, counts: Array) -> Array:
+    from scipy.special import gammaln, xlogy
+
+    logs = gammaln(n + 1) - gammaln(counts + 1).sum(axis=1)
+    table = from_logs(logs + np.array([xlogy(counts, row).sum(axis=1) for row in single]))
+    return np.asarray(table / table.sum(axis=1, keepdims=True))

@@ -1,0 +1,146 @@
+"""Independent draws from two continuous distributions, by the sample's log likelihood ratio.
+
+One draw's ratio is spread onto a fine lattice in a way that keeps both states' probabilities, and
+the sum's distribution follows by convolution. Each state has its own window on the lattice.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.ndimage import minimum_filter1d
+from scipy.signal import fftconvolve
+
+from riskset.errors import LimitError, RiskSetError, quote
+from riskset.experiments.distributions import Continuous
+from riskset.experiments.statistic import Statistic
+from riskset.numbers.arrays import Array
+from riskset.numbers.tails import from_logs
+
+MAX_DRAWS = 10_000
+_POINTS = 2**18
+
+
+@dataclass(frozen=True)
+class _Lattice:
+    """One state's probabilities at the lattice points ``start, start + 1, …``. What they lack of 1
+    is the chance that the sample leaves no doubt of the state."""
+
+    start: int
+    masses: Array
+
+    @property
+    def points(self) -> Array:
+        return np.arange(self.start, self.start + len(self.masses))
+
+    def plus(self, other: "_Lattice") -> "_Lattice":
+        masses = fftconvolve(self.masses, other.masses)
+        solid = np.flatnonzero(masses >= 1e-15 * masses.max())  # the rest is the transform's noise
+        return _Lattice(
+            self.start + other.start + solid[0], masses[solid[0] : solid[-1] + 1].clip(0)
+        )
+
+    def times(self, n: int) -> "_Lattice":
+        total = self
+        for bit in bin(n)[3:]:
+            total = total.plus(total)
+            total = total.plus(self) if bit == "1" else total
+        return total
+
+
+def _one_draw(table: Array, n: int) -> tuple[float, list[_Lattice]]:
+    """The lattice's step, and each state's probabilities on it."""
+    with np.errstate(all="ignore"):
+        ratios = np.log(table[1]) - np.log(table[0])
+    seen = np.flatnonzero((np.abs(ratios) < 480) & (table.max(axis=0) > 1e-25))
+    if not len(seen):
+        return 1.0, [_Lattice(0, np.zeros(1))] * 2
+    ratios, table = ratios[seen], table[:, seen]
+    spread = max(np.sqrt(np.cov(ratios, aweights=row + 1e-300, ddof=0)) for row in table)
+    step = max((np.ptp(ratios) + 16 * math.sqrt(n) * spread) / _POINTS, 1e-6)
+    below = np.floor(ratios / step).astype(int)
+    rise = ratios - below * step
+    upper = table[0] * (np.expm1(rise) / np.expm1(step)).clip(0, 1)
+    places, size = below - below.min(), np.ptp(below) + 2
+    first = np.bincount(places, table[0] - upper, size) + np.bincount(places + 1, upper, size)
+    second = first * np.exp(step * (below.min() + np.arange(size)))
+    return step, [_Lattice(int(below.min()), masses) for masses in (first, second)]
+
+
+def _joined(first: _Lattice, second: _Lattice) -> tuple[Array, Array]:
+    """The points, with the probability of whichever state is the likelier at each."""
+    low, high = first.points < 0, second.points >= 0
+    ends = first.points[low][-1:].sum(), second.points[high][:1].sum()
+    # Where neither window reaches, a few points let a rule still follow the ratio.
+    between = np.unique(np.r_[-np.geomspace(1, 1e9, 200), 0, np.geomspace(1, 1e9, 200)].round())
+    between = between[(ends[0] < between) & (between < ends[1])]
+    points = np.r_[first.points[low], between, second.points[high]]
+    return points, np.r_[first.masses[low], between * 0, second.masses[high]].clip(1e-100)
+
+
+class SampleRatio(Statistic):
+    name = "log likelihood ratio"
+
+    def __init__(self, single: Continuous, n: int) -> None:
+        if len(single.models) != 2:
+            raise LimitError(
+                f"iid of continuous distributions needs two states, not {len(single.models)}; "
+                "give the distribution of a sufficient statistic instead"
+            )
+        if n > MAX_DRAWS:
+            raise LimitError(
+                f"iid of distributions has a limit of {MAX_DRAWS:,} draws, not {quote(n)}"
+            )
+        self.single, self.n = single, n
+        step, draws = _one_draw(self._fine_table(), n)
+        points, larger = _joined(*(draw.times(n) for draw in draws))
+        ratios = step * points
+        table = from_logs(np.log(larger) + np.minimum([-ratios, ratios], 0))
+        sure = np.maximum(1 - table.sum(axis=1), 1e-100)
+        masses = np.column_stack([[sure[0], 0], table, [0, sure[1]]])
+        self.masses = masses / masses.sum(axis=1, keepdims=True)
+        # A ratio that has probability of its own was spread over a few points. They stay one cell,
+        # so that a rule randomises there, as it must, and does not cut between them.
+        background = minimum_filter1d(
+            larger, 2 * min(n + 1, 4 * math.isqrt(n) + 4) + 1, mode="constant"
+        )
+        raised = larger > 1.5 * background + 1e-6
+        cuts = ((ratios[1:] + ratios[:-1]) / 2)[~(raised[1:] & raised[:-1])]
+        self.edges = np.r_[ratios[0] - 1, cuts, ratios[-1] + 1]
+        self.values = np.r_[-np.inf, ratios, np.inf]
+        self.resolution = 3 * step
+        self.sliver_mass = 5e-5
+
+    def _fine_table(self) -> Array:
+        """A cell loses a little information in every draw, so many draws need small cells."""
+        edges = self.single.edges
+        parts = np.arange(16)[:, None] / 16
+        return self.single.measure(
+            np.unique(np.r_[(edges[:-1] + parts * np.diff(edges)).ravel(), edges[-1]])
+        )
+
+    def describe(self, states: Sequence[Any]) -> str:
+        return (
+            f"{self.n:,} independent draws, where {self.single.describe(states)} Rules use the "
+            f"sample's log likelihood ratio, of {states[1]} to {states[0]}."
+        )
+
+    def number(self, x: float) -> str:
+        return f"{round(x, 5) + 0.0:.12g}"
+
+    def measure(self, edges: Array) -> Array:
+        cells = edges.searchsorted(self.values, side="right")
+        return np.array([np.bincount(cells, row, len(edges) + 1) for row in self.masses])
+
+    def value_of(self, x: Any) -> Array:
+        sample = self.single.value_of(x)
+        if sample.shape[-1:] != (self.n,):
+            raise RiskSetError(f"expected a sample of {self.n} values, not {quote(x)}")
+        first, second = (
+            self.single.log_density(m, sample).sum(axis=-1) for m in self.single.models
+        )
+        if np.any(np.isinf(first) & np.isinf(second)):
+            raise RiskSetError("the sample cannot occur in either state")
+        return np.asarray(second - first)

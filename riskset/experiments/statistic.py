@@ -1,0 +1,86 @@
+"""A model of one observed number, which can measure any range of it in each state."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from riskset.errors import RiskSetError, quote
+from riskset.experiments.experiment import Thresholds
+from riskset.numbers.arrays import Array
+
+
+class Statistic(ABC):
+    """To add a model, subclass this and put it in a `Line`."""
+
+    name = "x"
+    whole = False  # whether the number is an integer
+    # A range narrower than the resolution, and less likely than a sliver, is an artefact of cells.
+    resolution = 0.0
+    sliver_mass = 1e-7
+    edges: Array  # the cuts to start from
+
+    @abstractmethod
+    def measure(self, edges: Array) -> Array:
+        """States × cells: below the first edge, between neighbours, and from the last edge up."""
+
+    @abstractmethod
+    def describe(self, states: Sequence[Any]) -> str:
+        """The model in a sentence."""
+
+    @cached_property
+    def table(self) -> Array:
+        return self.measure(self.edges)
+
+    @property
+    def thresholds(self) -> Thresholds | None:
+        return None
+
+    def repeated(self, n: int) -> "Statistic | None":
+        """A sufficient statistic for n draws, if there is a better one than the cells' counts."""
+        return None
+
+    def densities(self, x: float) -> Array:
+        """The probability or density of one value, in each state."""
+        raise RiskSetError("a posterior needs a table or distributions, not scores")
+
+    def cuts(self, low: float, high: float, mass: float) -> Array:
+        """Where to divide a cell at which the rule changes; nowhere if it is fine enough."""
+        return np.empty(0)
+
+    def probes(self) -> Array:
+        """The values at which to try a rule that is given as a function."""
+        return self.edges
+
+    def value_of(self, x: Any) -> Array:
+        """The number that an observation, or an array of them, comes to."""
+        try:
+            values = np.asarray(x, float)
+        except (TypeError, ValueError, OverflowError):
+            raise RiskSetError(f"the observation must be a number, not {quote(x)}") from None
+        if np.isnan(values).any():
+            raise RiskSetError("the observation is NaN")
+        return values
+
+    def label(self, low: float, high: float) -> Any:
+        return f"[{low!r}, {high!r})"
+
+    def range(self, low: float, high: float) -> str:
+        """The values from low up to but not including high, in words."""
+        if self.whole and high - low == 1:
+            return f"{self.name} = {self.number(low)}"
+        below = f"≤ {self.number(high - 1)}" if self.whole else f"< {self.number(high)}"
+        if low == -np.inf:
+            return f"{self.name} {below}"
+        if high == np.inf:
+            return f"{self.name} ≥ {self.number(low)}"
+        return f"{self.number(low)} ≤ {self.name} {below}"
+
+    def number(self, x: float) -> str:
+        if self.whole:
+            return f"{x:.0f}"
+        # Enough decimals for the resolution, so that a cut at 0 does not show as 3e-10.
+        places = -int(np.log10(self.resolution)) if self.resolution and np.isfinite(x) else None
+        return repr(x) if places is None else f"{round(x, places) + 0.0:.15g}"

@@ -1,0 +1,201 @@
+"""Everything that ``riskset solve`` reports on a problem, asked once for both text and JSON."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any, TypeVar
+
+from riskset.criteria.bayes import Bayes
+from riskset.criteria.comparison import Comparison
+from riskset.criteria.hurwicz import Hurwicz
+from riskset.criteria.information import ValueOfInformation
+from riskset.criteria.minimax import Minimax
+from riskset.criteria.neyman_pearson import Test
+from riskset.criteria.risk_table import RiskTable
+from riskset.decision.rule import Rule
+from riskset.errors import LimitError, RiskSetError
+from riskset.numbers.arrays import Number
+from riskset.problem import Problem
+
+T = TypeVar("T")
+MAX_LISTED = 256
+MAX_LISTED_STATES = 2_000  # with more, a listing costs more than the rest of a report
+_MAX_ADMISSIBLE_WORK = 400  # observations × actions × states, for listing admissible rules alone
+_MAX_SEARCHED_FOR_TIES = 10**6  # rules
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """Each part is worked out when it is first asked for, and tells ``begin`` its name."""
+
+    problem: Problem
+    title: str | None = None
+    priors: Sequence[Any] = ()
+    prior_set: Any = None
+    alpha: Any = None
+    optimism: Any = None
+    max_risk: Any = None
+    begin: Callable[[str], None] = lambda step: None
+    _reasons: dict[str, str] = field(default_factory=dict, init=False)
+    _unique: dict[Minimax | Bayes, bool | None] = field(default_factory=dict, init=False)
+
+    @property
+    def left_out(self) -> list[str]:
+        """One line for each extra that has been asked for and was out of reach."""
+        return [f"Left out: {what} ({reason})." for what, reason in self._reasons.items()]
+
+    def leave_out(self, what: str, reason: str) -> None:
+        self._reasons[what] = reason
+
+    def extra(self, step: str, what: str, ask: Callable[[], T]) -> T | None:
+        """An answer that a report can do without: None, and a line, if it is past a limit."""
+        self.begin(step)
+        try:
+            return ask()
+        except LimitError as error:
+            self.leave_out(what, str(error))
+            return None
+
+    def is_unique(self, result: Minimax | Bayes, name: str) -> bool | None:
+        if result not in self._unique:  # a search that failed once would only fail again
+            what = f"the uniqueness of the {name} rule"
+            self._unique[result] = self.extra("Uniqueness", what, lambda: result.unique)
+        return self._unique[result]
+
+    def is_prior_unique(self, result: Minimax, name: str) -> bool | None:
+        what = f"the uniqueness of the least favourable prior for {name}"
+        return self.extra("Uniqueness", what, lambda: result.prior_unique)
+
+    def prior_range(self, bayes: Bayes) -> tuple[Number, Number] | None:
+        """With two states, the chances of the first for which the rule is Bayes."""
+        what = "the range of priors for which the rule is Bayes"
+        return self.extra("Bayes", what, lambda: self.problem.bayes_priors(bayes.rule).interval)
+
+    @property
+    def minimax_name(self) -> str:
+        return self.problem.terms.minimax
+
+    @property
+    def has_few_rules(self) -> bool:
+        return self.problem.can_list_rules(MAX_LISTED)
+
+    def listing(self, step: str, what: str, ask: Callable[[], T]) -> T | None:
+        """An extra that is not tried over very many states."""
+        if self.problem.shape.states <= MAX_LISTED_STATES:
+            return self.extra(step, what, ask)
+        self.leave_out(what, f"a report gives it for up to {MAX_LISTED_STATES:,} states")
+        return None
+
+    @cached_property
+    def risk_table(self) -> RiskTable | None:
+        if not self.has_few_rules:
+            return None
+        return self.listing("Risk table", "the risk table", self.problem.risk_table)
+
+    @property
+    def lists_admissible(self) -> bool:
+        shape = self.problem.shape
+        small = shape.states <= 3 and math.prod(shape) <= _MAX_ADMISSIBLE_WORK
+        return self.has_few_rules or (small and self.problem.experiment.listed)
+
+    @cached_property
+    def admissible(self) -> tuple[Rule, ...] | None:
+        """From the risk table if that has been made, but never at the cost of making it."""
+        if (table := vars(self).get("risk_table")) is not None:
+            return tuple(row.rule for row in table.rows if row.admissible)
+        if not self.lists_admissible:
+            return None
+        what = "the list of admissible rules"
+        return self.listing("Admissible rules", what, self.problem.admissible_rules)
+
+    @cached_property
+    def bayes(self) -> list[tuple[Bayes, ValueOfInformation, Bayes | None]]:
+        """For each prior: the Bayes rule, the value of information, the restricted Bayes rule."""
+        if self.max_risk is not None and not self.priors:
+            raise RiskSetError("max_risk caps a Bayes rule, so it needs a prior")
+        problem, found = self.problem, []
+        for prior in self.priors:
+            self.begin("Bayes")
+            best, worth = problem.bayes(prior), problem.value_of_information(prior)
+            restricted = None
+            if self.max_risk is not None:
+                self.begin("Restricted Bayes")
+                restricted = problem.bayes(prior, self.max_risk)
+            found.append((best, worth, restricted))
+        return found
+
+    @cached_property
+    def minimax(self) -> Minimax:
+        self.begin(self.minimax_name.capitalize())
+        return self.problem.minimax()
+
+    @property
+    def _looks_for_ties(self) -> bool:
+        return self.problem.can_list_rules(_MAX_SEARCHED_FOR_TIES)
+
+    @cached_property
+    def non_random_minimax(self) -> Minimax | None:
+        best, name = self.minimax, self.minimax_name
+        # Where the best of all rules does not randomise, a search can find only ties.
+        if not best.rule.randomized and not (
+            self._looks_for_ties and self.is_unique(best, name) is False
+        ):
+            return best
+        search = partial(self.problem.minimax, randomized=False)
+        return self.extra(f"Non-random {name}", f"the non-random {name} rule", search)
+
+    def has_ties(self, simple: Minimax) -> bool:
+        """Whether other non-random rules are known to be as good as this optimum."""
+        name = f"non-random {self.minimax_name}"
+        return simple.proved and self._looks_for_ties and self.is_unique(simple, name) is False
+
+    @cached_property
+    def regret(self) -> Minimax | None:
+        """None where regret is the loss itself."""
+        self.begin("Minimax regret")
+        return None if self.problem.is_regret else self.problem.regret().minimax()
+
+    @cached_property
+    def gamma_minimax(self) -> Minimax | None:
+        if self.prior_set is None:
+            return None
+        self.begin("Γ-minimax")
+        return self.problem.minimax(priors=self.prior_set)
+
+    @cached_property
+    def hurwicz(self) -> Hurwicz | None:
+        if self.optimism is None:
+            return None
+        return self.extra(
+            "Hurwicz", "the Hurwicz rule", partial(self.problem.hurwicz, self.optimism)
+        )
+
+    @cached_property
+    def comparison(self) -> Comparison | None:
+        if self.problem.has_data:
+            return None
+        self.begin("Criteria")
+        optimism = "1/2" if self.optimism is None else self.optimism
+        return self.problem.compare(self.priors[0] if self.priors else None, optimism)
+
+    @cached_property
+    def tests(self) -> tuple[Test, Test | None] | None:
+        """The most powerful test, and the most powerful non-random one."""
+        if self.alpha is None:
+            return None
+        self.begin("Most powerful test")
+        test = self.problem.neyman_pearson(self.alpha)
+        if not test.cut:
+            return test, test
+        search = partial(self.problem.neyman_pearson, self.alpha, False)
+        return test, self.extra("Non-random test", "the best non-random test", search)
+
+    @cached_property
+    def uniformly_most_powerful(self) -> bool | None:
+        """Whether the randomised test is; None, with a line, if that was not decided."""
+        assert self.tests is not None
+        verdict = self.tests[0].uniformly_most_powerful
+        if verdict is None:
+            self.leave_out("the search for a uniformly most powerful test", "it was not decided")
+        return verdict

@@ -1,0 +1,89 @@
+"""Blocks as a whole LaTeX document, for pdflatex and the packages of a basic installation."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from riskset.numbers.printing import plain
+from riskset.present.document import Blank, Block, Figure, Grid, Heading
+
+_ROWS_PER_TABLE = 30
+_PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
+\usepackage[T1]{fontenc}
+\usepackage{lmodern,amssymb,booktabs,graphicx,parskip}
+\usepackage[margin=2.2cm]{geometry}
+\setlength{\emergencystretch}{4em}
+% Shrink a table that is wider than the page.
+\newcommand{\fitted}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
+% Show the code of a character that the fonts lack.
+\newcommand{\fallback}[2]{\ifdefined\DeclareUnicodeCharacter
+  \ifcsname u8:\detokenize{#1}\endcsname\else\DeclareUnicodeCharacter{#2}{[U+#2]}\fi\fi}
+"""
+_MATHS = dict(
+    pair.split(":")
+    for pair in re.findall(
+        r"\S+",
+        r"""
+        α:\alpha β:\beta γ:\gamma δ:\delta ε:\varepsilon ζ:\zeta η:\eta θ:\theta ι:\iota κ:\kappa
+        λ:\lambda μ:\mu ν:\nu ξ:\xi ο:o π:\pi ρ:\rho ς:\varsigma σ:\sigma τ:\tau υ:\upsilon
+        φ:\varphi χ:\chi ψ:\psi ω:\omega Γ:\Gamma Δ:\Delta Θ:\Theta Λ:\Lambda Ξ:\Xi Π:\Pi Σ:\Sigma
+        Φ:\Phi Ψ:\Psi Ω:\Omega ≈:\approx ≤:\leq ≥:\geq ≠:\neq ×:\times −:- ∞:\infty →:\rightarrow
+        ∈:\in ∅:\emptyset <:< >:> |:|
+        """,
+    )
+)
+_REPLACEMENTS = str.maketrans(
+    {
+        **{sign: f"\\{sign}" for sign in "#$%&_{}"},
+        **{sign: f"{{{sign}}}" for sign in "[]*"},  # after \\ they would be arguments
+        **{sign: f"${code}$" for sign, code in _MATHS.items()},
+        **{sign: f"\\textsubscript{{{digit}}}" for digit, sign in enumerate("₀₁₂₃₄₅₆₇₈₉")},
+        **{sign: f"\\textsuperscript{{{digit}}}" for digit, sign in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "`": r"\textasciigrave{}",
+        '"': r"\textquotedbl{}",
+    }
+)
+
+
+def escape(text: str) -> str:
+    r"""
+    >>> print(escape(r"50% of θ_1 \input"))
+    50\% of $\theta$\_1 \textbackslash{}input
+    """
+    text = unicodedata.normalize("NFC", plain(text))
+    text = re.sub(r"(?<![^\s(\[])-(?=\d)", "−", text).translate(_REPLACEMENTS)
+    return re.sub(r"([-,'])(?=\1)", r"\1{}", text)  # no ligatures
+
+
+def render(blocks: Iterable[Block]) -> str:
+    body = "\n\n".join(map(_block, blocks))
+    rare = sorted(char for char in set(body) if not char.isascii())
+    fallbacks = "".join(f"\\fallback{{{char}}}{{{ord(char):04X}}}\n" for char in rare)
+    return f"{_PREAMBLE}{fallbacks}\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Heading):
+        return f"\\{'sub' * (block.level - 1)}section*{{{escape(block.text)}}}"
+    if isinstance(block, Grid):
+        starts = range(0, max(len(block.rows), 1), _ROWS_PER_TABLE)
+        return "\n\n".join(_table(block, block.rows[at : at + _ROWS_PER_TABLE]) for at in starts)
+    if isinstance(block, Figure):
+        size = r"width=\linewidth,height=0.42\textheight,keepaspectratio"
+        return _centred(f"\\includegraphics[{size}]{{{block.file}}}\\\\*\n{escape(block.text)}")
+    if isinstance(block, Blank):
+        return f"\\nopagebreak {escape(block.text)}\\par\\vspace{{{block.lines}\\baselineskip}}"
+    return escape(block.text)
+
+
+def _centred(content: str) -> str:
+    return f"\\begin{{center}}\n{content}\n\\end{{center}}"
+
+
+def _table(grid: Grid, rows: Sequence[Sequence[str]]) -> str:
+    header, *lines = (" & ".join(map(escape, row)) + r" \\" for row in (grid.header, *rows))
+    inside = "\n".join([r"\toprule", header, r"\midrule", *lines, r"\bottomrule"])
+    return _centred(f"\\fitted{{\\begin{{tabular}}{{{grid.align}}}\n{inside}\n\\end{{tabular}}}}")

@@ -1,0 +1,76 @@
+"""The standard tables of a decision problem."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from riskset.criteria.bayes import Bayes
+from riskset.criteria.comparison import Comparison
+from riskset.criteria.risk_table import RiskTable
+from riskset.numbers.printing import brief, fraction
+from riskset.present.document import Grid
+from riskset.problem import Problem
+
+
+def numbers(corner: str, rows: Sequence[Any], columns: Sequence[Any], cells: Iterable[Any]) -> Grid:
+    lines = [[str(row), *map(brief, line)] for row, line in zip(rows, cells, strict=True)]
+    return Grid([corner, *map(str, columns)], lines, "l" + "r" * len(columns))
+
+
+def loss_table(problem: Problem) -> Grid:
+    return numbers(
+        "state \\ action", problem.states, problem.actions, problem.terms.shown(problem.loss)
+    )
+
+
+def likelihood_table(problem: Problem) -> Grid:
+    """Turned on its side where that is needed to fit a page."""
+    states, observations = problem.states, problem.observations
+    if len(observations) > max(6, len(states)):
+        return numbers("observation \\ state", observations, states, problem.likelihood.T)
+    return numbers("state \\ observation", states, observations, problem.likelihood)
+
+
+def risk_table(table: RiskTable) -> Grid:
+    header, rows = table.texts()
+    states = len(table.rows[0].rule.risk)
+    return Grid(header, rows, "l" * (len(header) - states - 1) + "r" * states + "l")
+
+
+def posterior_table(problem: Problem, bayes: Bayes) -> Grid:
+    """Per observation: its probability, the posterior, each action's expected loss, the best."""
+    header = [
+        *(
+            ("x", "P(x)", *(f"P({state} | x)" for state in problem.states))
+            if problem.has_data
+            else ()
+        ),
+        *map(str, problem.actions),
+        "best",
+    ]
+    rows = []
+    columns = problem.observations, bayes.marginal, bayes.posterior, bayes.expected_loss
+    for x, chance, posterior, losses, best in zip(*columns, bayes.best_actions, strict=True):
+        if posterior is None or losses is None:
+            rows.append([str(x), "0", *["-"] * (len(header) - 3), "any (x cannot occur)"])
+            continue
+        given = (str(x), brief(chance), *map(fraction, posterior)) if problem.has_data else ()
+        rows.append(
+            [
+                *given,
+                *(brief(problem.terms.shown(loss)) for loss in losses),
+                " or ".join(map(str, best)),
+            ]
+        )
+    return Grid(header, rows, ("l" if problem.has_data else "r") + "r" * (len(header) - 2) + "l")
+
+
+def criteria_table(problem: Problem, comparison: Comparison) -> Grid:
+    rows = [
+        [each.name, *map(brief, each.scores), " or ".join(map(str, each.best))]
+        for each in comparison.criteria
+    ]
+    return Grid(
+        ["criterion", *map(str, problem.actions), "best"],
+        rows,
+        "l" + "r" * len(problem.actions) + "l",
+    )

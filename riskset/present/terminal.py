@@ -1,0 +1,49 @@
+"""Blocks as terminal text. No text is ever read as markup."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from riskset.numbers.printing import plain
+from riskset.present.document import Block, Grid, Heading
+
+
+def render(blocks: Iterable[Block], styled: bool = False) -> str:
+    """Tables keep their natural width, since a wrapped or cropped number misleads."""
+    console = Console(width=10_000, force_terminal=styled, color_system="auto" if styled else None)
+    width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else 100
+    with console.capture() as captured:
+        for index, block in enumerate(blocks):
+            if isinstance(block, Heading):
+                title = Text(plain(block.text), style="bold")
+                console.print(Text("\n" * bool(index)) + title)
+                console.print(Text(("=" if block.level == 1 else "-") * min(title.cell_len, width)))
+            elif isinstance(block, Grid):
+                console.print(_table(block))
+            else:
+                lines = textwrap.wrap(
+                    plain(block.text),
+                    width,
+                    subsequent_indent="  ",
+                    break_long_words=False,
+                    break_on_hyphens=False,
+                )
+                console.print(Text("\n".join(lines)))
+    return "".join(line.rstrip() + "\n" for line in captured.get().splitlines())
+
+
+def _table(grid: Grid) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for name, side in zip(grid.header, grid.align, strict=True):
+        table.add_column(
+            Text(plain(name)), justify="right" if side == "r" else "left", no_wrap=True
+        )
+    for row in grid.rows:
+        table.add_row(*(Text(plain(cell)) for cell in row))
+    return table

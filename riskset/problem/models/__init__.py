@@ -1,1 +1,0 @@
-"""Likelihoods built from a model of the data, in place of a typed table."""

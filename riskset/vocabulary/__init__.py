@@ -1,0 +1,1 @@
+"""What things are called, and how they are put in words, wherever they are shown."""

@@ -1,0 +1,81 @@
+"""What each quantity is called, for a table of losses, of payoffs or of regrets.
+
+Everything is computed in losses. Reports, feedback, figures and notebooks take their words and
+their sign from here, so none of them asks which kind of table it has.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from riskset.numbers.printing import plain
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The words for one kind of table, from `Problem.terms`. The defaults are those for a loss.
+
+    Examples
+    --------
+    >>> PAYOFF.minimax, PAYOFF.risk, PAYOFF.shown(-3)
+    ('maximin', 'expected payoff', 3)
+    """
+
+    quantity: str = "loss"  # what the table holds
+    risk: str = "risk"  # a rule's mean of that, in one state
+    symbol: str = "R"  # for the same
+    bayes_risk: str = "Bayes risk"  # the mean of the risk under a prior
+    risk_set: str = "risk set"
+    risk_table: str = "risk table"
+    minimax: str = "minimax"
+    minimin: str = "minimin"
+    is_gain: bool = False  # whether more is better
+    best: str = "smallest"
+    worst: str = "largest"
+    better: str = "lower"
+    worse: str = "higher"
+    better_than: str = "below"
+    worse_than: str = "above"
+    boundary: str = "lower"  # the side of the risk set that is admissible
+    best_corner: str = "lower left"
+
+    def shown(self, loss: Any) -> Any:
+        """A loss or a risk, or an array of them, with the sign of the user's table."""
+        return 0 - loss if self.is_gain else loss
+
+    def risk_in(self, state: object) -> str:
+        """The symbol for a rule's risk in a state, such as R(dry)."""
+        return f"{self.symbol}({plain(state)})"
+
+
+LOSS = Terms()
+REGRET = Terms(
+    quantity="regret",
+    risk="expected regret",
+    bayes_risk="expected regret",
+    risk_set="regret set",
+    minimax="minimax regret",
+)
+PAYOFF = Terms(
+    quantity="payoff",
+    risk="expected payoff",
+    symbol="E",
+    bayes_risk="expected payoff",
+    risk_set="payoff set",
+    risk_table="expected payoff of each rule",
+    minimax="maximin",
+    minimin="maximax",
+    is_gain=True,
+    best="largest",
+    worst="smallest",
+    better="higher",
+    worse="lower",
+    better_than="above",
+    worse_than="below",
+    boundary="upper",
+    best_corner="upper right",
+)
+
+
+def capital(text: str) -> str:
+    """With its first letter raised and the rest as they are, as "Bayes risk" needs."""
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,125 @@
+"""Answers whose labels, constants or separators decide what they mean."""
+
+from math import exp
+
+import numpy as np
+import pytest
+from exercises.test_answers import assert_verdicts
+from scipy import stats
+
+from riskset import Problem, binomial, check
+
+WALK = Problem(
+    [[4, 2, 5], [4, 5, 0]],
+    [[0.8, 0.2], [0.1, 0.9]],
+    states=["rain", "sun"],
+    actions=["stay", "umbrella", "nothing"],
+    observations=["wet", "fine"],
+    prior=[0.3, 0.7],
+)
+
+
+def test_a_range_is_of_the_state_that_it_names():
+    assert_verdicts(
+        WALK,
+        "prior_range",
+        right=[
+            *("2/17 <= P(sun) <= 24/29", "P(sun) in [0.12, 0.83]", "5/29 < P(rain) < 15/17"),
+            *("p>=5/29 and p<=15/17", "p_sun <= 24/29, p_sun >= 2/17"),
+            "p is at least 5/29 and at most 15/17",
+        ],
+        wrong=["5/29 <= P(sun) <= 15/17", "π(sun) = [5/29, 15/17]", "2/17 < P(rain) < 24/29"],
+        unreadable=["5/29 < P(snow) < 15/17", "5/29 < 1-p < 15/17", "p<=5/29 and p>=15/17"],
+        rule="d6",
+    )
+    assert "includes P(rain) = 0.1," in check(WALK, "prior_range", "[.1, .5]", rule="d6").feedback
+    three = Problem([[0, 1], [1, 0], [1, 0]], states=["a", "b", "c"])
+    assert_verdicts(three, "prior_range", ["P(a) >= 1/2"], ["P(b) >= 1/2"], rule="d1")
+
+
+def test_a_posterior_is_after_the_observation_that_it_names():
+    assert_verdicts(
+        WALK,
+        "posterior",
+        right=["P(rain|wet)=24/31", "P(sun | X = wet) = 7/31", "P(rain|x)=24/31"],
+        unreadable=["P(rain|fine)=24/31", "P(wet|rain)=24/31", {"P(rain|fine)": "24/31"}],
+        observation="wet",
+    )
+    assert_verdicts(WALK, "least_favorable_prior", unreadable=["P(snow) = 15/17"])
+
+
+@pytest.mark.parametrize(
+    ("models", "odds"),
+    [
+        ([stats.poisson(1), stats.poisson(3)], 9 * exp(-2)),
+        ([stats.norm(0), stats.norm(1)], exp(1.5)),
+    ],
+)
+def test_a_posterior_from_distributions(models, odds):
+    problem = Problem.testing(models, prior=[0.5, 0.5])
+    first = f"{1 / (1 + odds):.4f}"
+    right, other = [first, f"P(0 | X = 2) = {first}"], [f"P(0 | X = 3) = {first}"]
+    assert_verdicts(problem, "posterior", right, ["0.5"], other, observation=2)
+
+
+def test_a_test_by_its_constants():
+    def verdicts(likelihood, *answers):
+        assert_verdicts(Problem.testing(likelihood), "most_powerful_test", *answers, alpha=0.05)
+
+    right = ["c=4, γ=0.12", "gamma = 3/25 and k = 4", "X is above 4, γ = 0.12"]
+    verdicts(binomial(5, ["1/2", "4/5"]), right, ["c=3, γ=0.12"], ["c=4", "c=4 w.p. 0.12"])
+    verdicts(binomial(5, ["1/2", "1/5"]), ["c=1, γ=0.12"], ["c=4, γ=0.12"])
+    verdicts([stats.binom(5, 0.5), stats.binom(5, 0.8)], ["c=4, γ=0.12"])
+    verdicts([[0.25, 0.5, 0.25], [0.1, 0.8, 0.1]], ["X=1 w.p. 0.1"], [], ["c=1, γ=0.1"])
+
+
+def test_comparisons_in_words():
+    coin = Problem.testing(binomial(5, ["1/2", "4/5"]))
+    assert_verdicts(
+        coin,
+        "most_powerful_test",
+        right=["X is at least 5", "if X is at most 4, accept; if X = 5, reject", "X<=5 and X>4"],
+        wrong=["X is at least 4", "if X = 4 or X = 5, accept"],
+        unreadable=["5", "X is not above 4"],
+        alpha=0.05,
+        randomized=np.False_,
+    )
+
+
+def test_either_mark_may_group_thousands():
+    plant = Problem(payoff=[[200000, 100000], [-180000, -20000]], prior=[0.5, 0.5])
+    assert_verdicts(plant, "evpi", ["50,000", "50.000", "50000 = 50,000"], ["50", "50.00", 50.0])
+    for answer, said in [
+        ("80,000", "smaller than 80000"),
+        ("120.000", "smaller than 120000"),
+        ("20,000", "larger than 20000"),
+    ]:
+        assert said in check(plant, "evpi", answer).feedback
+
+
+def test_more_ways_to_write_an_answer():
+    rules = ["if wet, umbrella; if fine, nothing", "d(wet)=umbrella, d(fine)=nothing", "6", 6]
+    assert_verdicts(WALK, "bayes_rule", rules, ["if fine, umbrella; if wet, nothing", "5"])
+    assert_verdicts(
+        WALK,
+        "minimax_rule",
+        right=["d5 with prob 7/17, otherwise d6", "0.41 d5, d6 otherwise", "(7 d5 + 10 d6)/17"],
+        wrong=["d6 with prob 7/17, otherwise d5", "(d5 + d6)/2"],
+        unreadable=["(7 d5 + 10 d6)/18", "()/2"],
+    )
+    assert_verdicts(WALK, "admissible_rules", ["5, 6, 9", [5, 6, 9]], ["5, 6"])
+    assert_verdicts(WALK, "count_rules", ["3^2", "3²", "9 rules"], ["2^3", "9999^9999"])
+    assert_verdicts(WALK, "minimax_value", ["2.3529...", "2.35…", "about 2.35"], ["about 2.5"])
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [
+        ("umbrela if wet, nothing if fine", "did you mean 'umbrella'?"),
+        ("umbrella if wet, nothing if finne", "did you mean 'fine'?"),
+        ("{wet}", "which action"),
+        ("12", "d1 to d9"),
+    ],
+)
+def test_the_reason_fits_the_answer(answer, reason):
+    assert reason in check(WALK, "bayes_rule", answer).feedback
