@@ -8,13 +8,13 @@ import numpy as np
 
 from riskset.errors import SolverError
 from riskset.numbers.arrays import Array, Scalar, divided, merged, product, whole
-from riskset.numbers.tolerances import PROOF, TIE
+from riskset.numbers.tolerances import PROOF, TIE, UNDERFLOW
 from riskset.solvers.game import Game, barring
 from riskset.solvers.strategy import Strategy
 
-UNDERFLOW = 1e-290  # a float cost below this may have lost its digits
 _FEW_CELLS = 1_000  # an exact game this small is compared without the help of floats
-_BLOCK_CELLS = 1 << 20
+_BLOCK_CELLS = 1 << 20  # compared at once, which bounds the memory
+_OWN_ROOM = 100  # ties; a solver's own choice is allowed the rounding of its many steps
 
 
 def first_true(mask: Array) -> Array:
@@ -38,12 +38,12 @@ def _is_small(game: Game) -> bool:
 
 def _whole_costs(game: Game, weights: Array) -> tuple[Array, int]:
     """Exact costs in whole numbers, and their denominator."""
-    (multipliers, scale), (points, unit), (counts, size) = (
+    (multipliers, scale), (regrets, unit), (chances, size) = (
         whole(weights),
         game.integer_regret,
         game.integer_likelihood,
     )
-    return (points.T * multipliers).dot(counts), scale * unit * size
+    return (regrets.T * multipliers).dot(chances), scale * unit * size
 
 
 def contenders(
@@ -58,18 +58,18 @@ def contenders(
         costs = barring(_whole_costs(game, weights)[0], among)
         return np.asarray(costs == costs.min(axis=0))
     near = np.ones((game.k, game.n), bool) & (True if among is None else among)
-    rough, tie = (game.as_float, PROOF) if game.exact else (game, TIE)
+    floats, tie = (game.as_float, PROOF) if game.exact else (game, TIE)
     weights = rounded_weights(weights)
     if sizes is None and weights.min() < 0:
         sizes = np.abs(weights)
-    for block in rough.blocks():
-        costs = barring(rough.costs(weights, block), None if among is None else near[:, block])
+    for block in floats.blocks():
+        costs = barring(floats.costs(weights, block), None if among is None else near[:, block])
         least = size = costs.min(axis=0)
         if sizes is not None:
-            size = rough.costs(sizes, block).max(axis=0)
+            size = floats.costs(sizes, block).max(axis=0)
         room = tie * size + (UNDERFLOW if game.exact else 0)
-        if start is not None:  # a solver's own choice is allowed the rounding of its steps
-            room = room * np.where(np.arange(game.k)[:, None] == start[block], 100, 1)
+        if start is not None:
+            room = room * np.where(np.arange(game.k)[:, None] == start[block], _OWN_ROOM, 1)
         near[:, block] &= costs <= least + room
     return near
 
@@ -80,13 +80,15 @@ def _switch_costs(
     """What each switch adds to the weighted risk: in whole numbers on some scale, or in floats,
     with zero for what is within the proof's tolerance of all that the switch puts at stake."""
     states = np.flatnonzero(weights if sizes is None else sizes)[:, None]
-    multipliers, counts = whole(weights[states[:, 0]])[0], game.integer_likelihood[0]
+    multipliers, chances = whole(weights[states[:, 0]])[0], game.integer_likelihood[0]
     losses = game.integer_regret[0] if game.exact else game.loss
-    found = np.zeros(len(at), counts.dtype)
+    found = np.zeros(len(at), chances.dtype)
     width = _BLOCK_CELLS // (len(states) or 1) + 1
     for start in range(0, len(at) if len(states) else 0, width):
         part = slice(start, start + width)
-        effects = counts[states, at[part]] * (losses[states, new[part]] - losses[states, old[part]])
+        effects = chances[states, at[part]] * (
+            losses[states, new[part]] - losses[states, old[part]]
+        )
         found[part] = costs = multipliers.dot(effects)
         if not game.exact:
             stakes = np.abs(weights if sizes is None else sizes)[states[:, 0]] @ np.abs(effects)
@@ -134,7 +136,7 @@ def best_actions(game: Game, weights: Array) -> Array:
 
 
 def least_cost(game: Game, weights: Array) -> Scalar:
-    """The least weighted excess risk of any rule."""
+    """The least weighted expected regret of any rule."""
     if _is_small(game):
         costs, denominator = _whole_costs(game, weights)
         return divided(costs.min(axis=0).sum(), denominator)
@@ -154,7 +156,7 @@ def bayes_strategy(game: Game, prior: Array) -> Strategy:
         best = cheapest(game, game.even(), best)[1]
     strategy = game.pure(first_true(best))
     least = least_cost(game, prior)
-    room = 0 if game.exact else PROOF * least + 1e-300
+    room = 0 if game.exact else PROOF * least + UNDERFLOW
     if prior.dot(game.risk(strategy, game.regret)) > least + room:
         raise SolverError("the Bayes rule failed its proof")
     return strategy

@@ -12,13 +12,14 @@ import numpy as np
 from riskset.numbers.arrays import Array
 from riskset.numbers.tolerances import TIE
 from riskset.solvers import pareto
-from riskset.solvers.program import Part
+from riskset.solvers.part import Part
 
 Order = Literal["forwards", "backwards", "heavy first"]
 
 _BUDGET = 6_000_000  # additions in one search
 _WIDTHS = (4, 512)  # the least and the most
 _FIRST_PENALTY, _LAST_PENALTY = 0.1, 0.5  # on the length of the rows' overshoot
+_LEAST_CAP_PRICE = 0.1  # so that passing a cap costs something even where no cap has a price
 
 
 def improve(part: Part, prices: Array, chances: Array, order: Order) -> Array | None:
@@ -30,7 +31,7 @@ def improve(part: Part, prices: Array, chances: Array, order: Order) -> Array | 
     centres = np.add.reduceat(effects * chances[:, None], part.starts)
     moves, nodes = effects - centres[part.owner], (part.offset + centres.sum(axis=0))[None]
     # Passing a cap costs more than the caps' prices, so that it never pays.
-    factors = np.where(scored, 1, 2 * max(prices[~scored].sum(), 0.1))
+    factors = np.where(scored, 1, 2 * max(prices[~scored].sum(), _LEAST_CAP_PRICE))
     width, depths = int(np.clip(_BUDGET // effects.size, *_WIDTHS)), _depths(part, chances, order)
     counts, history = np.diff(part.starts, append=len(effects)), []
     for done, depth in enumerate(depths.tolist(), 1):

@@ -55,12 +55,12 @@ class Boundary:
             self.keys = ranks(self.flatness.ravel()).reshape(self.flatness.shape)
         self.order = self.keys.ravel().argsort()
         # Each coordinate is summed from the end where it is least, so tiny risks keep their digits.
-        (points, unit), (counts, denominator) = game.integer_regret, game.integer_likelihood
+        (points, unit), (chances, denominator) = game.integer_regret, game.integer_likelihood
         self.scale = unit * denominator
         points = points[:, self.corners]
         sides = abs(points[:, 1:] - points[:, :-1])
-        runs, drops = (_outer(sides[s], counts[s, self.shared]).take(self.order) for s in (0, 1))
-        self.xs, self.ys = np.zeros((2, len(self.order) + 1), counts.dtype)
+        runs, drops = (_outer(sides[s], chances[s, self.shared]).take(self.order) for s in (0, 1))
+        self.xs, self.ys = np.zeros((2, len(self.order) + 1), chances.dtype)
         np.cumsum(runs, out=self.xs[1:])
         np.cumsum(drops[::-1], out=self.ys[-2::-1])
 

@@ -14,10 +14,10 @@ import numpy as np
 from riskset.numbers.arrays import Array, Scalar, divided, is_exact, whole
 from riskset.numbers.tolerances import TIE
 from riskset.solvers import pareto
-from riskset.solvers.program import Part
+from riskset.solvers.part import Part
 
-_PRICED, _TOTAL = -2, -1
-_WIDTHS = (8, 128, 4096, 10**6)
+_PRICED, _TOTAL = -2, -1  # a node's last two entries
+_WIDTHS = (8, 128, 4096, 10**6)  # nodes per depth; each pass's rule prunes the next, wider one
 _BUDGET = 12_000_000  # additions of long integers in one pass, which take about a second
 _MACHINE_SPEED = 4  # times as many additions, of floats or 64-bit integers
 _FEW_ROWS = 4  # with more, partial rules seldom dominate one another
@@ -26,6 +26,9 @@ _MOST_OBSERVATIONS = 200  # for which comparing more than two rows pays
 _PATIENCE = 3  # how far the estimate of a complete pass may pass the budget, as a power
 _MOST_COMPARED = 8_000  # nodes, for dominance among more than two rows
 _COMPARISONS = 1_000_000_000  # of such nodes in one search, which take about half a second
+_NODE_COST = 30  # additions that handling one node costs, besides its own rows
+_WORD_BITS = 64
+_LARGEST_SUM = 2**62  # that 64-bit integers hold with room for one more addition
 
 
 class Outcome(NamedTuple):
@@ -59,15 +62,15 @@ class Search:
         best = root * 0
         best[_PRICED:] = score
         numbers, self.unit = whole(np.vstack([root, best, steps - least[part.owner]]))
-        self.cost, self.comparisons = len(root) + 30, 0
+        self.cost, self.comparisons = len(root) + _NODE_COST, 0
         self.room = np.zeros(len(root), object)
         if not self.exact:
-            bulk = part.bulk + part.scored * abs(score[0])
-            self.room = TIE * np.append(bulk, [bulk @ prices, abs(score[1])])
-        elif np.abs(numbers).sum(axis=0).max() < 2**62:
+            magnitude = part.magnitude + part.scored * abs(score[0])
+            self.room = TIE * np.append(magnitude, [magnitude @ prices, abs(score[1])])
+        elif np.abs(numbers).sum(axis=0).max() < _LARGEST_SUM:
             numbers = numbers.astype(np.int64)
         else:
-            self.cost = _MACHINE_SPEED * (self.cost + self.unit.bit_length() // 64)
+            self.cost = _MACHINE_SPEED * (self.cost + self.unit.bit_length() // _WORD_BITS)
         self.root, self.steps = numbers[0], numbers[2:]
         self.value, self.total = numbers[1, _PRICED], numbers[1, _TOTAL]
         self.value_room = self.room[_PRICED]
@@ -117,7 +120,9 @@ class Search:
         stakes = np.maximum.reduceat(part.effects.max(axis=1) * viable, part.starts)
         depths = np.flatnonzero(~forced)
         depths = depths[(-stakes[depths]).argsort(kind="stable")]
-        most = max(8, _MACHINE_SPEED * _BUDGET // (self.cost * max(1, counts[depths].sum())))
+        most = max(
+            _WIDTHS[0], _MACHINE_SPEED * _BUDGET // (self.cost * max(1, counts[depths].sum()))
+        )
         # When looking for a rival, the known rule's own branch must not crowd out its equals.
         avoided = np.full(len(picks), -1) if self.avoided is None else self.avoided
         own = np.array([self.avoided is not None and (picks == avoided)[forced].all()])

@@ -1,4 +1,8 @@
-"""Cones of weights, kept as extreme rays in whole numbers and cut one half-space at a time."""
+"""The priors for which a rule is Bayes, by the double description method.
+
+A cone of weights is kept as its extreme rays, in whole numbers, and cut by one half-space at a
+time. Each half-space says that one deviation from the rule does not lower the weighted risk.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +17,7 @@ from riskset.solvers.deviations import Switch, best_switches, exact_effect, leni
 from riskset.solvers.game import Game
 from riskset.solvers.strategy import Strategy
 
-MAX_RAYS = 500
+MAX_RAYS = 500  # a cut compares every pair of rays
 
 
 @dataclass(frozen=True)

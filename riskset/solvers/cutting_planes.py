@@ -1,8 +1,9 @@
-"""Admissibility in floats, with each observation judged at its own size, however rare.
+"""Admissibility in floats, by Kelley's cutting planes over the weights on the states.
 
-The search is for the least weights above a floor under which no switch of action gains. Each
-switch that beats the rule under the present weights becomes a row of that program. If the rows
-cannot all be met, the dual's ray is a blend of switches that lowers the risk and raises it nowhere.
+Each observation is judged at its own size, however rare. The search is for the least weights above
+a floor under which no switch of action gains. Each switch that beats the rule under the present
+weights becomes a row of that program. If the rows cannot all be met, the dual's ray is a blend of
+switches that lowers the risk and raises it nowhere.
 """
 
 import numpy as np
@@ -12,7 +13,7 @@ from riskset.numbers.arrays import Array, merged
 from riskset.numbers.tolerances import PROOF, TIE
 from riskset.solvers.deviations import Switch, best_switches
 from riskset.solvers.game import Game
-from riskset.solvers.program import Basis, Part
+from riskset.solvers.part import Basis, Part
 from riskset.solvers.simplex import pivot_to_optimum
 from riskset.solvers.strategy import Strategy
 from riskset.solvers.tableau import InfeasibleError, StuckError
@@ -20,7 +21,10 @@ from riskset.solvers.tableau import InfeasibleError, StuckError
 _FLOOR = 2.0**-400  # leaves room for weights that span more than floats could from 1 up
 _MOST_NEW = 100  # switches in one round
 _MOST_KEPT = 200  # switches, past which only the tight ones stay
-_MOST_ROUNDS = 500
+_MOST_ROUNDS = 500  # reached only if rounding makes the rounds cycle
+_LARGEST_EXPONENT = 1000  # of a row's scale, which must not overflow
+_RISE = 10 * TIE  # of what is at stake: a dominating rule's risk may rise by this rounding
+_FALL = 0.05 * PROOF  # and must fall by this in some state; a blend dilutes its deviations' gains
 
 
 def prior_or_improvement(game: Game, strategy: Strategy) -> Array | Strategy:
@@ -44,14 +48,16 @@ def _search(game: Game, strategy: Strategy) -> Array | Strategy:
         pool, basis = _renewed(pool, basis, beating)
         at, old, new = np.array(pool).T
         effects = (game.likelihood[:, at] * (game.loss[:, new] - game.loss[:, old])).T
-        scales = np.ldexp(1.0, np.minimum(-np.frexp(np.abs(effects).max(axis=1))[1], 1000))
+        scales = np.ldexp(
+            1.0, np.minimum(-np.frexp(np.abs(effects).max(axis=1))[1], _LARGEST_EXPONENT)
+        )
         effects *= scales[:, None]
         try:
             basis, shares = pivot_to_optimum(_program(effects), basis)
         except InfeasibleError as error:
             amounts = np.maximum(error.ray[1:], 0) / error.ray.max()
             change, stakes = amounts @ effects, amounts @ np.abs(effects)
-            if (change <= 10 * TIE * stakes).all() and (change < -0.05 * PROOF * stakes).any():
+            if (change <= _RISE * stakes).all() and (change < -_FALL * stakes).any():
                 return _switched(strategy, pool, amounts * scales)
             raise
         weights = np.full(game.m, _FLOOR)
@@ -88,7 +94,7 @@ def _program(effects: Array) -> Part:
         effects=table,
         totals=np.zeros(2 * m),
         offset=table.sum(axis=0) * _FLOOR,
-        bulk=np.abs(table).sum(axis=0) * _FLOOR,
+        magnitude=np.abs(table).sum(axis=0) * _FLOOR,
         scored=rows == 0,
         conic=True,
     )

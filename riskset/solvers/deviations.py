@@ -1,4 +1,7 @@
-"""Switches of action at one observation, which are the ways in which a rule can be improved."""
+"""Deviations from a rule: switches of action at one observation.
+
+A rule is Bayes for some weights exactly when no such switch lowers its weighted risk.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,7 +15,10 @@ from riskset.solvers.bayes import contenders
 from riskset.solvers.game import Game
 from riskset.solvers.strategy import Strategy
 
-_BLOCK_CELLS = 1 << 19
+_BLOCK_CELLS = 1 << 19  # compared at once, which bounds the memory
+_TYPED_CELLS = (
+    1_000  # a likelihood this small was probably typed, so its floats stand for fractions
+)
 
 
 class Switch(NamedTuple):
@@ -64,11 +70,11 @@ def best_switches(game: Game, strategy: Strategy, weights: Array, count: int) ->
 def exact_effect(game: Game, switch: Switch) -> Array:
     """What a switch adds to the risk, with floats read as they were most likely meant."""
     columns = game.likelihood[:, switch.at], game.loss[:, switch.new], game.loss[:, switch.old]
-    typed = game.m * game.n <= 1000  # few enough for floats to stand for simple fractions
+    typed = game.m * game.n <= _TYPED_CELLS
     chances, new, old = settle(np.array(columns), True) if typed else to_exact(np.array(columns))
     return np.asarray(chances * (new - old))
 
 
 def leniently(game: Game, effect: Array) -> Array:
-    """An exact effect, moved as ``Game.changes`` moves floats."""
+    """In a float game, add PROOF of the change in risk, so that rounding never counts as a gain."""
     return effect if game.exact else np.asarray(effect + np.abs(effect) / round(1 / PROOF))

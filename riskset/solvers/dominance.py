@@ -11,13 +11,18 @@ import numpy as np
 
 from riskset.errors import SolverError
 from riskset.numbers.arrays import Array, rational
-from riskset.numbers.tolerances import PROOF, ROUNDING
+from riskset.numbers.tolerances import LEAST_FLOAT, PROOF, ROUNDING
 from riskset.solvers.cutting_planes import prior_or_improvement
 from riskset.solvers.deviations import is_bayes
 from riskset.solvers.game import Game
 from riskset.solvers.goal import Goal
 from riskset.solvers.optimum import solve
 from riskset.solvers.strategy import Strategy
+
+_RISE = 10 * ROUNDING  # of what is at stake: a dominating rule's risk may rise by this rounding
+# The tie-breaking weights are blended in at two strengths: just above a tie, and so far below that
+# the first weights must be scaled up for floats to span the two.
+_LITTLE, _VERY_LITTLE, _SCALED_UP = 2**37, 2**700, 2**400
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ def judge(game: Game, strategy: Strategy, hint: Array | None = None) -> Verdict:
 
 def _admissible(weights: Array) -> Verdict:
     prior = weights / weights.sum()
-    return Verdict(prior=prior if prior.dtype == object else np.maximum(prior, 5e-324))
+    return Verdict(prior=prior if prior.dtype == object else np.maximum(prior, LEAST_FLOAT))
 
 
 def _blends(hint: Array) -> list[Array]:
@@ -62,8 +67,7 @@ def _blends(hint: Array) -> list[Array]:
     least = first[first > 0].min() / np.abs(second).max()
     if first.dtype == object:  # a power of two keeps the numbers short
         least = rational(2) ** (least.p.bit_length() - least.q.bit_length())
-    # The second blend spans more than floats could from 1 down.
-    return [first + second * least / 2**37, first * 2**400 + second * least / 2**700]
+    return [first + second * least / _LITTLE, first * _SCALED_UP + second * least / _VERY_LITTLE]
 
 
 def _dominates(game: Game, new: Strategy, old: Strategy) -> bool:
@@ -73,4 +77,4 @@ def _dominates(game: Game, new: Strategy, old: Strategy) -> bool:
         return bool((change <= 0).all() and (change < 0).any())
     shift = (new.probabilities() - old.probabilities()).T
     change, stakes = (game.mean_under(game.regret, each) for each in (shift, np.abs(shift)))
-    return bool((change <= 10 * ROUNDING * stakes).all() and (change < -PROOF * stakes).any())
+    return bool((change <= _RISE * stakes).all() and (change < -PROOF * stakes).any())

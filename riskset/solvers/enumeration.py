@@ -14,16 +14,21 @@ import numpy as np
 
 from riskset.errors import LimitError
 from riskset.numbers.arrays import Array, like, to_exact, whole
-from riskset.numbers.tolerances import PROOF
+from riskset.numbers.tolerances import PROOF, UNDERFLOW
 from riskset.solvers.cones import Cone
 from riskset.solvers.dominance import judge
 from riskset.solvers.game import Game
 from riskset.solvers.optimum import matrix_game
+from riskset.solvers.sequences import GOLDEN
 
-MAX_RULES = 50_000
-MAX_RULES_MANY_STATES = 2_000
+MAX_RULES = 50_000  # which take some seconds to list
+MAX_RULES_MANY_STATES = 2_000  # each of those costs a program
 MAX_ENTRIES = 50_000_000  # rules × observations
-_FEW_STATES = 5
+_FEW_STATES = 5  # with more, the cells have too many corners
+_DOUBTFUL_SPREAD = 10**6  # of weights, past which a float cell may only touch the edge
+_MOST_TRIED, _TRIAL_CELLS = 1_000, 10**6  # random weights in one batch, and their costs
+_MOSTLY_NEW = 0.7  # share of random weights that give a new rule, while many are unseen
+_WIDE_MARGIN = 1e-6  # far above rounding, so floats never rule out an action that could be best
 
 
 def admissible_choices(game: Game) -> list[Array]:
@@ -36,7 +41,7 @@ def admissible_choices(game: Game) -> list[Array]:
     for choice, options, cone in _cells(game, solid=False):
         _check(len(found) + math.prod(map(len, options.values())), limit, what)
         # The tolerance of floats can lift a cell off the edge, where some state has no weight.
-        doubtful = not game.exact and game.m > 2 and not cone.has_positive_point(10**6)
+        doubtful = not game.exact and game.m > 2 and not cone.has_positive_point(_DOUBTFUL_SPREAD)
         for picks in itertools.product(*options.values()):
             choice[list(options)] = picks
             if not doubtful or _is_admissible(game, choice):
@@ -72,25 +77,25 @@ def _refuse_early(game: Game, limit: int, what: str, signed: bool) -> None:
     """Count the rules that random weights pick out, for as long as most of them are new."""
     if game.has_few_rules(limit):
         return
-    rough, random = game.as_float, np.random.default_rng(0)
+    floats, random = game.as_float, np.random.default_rng(0)
     seen: set[int] = set()
-    batch = max(1, min(1000, 10**6 // (game.n * game.k)))
+    batch = max(1, min(_MOST_TRIED, _TRIAL_CELLS // (game.n * game.k)))
     for drawn in itertools.count(batch, batch):
         weights = random.exponential(size=(batch, game.m)) ** 2
         weights *= random.choice([-1, 1], weights.shape) if signed else 1
-        costs = (weights[:, None] * rough.loss.T) @ rough.likelihood
+        costs = (weights[:, None] * floats.loss.T) @ floats.likelihood
         close = costs <= costs.min(axis=1, keepdims=True) + PROOF
         seen.update(hash(rule.tobytes()) for rule in close)
         _check(len(seen), limit, what)
-        if len(seen) < 0.7 * drawn:
+        if len(seen) < _MOSTLY_NEW * drawn:
             return
 
 
 def _cells(game: Game, solid: bool) -> Iterator[tuple[Array, dict[int, list[int]], Cone]]:
     """Each cell's rule, the observations at which several actions would do, and its cone."""
     losses = whole(to_exact(game.loss))[0].T.tolist()
-    # Game.changes in whole numbers. Floats within the proof's tolerance tie, so a cell that thin
-    # holds an admissible rule but no vertex.
+    # Floats within the proof's tolerance tie, so a cell that thin holds an admissible rule but no
+    # vertex. Each change in loss is moved by that tolerance, in whole numbers.
     scale, lenience = (1, 0) if game.exact else (round(1 / PROOF), -1 if solid else 1)
     column = cache(lambda x: whole(to_exact(game.likelihood[:, x]))[0].tolist())
 
@@ -108,7 +113,7 @@ def _cells(game: Game, solid: bool) -> Iterator[tuple[Array, dict[int, list[int]
         return part if part is not None and part.has_positive_point() else None
 
     # A scattered order halves the cells more evenly than sorted likelihood ratios would.
-    order = (np.arange(1, game.n + 1) * 0.6180339887 % 1).argsort()
+    order = (np.arange(1, game.n + 1) * GOLDEN % 1).argsort()
     blank = np.zeros(game.n, np.min_scalar_type(game.k))
     stack: list[tuple[Cone, Array, Array, dict[int, list[int]]]] = [
         (Cone.orthant(game.m), order, blank, {})
@@ -136,12 +141,12 @@ def _cells(game: Game, solid: bool) -> Iterator[tuple[Array, dict[int, list[int]
             yield choice, options, cone
 
 
-def _contenders(rough: Game, cone: Cone, at: Array) -> Array:
+def _contenders(floats: Game, cone: Cone, at: Array) -> Array:
     """Rule out, in floats and with a wide margin, actions that one other beats on every ray."""
     rays = np.array([[entry / max(ray) for entry in ray] for ray in cone.rays])
-    costs = (rays[:, None] * rough.loss.T) @ rough.likelihood.take(at, axis=1)
+    costs = (rays[:, None] * floats.loss.T) @ floats.likelihood.take(at, axis=1)
     leader = costs[:, costs.sum(axis=0).argmin(axis=0), np.arange(len(at))]
-    return np.asarray(~(costs > leader[:, None] * (1 + 1e-6) + 1e-290).all(axis=0))
+    return np.asarray(~(costs > leader[:, None] * (1 + _WIDE_MARGIN) + UNDERFLOW).all(axis=0))
 
 
 def _grow(game: Game, limit: int, what: str, passes: Callable[[Game, Array], bool]) -> list[Array]:

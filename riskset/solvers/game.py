@@ -20,10 +20,19 @@ from riskset.solvers.strategy import Strategy
 
 LEAST_MASS = 1e-150  # stands in floats for any smaller probability of an exact observation
 
-_BLOCK_CELLS = 1 << 16
+_BLOCK_CELLS = 1 << 16  # that stay in the cache
 _FEW_CELLS = 50  # for which fractions are quicker than clearing their denominators
 _OF_LIKELIHOOD = {"integer_likelihood", "column_totals", "mass"}
 _FIELDS = ("loss", "k", "exact", "tie", "least_loss", "regret")
+_SAMPLED_STATES = 64  # whose summed losses tell nearly all distinct actions apart
+# Measured sizes at which one way of making a pass overtakes another. They affect speed alone.
+_LEAST_BLOCK = 64  # observations
+_CACHED_STATES = 32  # past which the likelihood, not the working arrays, fills the cache
+_DENSE_SHARE = 8  # with a pair for one observation in so many, all costs are found in one product
+_FEW_OBSERVATIONS = 8  # that are quickest picked out one by one
+_MANY_COLUMNS = (20, 4)  # so many, and so many more per state: grouping by choice is then quicker
+_FEW_ACTIONS, _MANY_STATES = 3, 32  # where BLAS would copy the large table for one product
+_TALL = 16  # observations per state, up to which a rule is quickest as a table of probabilities
 
 
 def barring(costs: Array, allowed: Array | None) -> Array:
@@ -37,8 +46,8 @@ def beyond(costs: Array) -> Scalar:
 
 
 class Game:
-    """Loss and likelihood. Solvers work on the ``excess`` of each loss over its state's least:
-    sums of it never cancel, so floats keep their digits under any shift and in thin tails."""
+    """Loss and likelihood. Solvers work on the ``regret``, each loss less its state's least: sums
+    of it never cancel, so floats keep their digits under any shift and in thin tails."""
 
     def __init__(self, loss: Array, likelihood: Array | None = None) -> None:
         self.loss = loss
@@ -57,12 +66,12 @@ class Game:
 
     @cached_property
     def integer_regret(self) -> tuple[Array, int]:
-        """The excess in whole numbers, and their denominator."""
+        """The regret in whole numbers, and their denominator."""
         return whole(self.regret)
 
     @cached_property
     def column_totals(self) -> Array:
-        """Each observation's counts, summed over the states."""
+        """The integer likelihood of each observation, summed over the states."""
         totals: Array = self.integer_likelihood[0].sum(axis=0)
         return totals
 
@@ -72,7 +81,7 @@ class Game:
 
     @cached_property
     def divisor(self) -> Array:
-        """The tally, with 1 in place of 0."""
+        """The column totals, with 1 in place of 0, to divide by."""
         return (
             np.where(self.column_totals > 0, self.column_totals, 1)
             if len(self.impossible)
@@ -90,9 +99,9 @@ class Game:
     @cached_property
     def as_float(self) -> "Game":
         """A float game with the same best actions, each likelihood column summing to 1."""
-        points, counts = self.integer_regret[0], self.integer_likelihood[0]
+        regrets, chances = self.integer_regret[0], self.integer_likelihood[0]
         return Game(
-            (points / (points.max() or 1)).astype(float), (counts / self.divisor).astype(float)
+            (regrets / (regrets.max() or 1)).astype(float), (chances / self.divisor).astype(float)
         )
 
     @cached_property
@@ -108,7 +117,7 @@ class Game:
     def distinct_actions(self) -> Array | None:
         """A k × 1 mask without repeated actions, which would put every observation in doubt."""
         table = self.integer_regret[0]
-        if len(set(table[:: self.m // 64 + 1].sum(axis=0).tolist())) == self.k:
+        if len(set(table[:: self.m // _SAMPLED_STATES + 1].sum(axis=0).tolist())) == self.k:
             return None
         first: dict[object, int] = {}
         for action, column in enumerate(table.T):
@@ -124,7 +133,7 @@ class Game:
         return game
 
     def at(self, observations: Array) -> "Game":
-        """The part of the game played at these observations; only its excess has a meaning."""
+        """The part of the game played at these observations; only its regret has a meaning."""
         part = self._bare(self.likelihood.take(observations, axis=1))
         if self.exact:
             part.integer_likelihood = (
@@ -138,7 +147,7 @@ class Game:
 
     def blocks(self) -> Iterator[slice]:
         """Runs of observations whose working arrays stay in the cache."""
-        width = max(64, _BLOCK_CELLS // max(min(self.m, 32) // 4, self.k, 2))
+        width = max(_LEAST_BLOCK, _BLOCK_CELLS // max(min(self.m, _CACHED_STATES) // 4, self.k, 2))
         return (slice(start, start + width) for start in range(0, self.n, width))
 
     def has_few_rules(self, most: int) -> bool:
@@ -166,30 +175,30 @@ class Game:
         return part
 
     def costs(self, weights: Array, at: Array | slice = slice(None)) -> Array:
-        """In a float game, what each action adds to the weighted excess risk, as k × n."""
+        """In a float game, what each action adds to the weighted expected regret, as k × n."""
         likelihood = self.likelihood[:, at]
         if likelihood.shape[1] < self.k:
             return np.asarray(self.regret.T @ (likelihood * weights[:, None]))
         return np.asarray((self.regret.T * weights) @ likelihood)
 
     def even(self) -> Array:
-        """The weights that give the total risk."""
+        """A weight of 1 on every state, which gives the total risk."""
         return np.full(self.m, (zeros(self.loss, 1) + 1)[0], self.loss.dtype)
 
     def pair_costs(self, weights: Array, pairs: Array) -> Array:
         """The costs of some pairs, each coded as observation × k + action."""
         at, actions = np.divmod(pairs, self.k)
         if self.exact:
-            (counts, denominator), (points, unit) = self.integer_likelihood, self.integer_regret
+            (chances, denominator), (regrets, unit) = self.integer_likelihood, self.integer_regret
             multipliers, scale = whole(weights)
-            costs = multipliers.dot(counts[:, at] * points[:, actions])
+            costs = multipliers.dot(chances[:, at] * regrets[:, actions])
             return np.asarray(divided(costs, denominator * unit * scale))
-        if 8 * len(pairs) > self.n:  # one product is quicker than picking out the columns
+        if _DENSE_SHARE * len(pairs) > self.n:
             return np.asarray(self.costs(weights)[actions, at])
         return np.asarray(weights @ (self.likelihood[:, at] * self.regret[:, actions]))
 
     def expect_outside(self, choice: Array, observations: Array) -> Array:
-        """The excess risk of a non-random rule, leaving out these observations."""
+        """The expected regret of a non-random rule, leaving out these observations."""
         outside = np.ones(self.n, bool)
         outside[observations] = False
         if not outside.any():
@@ -199,8 +208,8 @@ class Game:
         padded = np.column_stack([self.regret, np.zeros(self.m)])
         return self.expect(padded, np.where(outside, choice, np.intp(self.k)))
 
-    def _counts_by(self, choice: Array) -> tuple[Array, Array]:
-        """The distinct choices in order, and in each state the counts of those who make them."""
+    def _likelihood_by_choice(self, choice: Array) -> tuple[Array, Array]:
+        """The distinct choices in order, and the integer likelihood of each in each state."""
         order = choice.argsort()
         ordered = choice[order]
         starts = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
@@ -212,10 +221,10 @@ class Game:
         """In each state, the mean of ``table[state, choice[x]]``."""
         if self.exact:
             return self._exact_risk(self.pure(choice), table)
-        if self.n <= 8:
+        if self.n <= _FEW_OBSERVATIONS:
             return np.asarray((self.likelihood * table.take(choice, axis=1)).sum(axis=1))
-        if table.shape[1] > 4 * self.m + 20:
-            codes, taken = self._counts_by(choice)
+        if table.shape[1] > _MANY_COLUMNS[0] + _MANY_COLUMNS[1] * self.m:
+            codes, taken = self._likelihood_by_choice(choice)
             return np.asarray((table[:, codes] * taken).sum(axis=1))
         columns = np.arange(table.shape[1], dtype=choice.dtype)[:, None]
         means = (self.mean_under(table, choice[at] == columns, at) for at in self.blocks())
@@ -224,7 +233,7 @@ class Game:
     def mean_under(self, table: Array, chances: Array, at: slice = slice(None)) -> Array:
         """The same in floats, with each column's chance at each observation given as k × n."""
         likelihood, chances = self.likelihood[:, at], np.ascontiguousarray(chances, float)
-        if len(chances) <= 3 < self.m // 8:  # BLAS would copy the large table for one product
+        if len(chances) <= _FEW_ACTIONS and self.m >= _MANY_STATES:
             taken = np.array([likelihood @ row for row in chances]).T
         else:
             taken = likelihood @ chances.T
@@ -237,7 +246,7 @@ class Game:
         table = self.loss if table is None else table
         if self.n == 1:
             return np.asarray(table @ strategy.probabilities()[0] * self.likelihood[:, 0])
-        if len(strategy.shares) and self.n <= 16 * self.m:
+        if len(strategy.shares) and self.n <= _TALL * self.m:
             return self.mean_under(table, strategy.probabilities().T)
         if len(strategy.shares):
             table = np.concatenate([table, table @ strategy.shares.T], axis=1)
@@ -246,26 +255,26 @@ class Game:
     def _exact_risk(self, strategy: Strategy, table: Array | None) -> Array:
         """In whole numbers until the end, since the shares can have thousands of digits."""
         if table is None:
-            # Rows that came from floats miss 1 by rounding, which must not scale the floor.
+            # Rows that came from floats miss 1 by rounding, which must not scale the least loss.
             return np.asarray(self.least_loss + self._exact_risk(strategy, self.regret))
         if self.m * self.n * self.k <= _FEW_CELLS:
             return np.asarray((self.likelihood.dot(strategy.probabilities()) * table).sum(axis=1))
-        points, unit = self.integer_regret if table is self.regret else whole(table)
-        codes, taken = self._counts_by(strategy.choice)
+        regrets, unit = self.integer_regret if table is self.regret else whole(table)
+        codes, taken = self._likelihood_by_choice(strategy.choice)
         sure = int(codes.searchsorted(self.k))
-        total, scale = (points[:, codes[:sure]] * taken[:, :sure]).sum(axis=1), 1
+        total, scale = (regrets[:, codes[:sure]] * taken[:, :sure]).sum(axis=1), 1
         if sure < len(codes):
             shares = strategy.shares[codes[sure:] - self.k]
             places, actions = np.nonzero(shares)
             weights, scale = whole(shares[places, actions])
-            total = total * scale + (points[:, actions] * taken[:, sure + places]).dot(weights)
+            total = total * scale + (regrets[:, actions] * taken[:, sure + places]).dot(weights)
         return np.asarray(divided(total, unit * scale * self.integer_likelihood[1]))
 
     def changes(self, action: int, states: Array, rivals: Array) -> Array:
         """What leaving this action for each rival adds to the loss; whole numbers if exact.
 
-        Floats are moved by the proof's tolerance, in favour of staying. That keeps every sign,
-        so a rare observation or a tiny gain counts like any other.
+        Floats get PROOF of the change added, so that rounding never chances as a gain. That keeps
+        every sign, so a rare observation or a tiny gain chances like any other.
         """
         table = self.integer_regret[0] if self.exact else self.loss
         change: Array = table[states[:, None], rivals] - table[states, action, None]

@@ -15,11 +15,13 @@ from typing import Any
 import numpy as np
 
 from riskset.numbers.arrays import Array
-from riskset.solvers.program import Basis, Part
+from riskset.numbers.tolerances import PROOF
+from riskset.solvers.part import Basis, Part
 from riskset.solvers.simplex import pivot_to_optimum
 from riskset.solvers.tableau import StuckError
 
 _LINPROG_SIZE = 1000  # of its rows, which shrinks the effect of its absolute tolerances as much
+_LEAST_SCALE = 1e-6  # of the largest effect, so that no scaled entry is vast
 
 
 def solve_part(part: Part, start: Basis) -> tuple[Basis, Array]:
@@ -56,7 +58,7 @@ def proposing_choice(
     binary = (np.arange(len(cost)) < len(part.pairs)).astype(int)
     constraints = [LinearConstraint(rows, ub=limits), LinearConstraint(totals, 1, 1)]
     bounds = Bounds(np.where(binary, 0, -np.inf), np.where(binary, 1, np.inf))
-    options: Any = {"time_limit": seconds, "mip_rel_gap": 1e-9}
+    options: Any = {"time_limit": seconds, "mip_rel_gap": PROOF}
     with without_stray_line():
         call = _started(
             lambda: milp(
@@ -75,9 +77,9 @@ def _arrays(part: Part, chosen: Array, size: float) -> tuple[Array, Array, Array
     from scipy import sparse
 
     count, scored = len(part.pairs), part.scored
-    scales = part.bulk + part.effects[chosen].sum(axis=0)
+    scales = part.magnitude + part.effects[chosen].sum(axis=0)
     scales[scored] = (scales + part.offset - np.abs(part.offset))[scored].max()
-    scales = np.maximum(scales, 1e-6 * part.effects.max() or 1) / size
+    scales = np.maximum(scales, _LEAST_SCALE * part.effects.max() or 1) / size
     rows = np.column_stack([(part.effects / scales).T, -1.0 * scored])
     if scored.any():
         rows[:, -1] *= scales[scored].min() / scales

@@ -10,16 +10,19 @@ from functools import cached_property
 import numpy as np
 
 from riskset.numbers.arrays import Array, Scalar, like, merged, rounded, to_float
-from riskset.numbers.tolerances import PROOF
-from riskset.solvers.bayes import UNDERFLOW, rounded_weights
+from riskset.numbers.tolerances import PROOF, UNDERFLOW
+from riskset.solvers.bayes import rounded_weights
 from riskset.solvers.game import LEAST_MASS, Game
 from riskset.solvers.goal import Goal
 from riskset.solvers.optimum import solve
-from riskset.solvers.program import Program, spread_over
+from riskset.solvers.program import Program
+from riskset.solvers.sequences import spread_over
 from riskset.solvers.strategy import Strategy
 
 _FEW_RULES = 512  # that are searched sooner than the randomised optimum is found
 _ALL_ROWS = 256  # with more, the working set is this many, and grows by a quarter at a time
+_TOTAL_WEIGHT = 0.01  # on the total risk, in ranking pairs that the prices cannot tell apart
+_UNPROVABLE_SHARE = 20  # a search that cannot be complete takes one pair in so many
 
 
 class Incumbent:
@@ -48,14 +51,14 @@ class Incumbent:
             self.offer(start, "rounding")
 
     @property
-    def rough_prices(self) -> Array:
+    def float_prices(self) -> Array:
         prices = rounded_weights(self.prices[self.rows])
         return np.asarray(prices / prices[self.program.scored[self.rows]].sum())
 
     @property
     def short_prices(self) -> Array:
         """Rounded prices keep exact sums short, and any prices give a bound."""
-        prices = like(self.prices, self.rough_prices)
+        prices = like(self.prices, self.float_prices)
         return np.asarray(prices / prices[self.program.scored[self.rows]].sum())
 
     def offer(self, choice: Array, method: str) -> None:
@@ -65,7 +68,7 @@ class Incumbent:
         if value is None:
             return
         if self.value is not None:
-            room = self.game.tie * abs(self.value) + self.program.blur_of_value
+            room = self.game.tie * abs(self.value) + self.program.value_rounding
             lighter = risk.sum() < self.total - self.game.tie * self.total
             if not (value < self.value - room or (value <= self.value + room and lighter)):
                 return
@@ -75,7 +78,7 @@ class Incumbent:
         self.bound = bound if self.bound is None else max(self.bound, bound)
 
     def _value_of(self, risk: Array) -> Scalar | None:
-        """None if this excess risk breaks a cap."""
+        """None if this expected regret breaks a cap."""
         program, moved = self.program, self.program.goal.apply(risk)
         levels, capped = moved + program.offset, ~program.scored
         if (levels[capped] > self.game.tie * np.abs(program.offset[capped])).any():
@@ -101,16 +104,16 @@ class Incumbent:
         return True
 
     def _add_rows(self, risk: Array, count: int) -> None:
-        """Bring in the rows that stand highest under this excess risk."""
+        """Bring in the rows that stand highest under this expected regret."""
         levels, scored = self.program.offset + self.program.goal.apply(risk), self.program.scored
         levels[scored] -= levels[self.rows[scored[self.rows]]].max()
         self.rows = merged(self.rows, to_float(levels).argpartition(-count)[-count:])
 
     @cached_property
     def _margins(self) -> tuple[Array, Array]:
-        """The pairs' margins in the rough program, never overstated; and the best actions."""
-        rough, prices = self.program.as_float, rounded_weights(self.prices)
-        costs = rough.game.costs(rough.goal.weights(prices / prices[rough.scored].sum()))
+        """The pairs' margins in the float program, never overstated; and the best actions."""
+        floats, prices = self.program.as_float, rounded_weights(self.prices)
+        costs = floats.game.costs(floats.goal.weights(prices / prices[floats.scored].sum()))
         margins = np.maximum(costs * (1 - PROOF) - costs.min(axis=0) * (1 + PROOF) - UNDERFLOW, 0)
         margins[:, self.game.mass <= LEAST_MASS] = 0
         margins[:, self.game.mass == 0] = np.inf
@@ -125,13 +128,15 @@ class Incumbent:
     def _nearest(self, count: int) -> tuple[Array, Array]:
         """Masks of the pairs that a rule as good as this could take, and of about this many of
         them that are the best value: heavy, with small margins, and natural for some state."""
-        (margins, best), rough, gap = self._margins, self.program.as_float.game, self._gap()
+        (margins, best), floats, gap = self._margins, self.program.as_float.game, self._gap()
         viable = margins <= gap
-        viable[best, np.arange(rough.n)] = False
+        viable[best, np.arange(floats.n)] = False
         if viable.sum() <= count:
             return viable, viable.copy()
-        totals = rough.costs(rough.even()) / rough.m
-        price = (margins + gap / count + 0.01 * (totals - totals.min(axis=0))) / rough.divisor
+        totals = floats.costs(floats.even()) / floats.m
+        price = (
+            margins + gap / count + _TOTAL_WEIGHT * (totals - totals.min(axis=0))
+        ) / floats.divisor
         price[~viable] = np.inf
         return viable, price < np.partition(price, count, axis=None)[count]
 
@@ -148,7 +153,7 @@ class Incumbent:
         (margins, best), (viable, near) = self._margins, self._nearest(count)
         if viable.sum() == near.sum():
             return self._pairs(near, best), best, None
-        near = self._nearest(count // 20)[1]  # no proof is to be had, so save the time
+        near = self._nearest(count // _UNPROVABLE_SHARE)[1]
         least = like(self.prices, [margins[viable & ~near].min()])[0] * self.program.scale
         return self._pairs(near, best), best, self.relaxed.bound - self.program.shift + least
 

@@ -11,14 +11,20 @@ from contextlib import suppress
 import numpy as np
 
 from riskset.numbers.arrays import Array
-from riskset.solvers.program import Basis, Part
+from riskset.solvers.part import Basis, Part
 from riskset.solvers.simplex import pivot_to_optimum
 
-_MOST_STEPS = 50
+_MOST_STEPS = 50  # over twice the usual number
 _CLEAR = 100  # how far the basic variables must outgrow the others in one step
 _CLOSED = 1e-12  # a gap this small, as a share of the risk, is at the limit of precision
 _NEARLY_CLOSED = 1e-8  # below this, a step that gains little is at that limit too
 _ROW_SHARE = 0.3  # of the first gap
+_LEAST_START_PRICE = 0.05  # of the mean price, to start well inside
+_START_SLACK = 0.1  # of the largest overshoot, likewise
+_ASTRAY = 1000  # times the first gap
+_STALLED, _SUPERLINEAR = 0.7, 0.1  # the share of the gap that is left after a step
+_MOST_CENTRING = 0.9  # of the present gap, squared: the most that a step aims to leave
+_TO_BOUNDARY = 0.99  # of the longest step that keeps every variable positive
 
 
 def solve_part(part: Part, start: Basis) -> tuple[Basis, Array]:
@@ -30,12 +36,12 @@ def guess_basis(part: Part, start: Basis) -> Basis:
     """The basis at the end of the path; or the start, which is as valid a place to pivot from."""
     if not len(start.tight) and np.diff(part.starts, append=len(part.pairs)).min() > 1:
         with suppress(np.linalg.LinAlgError):
-            path = _Path(part, start)
+            path = _CentralPath(part, start)
             return path.basis() if path.follow() else start
     return start
 
 
-class _Path:
+class _CentralPath:
     def __init__(self, part: Part, start: Basis) -> None:
         self.part, self.start, q = part, start, len(part.rows)
         self.unit, self.chosen = part.scored.astype(float), part.chosen(start.choice)
@@ -44,7 +50,7 @@ class _Path:
         self.starts = part.starts - np.arange(len(part.starts))
         self.columns = part.effects[self.rivals] - part.effects[self.chosen[self.owner]]
         self.levels = part.offset + part.effects[self.chosen].sum(axis=0)
-        self.bulk = part.bulk + part.effects[self.chosen].sum(axis=0)
+        self.magnitude = part.magnitude + part.effects[self.chosen].sum(axis=0)
         # One vector holds the shares, the rests and the rows' slack; another, their partners.
         self.shares, self.rests, self.rows = slice(count), slice(count, -q), slice(-q, None)
 
@@ -53,7 +59,7 @@ class _Path:
         row_gap = _ROW_SHARE * lead * len(self.starts)
         # What the products are aimed at, in proportion.
         self.sizes = np.repeat([lead, row_gap / q], [len(part.pairs), q])
-        prices = np.maximum(prices, 0.05 * prices.mean())
+        prices = np.maximum(prices, _LEAST_START_PRICE * prices.mean())
         prices /= prices @ self.unit
         margins = self.columns @ prices
         base = lead - np.minimum(np.minimum.reduceat(margins, self.starts), 0)
@@ -63,7 +69,7 @@ class _Path:
         shares = odds * rests[self.owner]
         levels = self.levels + shares @ self.columns
         slack = self.unit * (prices @ levels) - levels
-        slack = np.maximum(slack, 0) + row_gap + 0.1 * max(0, -slack.min())
+        slack = np.maximum(slack, 0) + row_gap + _START_SLACK * max(0, -slack.min())
         self.primal = np.concatenate([shares, rests, slack])
         self.gap = float(self.primal @ self.dual)
         self.growth = np.ones(len(self.primal))
@@ -81,12 +87,12 @@ class _Path:
                 float(self.primal @ self.dual),
                 self.primal / (self.dual * scale),
             )
-            if not self.gap < 1000 * first_gap:
+            if not self.gap < _ASTRAY * first_gap:
                 return False
-            left = self.gap / (self.bulk @ self.dual[self.rows])
-            if left < _CLOSED or (left < _NEARLY_CLOSED and self.gap > 0.7 * before):
+            left = self.gap / (self.magnitude @ self.dual[self.rows])
+            if left < _CLOSED or (left < _NEARLY_CLOSED and self.gap > _STALLED * before):
                 return True
-            if self.gap < 0.1 * before:
+            if self.gap < _SUPERLINEAR * before:
                 # Basic variables outgrow their partners. Stop once a basis's worth stand clear.
                 edge = [-count - 1, -count]
                 last_out, last_in = np.partition(self.growth, edge)[edge]
@@ -95,6 +101,7 @@ class _Path:
         return bool(left < _NEARLY_CLOSED)
 
     def _step(self) -> None:
+        """One predictor and corrector. Eliminating each observation leaves a q × q system."""
         shares, rests, rows, columns = self.shares, self.rests, self.rows, self.columns
         primal, dual, unit, q = self.primal, self.dual, self.unit, len(self.unit)
         ratio = primal / dual
@@ -122,10 +129,10 @@ class _Path:
             return pull - ratio * dual_move, dual_move
 
         primal_move, dual_move = moves(-primal)
-        hope = _towards(primal, primal_move) @ _towards(dual, dual_move) / self.gap
-        target = self.sizes * (min(hope, 0.9) ** 2 * self.gap / self.sizes.sum())
+        predicted = _towards(primal, primal_move) @ _towards(dual, dual_move) / self.gap
+        target = self.sizes * (min(predicted, _MOST_CENTRING) ** 2 * self.gap / self.sizes.sum())
         # After a short predictor its second-order term is no guide, and is damped.
-        second = primal_move * dual_move * min(1, 3 * (1 - hope))
+        second = primal_move * dual_move * min(1, 3 * (1 - predicted))
         primal_move, dual_move = moves((target - second) / dual - primal)
         self.primal, self.dual = _towards(primal, primal_move), _towards(dual, dual_move)
 
@@ -140,5 +147,5 @@ class _Path:
 
 def _towards(values: Array, move: Array) -> Array:
     """Nearly as far along the move as keeps the values positive."""
-    moved: Array = values + move * (0.99 / max(0.99, -(move / values).min()))
+    moved: Array = values + move * (_TO_BOUNDARY / max(_TO_BOUNDARY, -(move / values).min()))
     return moved

@@ -2,18 +2,19 @@
 
 The search aims just below the best value so far, and switches one observation's action at a time
 to cut the weighted sum of the rows' overshoot. Where no switch helps, the rows that overshoot gain
-weight, which pushes the search out of that hollow (Morris's breakout method).
+weight, which pushes the search out of that local minimum (Morris's breakout method).
 """
 
 import numpy as np
 
 from riskset.numbers.arrays import Array
-from riskset.solvers.program import Part
+from riskset.solvers.part import Part
 
 _ADDITIONS = 1_000_000_000  # in about a second
 _STEP_COST = 30_000  # what a step's NumPy calls cost, in additions
 _TENURE = 10  # steps for which an observation that has switched stays so
-_GROWTH = 2.0  # of an overshooting row's weight, in a hollow
+_TENURES = 3  # lengths that take turns, so that the search does not fall into a cycle
+_GROWTH = 2.0  # of an overshooting row's weight, at a local minimum
 _LEAST_WEIGHT = 0.01  # shared among the rows, so that none is forgotten
 _AIM = 0.1  # of the gap between the best value and the bound
 
@@ -46,5 +47,5 @@ def improve(part: Part, chosen: Array, prices: Array, seconds: float) -> Array:
             own = slice(part.starts[owner[pair]], ends[owner[pair]])
             levels += moves[pair]
             moves[own] = effects[own] - effects[pair]
-            chosen[owner[pair]], free_from[own] = pair, step + _TENURE + step % 3
+            chosen[owner[pair]], free_from[own] = pair, step + _TENURE + step % _TENURES
     return best

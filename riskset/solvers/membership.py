@@ -9,13 +9,14 @@ import numpy as np
 
 from riskset.errors import SolverError
 from riskset.numbers.arrays import Array, Scalar, is_exact, product, solve, zeros
+from riskset.numbers.tolerances import LAST_DIGIT, PROOF
 from riskset.solvers import optimum
 from riskset.solvers.bayes import cheapest
 from riskset.solvers.game import Game
 from riskset.solvers.goal import Goal
 from riskset.solvers.strategy import Strategy
 
-_MOST_STEPS = 100_000
+_MOST_STEPS = 100_000  # the method is finite, so only rounding could reach this
 _AIM = 1e-3  # as a share of the room: floats go this near to the target if they can
 
 
@@ -35,7 +36,7 @@ def rule_at(game: Game, target: Array, room: Scalar) -> Strategy | None:
         point = game.risk(rule) - target
         if nearest.dot(point) > room * np.abs(nearest).sum():
             return None
-        if not game.exact and nearest @ point >= (1 - 1e-9) * (nearest @ nearest):
+        if not game.exact and nearest @ point >= (1 - PROOF) * (nearest @ nearest):
             break  # as near as any rule comes
         rules, points = [*rules, rule], np.vstack([points, point])
         kept, shares, closer = _nearest_in_hull(points, np.append(shares, zeros(shares, 1)))
@@ -79,7 +80,7 @@ def _nearest_in_flat(points: Array) -> tuple[Array, Array]:
         nearest = origin + product(edges.T, along)
     else:
         basis, triangle = np.linalg.qr(edges.T)
-        along = np.linalg.lstsq(triangle, -origin @ basis, rcond=1e-15)[0]
+        along = np.linalg.lstsq(triangle, -origin @ basis, rcond=LAST_DIGIT)[0]
         nearest = origin + along @ edges
         nearest -= basis @ (nearest @ basis)  # rounding along the flat would mislead the next step
     return np.concatenate([[1 - along.sum()], along]), nearest

@@ -18,9 +18,8 @@ from riskset.solvers.incumbent import Incumbent
 from riskset.solvers.program import Program
 from riskset.solvers.strategy import Strategy
 
-MILP_SECONDS = 0.75
-_BEAM_PAIRS = 150
-_TABU_PAIRS = 400
+MILP_SECONDS = 0.75  # keeps a search that is cut short to about a second
+_BEAM_PAIRS, _TABU_PAIRS = 150, 400  # nearest to a tie; with more, the budget buys fewer steps
 _TABU_SECONDS = 0.4  # beside milp, so they cost no time where there is a second core
 _SEARCH_PAIRS = 3_000  # past this, only the nearest to a tie are searched
 _MILP_CELLS = 300_000  # rows × pairs; HiGHS checks its time limit too seldom on more
@@ -97,7 +96,7 @@ def _best_actions(game: Game, goal: Goal) -> Array:
     within = np.flatnonzero((levels[~scored] <= room).all(axis=0))
     values = (levels if scored.all() else levels[scored]).max(axis=0)[within]
     least = values.min()
-    best = within[values <= least + game.tie * abs(least) + program.blur_of_value]
+    best = within[values <= least + game.tie * abs(least) + program.value_rounding]
     return np.asarray(best[game.regret[:, best].sum(axis=0).argsort(kind="stable")])
 
 
@@ -110,23 +109,23 @@ def _found(incumbent: Incumbent) -> Found:
 
 
 def _improve(incumbent: Incumbent, start: Strategy, order: beam.Order) -> None:
-    rough = incumbent.program.as_float
-    start = start.as_kind(rough.offset)
+    floats = incumbent.program.as_float
+    start = start.as_kind(floats.offset)
     pairs, others = incumbent.near(start, _BEAM_PAIRS)
-    part = rough.part(incumbent.rows, pairs, others)
+    part = floats.part(incumbent.rows, pairs, others)
     chances = start.probabilities(part.observations)[part.owner, pairs % part.k]
-    chosen = beam.improve(part, incumbent.rough_prices, chances, order)
+    chosen = beam.improve(part, incumbent.float_prices, chances, order)
     if chosen is not None:
-        incumbent.offer(choice := part.spread(chosen, others), "beam search")
+        incumbent.offer(choice := part.as_choice(chosen, others), "beam search")
         incumbent.is_spoiled(choice)
 
 
 def _switch_locally(incumbent: Incumbent, start: Array, seconds: float) -> None:
-    rough = incumbent.program.as_float
-    pairs, others = incumbent.near(rough.game.pure(start), _TABU_PAIRS)
-    part = rough.part(incumbent.rows, pairs, others)
-    chosen = local_search.improve(part, part.chosen(start), incumbent.rough_prices, seconds)
-    incumbent.offer(choice := part.spread(chosen, others), "tabu search")
+    floats = incumbent.program.as_float
+    pairs, others = incumbent.near(floats.game.pure(start), _TABU_PAIRS)
+    part = floats.part(incumbent.rows, pairs, others)
+    chosen = local_search.improve(part, part.chosen(start), incumbent.float_prices, seconds)
+    incumbent.offer(choice := part.as_choice(chosen, others), "tabu search")
     incumbent.is_spoiled(choice)
 
 
@@ -155,31 +154,31 @@ def _search(incumbent: Incumbent, avoided: Array | None = None) -> tuple[Array |
         # A search that floats cannot finish is not worth the long integers.
         part = program.as_float.part(incumbent.rows, pairs, others)
         value, total = to_float(np.array(score) / program.scale)
-        chosen, dropped = Search(part, incumbent.rough_prices, (value, total), all_states).run()
+        chosen, dropped = Search(part, incumbent.float_prices, (value, total), all_states).run()
         if dropped is not None and incumbent.bound is not None:
-            return None if chosen is None else part.spread(chosen, others), incumbent.bound
+            return None if chosen is None else part.as_choice(chosen, others), incumbent.bound
     part = program.part(incumbent.rows, pairs, others)
     known = None
     if avoided is not None:
         known = part.chosen(avoided).clip(max=len(pairs) - 1)
-        alike = (part.spread(known, others) == avoided)[game.mass > 0].all()
+        alike = (part.as_choice(known, others) == avoided)[game.mass > 0].all()
         known = known if alike else np.full(len(known), -1)
     chosen, dropped = Search(part, incumbent.short_prices, score, all_states, known).run()
     bound = min((each for each in (dropped, outside) if each is not None), default=None)
-    return None if chosen is None else part.spread(chosen, others), bound
+    return None if chosen is None else part.as_choice(chosen, others), bound
 
 
 def _ask_milp(incumbent: Incumbent) -> None:
     """HiGHS's rule may miss a cap by its tolerance, or a row that it was not shown; so our own
     searches start from that rule whether or not it is taken."""
-    rough, count = incumbent.program.as_float, _MILP_CELLS // (2 * len(incumbent.rows))
-    pairs, others = incumbent.near(rough.game.pure(incumbent.choice), min(_SEARCH_PAIRS, count))
-    rows = incumbent.rows if rough.q * len(pairs) > _MILP_CELLS else np.arange(rough.q)
-    part = rough.part(rows, pairs, others)
+    floats, count = incumbent.program.as_float, _MILP_CELLS // (2 * len(incumbent.rows))
+    pairs, others = incumbent.near(floats.game.pure(incumbent.choice), min(_SEARCH_PAIRS, count))
+    rows = incumbent.rows if floats.q * len(pairs) > _MILP_CELLS else np.arange(floats.q)
+    part = floats.part(rows, pairs, others)
     with highs.proposing_choice(part, part.chosen(incumbent.choice), MILP_SECONDS) as proposal:
         _switch_locally(incumbent, incumbent.choice, _TABU_SECONDS)
     if (chosen := proposal()) is not None:
-        incumbent.offer(choice := part.spread(chosen, others), "milp")
+        incumbent.offer(choice := part.as_choice(chosen, others), "milp")
         incumbent.is_spoiled(choice)
-        _improve(incumbent, rough.game.pure(choice), "heavy first")
+        _improve(incumbent, floats.game.pure(choice), "heavy first")
         _switch_locally(incumbent, choice, _TABU_SECONDS / 10)

@@ -1,8 +1,12 @@
 """Solve a goal, and prove the answer. This is the one place where a method is chosen.
 
-Two states are solved on the boundary of the risk set. Any other program is solved in floats by
-the simplex method, from a start that suits its shape. If that fails, ``linprog`` proposes the
-basis instead. An exact program then takes the float basis over, and finishes in rationals.
+Two states are solved on the `boundary` of the risk set. Any other program goes through these steps:
+
+1. Guess the prices: by `smoothing` for a large table, or else evenly.
+2. Find the optimal basis in floats, by `sifting`. Each part is solved by the `simplex` method,
+   after `interior` steps if many rows have a price. If that fails, ``linprog`` proposes instead.
+3. If the program is exact, go on from that basis in rationals.
+4. Check the `proof`.
 """
 
 from dataclasses import dataclass
@@ -12,25 +16,18 @@ import numpy as np
 
 from riskset.errors import SolverError
 from riskset.numbers.arrays import Array, Scalar, like, merged, zeros
-from riskset.numbers.tolerances import PROOF, ROUNDING
 from riskset.solvers import highs, interior, smoothing
-from riskset.solvers.bayes import least_cost
 from riskset.solvers.boundary import Boundary
 from riskset.solvers.game import Game
 from riskset.solvers.goal import Goal
-from riskset.solvers.program import Basis, Program
-from riskset.solvers.sifting import (
-    FEW_CELLS,
-    NEW_ROWS,
-    Guess,
-    Method,
-    Vertex,
-    first_guess,
-    sift,
-)
+from riskset.solvers.part import Basis
+from riskset.solvers.program import Program
+from riskset.solvers.proof import prove
+from riskset.solvers.sifting import FEW_CELLS, NEW_ROWS, Guess, Method, first_guess, sift
 from riskset.solvers.simplex import pivot_to_optimum
 from riskset.solvers.strategy import Strategy
 from riskset.solvers.tableau import StuckError
+from riskset.solvers.vertex import Vertex
 
 _FAILURES = (StuckError, np.linalg.LinAlgError)
 _TINY = 45  # rows × pairs of an exact program that is quickest without floats
@@ -87,12 +84,14 @@ def _by_simplex(game: Game, goal: Goal, linprog: bool) -> Optimum:
     if game.exact and cells <= _TINY and not linprog:
         return _finished(program, "simplex", None)
     with np.errstate(all="ignore"):
-        rough = program.as_float
+        in_floats = program.as_float
         smooth = game.n > 1 and cells > _SMALL
         most_rows = max(NEW_ROWS // 2, 2 * game.k)  # without data, at most k rows need a price
-        guess = smoothing.guess(rough, _FEW_ROWS) if smooth else first_guess(rough, most_rows)
+        guess = (
+            smoothing.guess(in_floats, _FEW_ROWS) if smooth else first_guess(in_floats, most_rows)
+        )
         if game.exact and cells <= FEW_CELLS and not linprog:  # float pivots would only add work
-            basis = interior.guess_basis(rough.whole(guess.basis.choice), guess.basis)
+            basis = interior.guess_basis(in_floats.whole(guess.basis.choice), guess.basis)
             return _finished(program, "interior point", basis)
         routes: list[tuple[str, Method]] = [("linprog", highs.solve_part)]
         if not linprog and np.count_nonzero(guess.basis.prices) > _FEW_ROWS:
@@ -102,7 +101,7 @@ def _by_simplex(game: Game, goal: Goal, linprog: bool) -> Optimum:
         for name, method in routes:
             name = f"smoothing, {name}" if smooth and name != "linprog" else name
             try:
-                vertex = sift(rough, guess, method)
+                vertex = sift(in_floats, guess, method)
             except _FAILURES:
                 continue
             if game.exact:
@@ -117,14 +116,14 @@ def _by_simplex(game: Game, goal: Goal, linprog: bool) -> Optimum:
     )
 
 
-def _finished(program: Program, method: str, rough: Basis | None) -> Optimum:
+def _finished(program: Program, method: str, in_floats: Basis | None) -> Optimum:
     """Pivot in rationals, from a basis that was found in floats if there is one."""
-    if rough is None:
+    if in_floats is None:
         guess = first_guess(program, 1)  # each price held would cost a pivot
     else:
-        prices = like(program.offset, np.nan_to_num(rough.prices))
-        basis = Basis(prices, rough.choice, rough.ties, rough.tight)
-        guess = Guess(basis, merged(rough.tight, np.flatnonzero(rough.prices[0])))
+        prices = like(program.offset, np.nan_to_num(in_floats.prices))
+        basis = Basis(prices, in_floats.choice, in_floats.ties, in_floats.tight)
+        guess = Guess(basis, merged(in_floats.tight, np.flatnonzero(in_floats.prices[0])))
     try:
         vertex = sift(program, guess)
     except _FAILURES:
@@ -138,35 +137,10 @@ def _finished(program: Program, method: str, rough: Basis | None) -> Optimum:
 def _proved(
     program: Program, method: str, strategy: Strategy, prices: Array, vertex: Vertex | None = None
 ) -> Optimum | None:
-    """Compare the rule's value with the prices' Bayes risk, which no rule within the caps beats.
-
-    Both come from the whole tables. None unless they meet.
-    """
-    game, goal = program.game, program.goal
-    excess = game.risk(strategy, game.regret) if vertex is None else vertex.expected_regret
-    # Adding a floor far below the risk would cost a float its digits.
-    risk = (
-        game.least_loss + excess
-        if game.exact or game.least_loss.min() >= 0
-        else game.risk(strategy)
-    )
-    priced, prices = np.flatnonzero(prices), prices.copy()
-    prices[priced] /= prices[priced][goal.scored[priced]].sum()
-    levels = goal.levels(risk)
-    value = levels[goal.scored].max()
-    bound = program.shift + prices[priced].dot(program.offset[priced])
-    bound += least_cost(game, goal.weights(prices))
-    room: Scalar = 0
-    gap: Scalar = 0
-    if not game.exact:
-        sizes = goal.apply(excess + np.abs(game.least_loss)) + np.abs(goal.limits)
-        room = 20 * ROUNDING * sizes
-        gap = max(0.5 * PROOF * abs(value), 20 * ROUNDING * (prices @ sizes))
-    valid = (prices >= 0).all() and (strategy.shares >= 0).all()
-    ceilings = np.where(goal.scored, bound + gap, bound * 0) + room
-    if not (valid and bound - value <= gap and (levels <= ceilings).all()):
-        return None
-    return Optimum(program, method, strategy, risk, value, min(bound, value), prices, vertex)
+    game = program.game
+    regret = game.risk(strategy, game.regret) if vertex is None else vertex.expected_regret
+    proof = prove(program, strategy, regret, prices)
+    return proof and Optimum(program, method, strategy, *proof, vertex)
 
 
 def matrix_game(loss: Array) -> Optimum:

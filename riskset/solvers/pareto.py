@@ -1,4 +1,7 @@
-"""Non-random rules that no other non-random rule dominates."""
+"""Non-random rules that no other non-random rule dominates: the Pareto front of their risks.
+
+It is built one observation at a time, by the dynamic programme of Nemhauser and Ullmann.
+"""
 
 import numpy as np
 
@@ -6,8 +9,10 @@ from riskset.errors import LimitError
 from riskset.numbers.arrays import Array, whole
 from riskset.solvers.game import Game
 
-MAX_RULES = 20_000
+MAX_RULES = 20_000  # comparing them all takes some seconds
 MAX_WORK = 500_000  # partial rules kept, over all observations
+_BLOCK = 256  # rows compared with all the earlier ones at once
+MAX_OBSERVATIONS = 5_000  # each is one pass over the partial rules
 
 
 def front(points: Array, repeats: bool) -> Array:
@@ -20,15 +25,15 @@ def front(points: Array, repeats: bool) -> Array:
         keep[1:] = distinct[1:, 1] < np.minimum.accumulate(distinct[:-1, 1])
     else:
         columns = distinct.T.astype(np.int32)
-        for start in range(0, len(distinct), 256):
-            block = columns[:, start : start + 256]
-            earlier = columns[:, np.flatnonzero(keep[: start + 256])]
+        for start in range(0, len(distinct), _BLOCK):
+            block = columns[:, start : start + _BLOCK]
+            earlier = columns[:, np.flatnonzero(keep[: start + _BLOCK])]
             below = np.ones((block.shape[1], earlier.shape[1]), bool)
             for own, others in zip(block[1:], earlier[1:], strict=True):
                 below &= others <= own[:, None]
             own_start = earlier.shape[1] - block.shape[1]
             below[:, own_start:] &= np.tri(block.shape[1], k=-1, dtype=bool)
-            keep[start : start + 256] = ~below.any(axis=1)
+            keep[start : start + _BLOCK] = ~below.any(axis=1)
     return np.flatnonzero(keep[copies.ravel()]) if repeats else np.sort(first[keep])
 
 
@@ -37,7 +42,7 @@ def undominated_choices(game: Game) -> list[Array]:
     too_many = LimitError(
         f"listing the undominated non-random rules would pass the limit of {MAX_RULES:,} rules"
     )
-    if game.n > MAX_WORK // 100:
+    if game.n > MAX_OBSERVATIONS:
         raise too_many
     game = game.as_exact
     likelihood, loss = whole(game.likelihood)[0], whole(game.regret)[0]

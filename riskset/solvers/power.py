@@ -9,12 +9,13 @@ would not show in a float power.
 import numpy as np
 
 from riskset.numbers.arrays import Array, solve, to_float, whole
-from riskset.numbers.tolerances import PROOF
-from riskset.solvers.bayes import UNDERFLOW
+from riskset.numbers.tolerances import PROOF, UNDERFLOW
 from riskset.solvers.optimum import Optimum
 
 _RELIABLE = 1e-40  # of its observation's mass; a float likelihood below this keeps only its order
-_HUGE = 1e280
+_HUGE = 1e280  # a blend's weight is cut to this, so that sums of them do not overflow
+_POWER_ROOM = 100 * PROOF  # between two powers that were each solved for
+_RATIO_ROOM = 10 * PROOF  # between a likelihood and a blend that was solved for
 
 
 def unproved_alternatives(test: Optimum, alternatives: Array) -> Array:
@@ -37,7 +38,7 @@ def matches(test: Optimum, best: Optimum, alternative: int) -> bool:
     weights, miss = best.weights.copy(), test.risk[alternative]
     weights[alternative] *= 0
     nulls = np.flatnonzero(weights)
-    room = 0 if test.program.game.exact else 100 * PROOF * miss + UNDERFLOW**0.5
+    room = 0 if test.program.game.exact else _POWER_ROOM * miss + UNDERFLOW**0.5
     same_shape = _rejects_above(test, np.array([alternative]), nulls, weights[None, nulls])[0]
     return bool(same_shape and miss <= best.value + room)
 
@@ -45,11 +46,11 @@ def matches(test: Optimum, best: Optimum, alternative: int) -> bool:
 def _rejects_above(test: Optimum, alternatives: Array, nulls: Array, blends: Array) -> Array:
     """For each alternative and its blend, whether the test obeys the lemma."""
     game, choice = test.program.game, test.strategy.choice
-    rough = game.as_float.likelihood if game.exact else game.likelihood
+    floats = game.as_float.likelihood if game.exact else game.likelihood
     weights = np.minimum(np.abs(to_float(blends)), _HUGE)
-    own, blended = rough[alternatives], weights @ rough[nulls]
+    own, blended = floats[alternatives], weights @ floats[nulls]
 
-    room = 10 * PROOF * blended + UNDERFLOW
+    room = _RATIO_ROOM * blended + UNDERFLOW
     wrong = ((own > blended + room) & (choice != 1)) | ((own < blended - room) & (choice != 0))
     if game.exact:
         unsure = (np.abs(own - blended) <= room) | (weights == _HUGE).any(axis=1, keepdims=True)

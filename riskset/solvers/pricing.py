@@ -1,14 +1,20 @@
-"""One pass over a float table under some prices: the best actions, and how far they lead."""
+"""The pricing step of sifting: one pass over a float table under some prices.
+
+It finds each observation's best action, and how far that leads the next best.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from riskset.numbers.arrays import Array
-from riskset.numbers.tolerances import PROOF
-from riskset.solvers.bayes import UNDERFLOW, first_true
+from riskset.numbers.tolerances import PROOF, UNDERFLOW
+from riskset.solvers.bayes import first_true
 from riskset.solvers.game import beyond
 from riskset.solvers.program import Program
+
+_UNPRICED_WEIGHT = 0.01  # of the mean weight, lent to every state for ranking near ties
+_FINITE = 1e300  # a bound on margins that leaves out the infinite ones
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,14 +39,14 @@ class Pricing:
         margins = costs - costs.min(axis=0) + least
         if game.k > 2 and self.weights.min() == 0:
             # Where only unpriced states matter all actions nearly tie; take those that suit them.
-            costs = game.costs(np.full(game.m, 0.01 * self.weights.mean()), at)
+            costs = game.costs(np.full(game.m, _UNPRICED_WEIGHT * self.weights.mean()), at)
             margins += costs - costs.min(axis=0)
         margins /= game.divisor[at]
         margins[self.choice[at], np.arange(len(at))] = margins[:, game.mass[at] == 0] = np.inf
         if self.program.allowed is not None:
             margins[~self.program.allowed[:, 0]] = np.inf
         count = min(count, margins.size - 1)
-        near = margins <= min(np.partition(margins, count, axis=None)[count], 1e300)
+        near = margins <= min(np.partition(margins, count, axis=None)[count], _FINITE)
         near[self.choice[at], np.arange(len(at))] = near.any(axis=0)
         places, actions = np.nonzero(near.T)
         return np.asarray(at[places] * game.k + actions)

@@ -1,137 +1,31 @@
-"""The one linear program, over the probability of each action at each observation.
+"""The one linear program, over the probability p(x, a) of each action at each observation.
 
-Its columns are the n × k *pairs* of an observation x and an action a, coded as x × k + a. Few of
-its rows and pairs matter near the optimum, so every method works on a small `Part` of it.
+    minimise t,  subject to  level(row) ≤ t for the scored rows,  level(row) ≤ 0 for the caps,
+                             Σₐ p(x, a) = 1 and p ≥ 0,
+
+where each level is a linear function of the risk, as `goal` says.
 
 Among the rules that meet the goal equally well, the program takes one with the least total risk.
 No rule dominates that one. So prices come in two *ranks*: the first for the goal, and the second,
 infinitely smaller, for the total.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from riskset.numbers.arrays import Array, Scalar, divided, merged, to_float, zeros
+from riskset.numbers.arrays import Array, Scalar, divided, merged, to_float
 from riskset.solvers.game import Game, barring
 from riskset.solvers.goal import Goal
+from riskset.solvers.part import Part
 
-_DEPENDENT = 1e-8  # a tie is taken to follow from others if no more of it than this is left
-_STRAY = 1e-5  # of the largest price; a smaller one outside the basis is not worth its pivot
-
-
-def scatter(count: int) -> Array:
-    """Whole numbers from 2¹⁶ to 2¹⁷ with no pattern, to break ties the same way on every run."""
-    index = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    mixed = (index ^ index >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
-    return np.asarray((mixed >> np.uint64(48)) + np.uint64(2**16), int)
-
-
-def spread_over(size: int, steps: Array) -> Array:
-    """Indices below ``size``. Steps of the golden ratio fall evenly, in a grid of any shape."""
-    return np.asarray(steps * 0.6180339887 % 1 * size).astype(np.intp)
-
-
-@dataclass(frozen=True, eq=False)
-class Basis:
-    """Prices (2 ranks × q), each observation's action, and the equations that hold the prices.
-
-    Each of the ``ties`` is a pair that costs as much as its observation's ``choice``. One more row
-    than there are ties is ``tight``. The other rows' prices are held, at zero once a vertex is
-    reached. A basis without tight rows is only a guess at the prices.
-    """
-
-    prices: Array
-    choice: Array
-    ties: Array = field(default_factory=lambda: np.empty(0, np.intp))
-    tight: Array = field(default_factory=lambda: np.empty(0, np.intp))
-
-    @classmethod
-    def at(cls, prices: Array, choice: Array, *equations: Array) -> "Basis":
-        """From prices of the first rank."""
-        return cls(np.array([prices, zeros(prices, len(prices))]), choice, *equations)
-
-
-@dataclass(frozen=True, eq=False)
-class Part:
-    """Some rows and pairs of a program, in ascending order, as a dense table.
-
-    ``effects`` (pairs × rows) is what each pair adds to each row, and ``totals`` what it adds to
-    the total risk. ``offset`` holds the rows' levels without these pairs' observations, and
-    ``bulk`` the size of the terms in those levels, which sets their rounding error.
-    """
-
-    rows: Array
-    pairs: Array
-    k: int
-    starts: Array  # where each observation's pairs start
-    owner: Array  # each pair's place among the observations
-    effects: Array
-    totals: Array
-    offset: Array
-    bulk: Array
-    scored: Array
-    conic: bool = False  # an observation's other pairs are not bounded by its chosen one's chance
-
-    @cached_property
-    def observations(self) -> Array:
-        return np.asarray(self.pairs[self.starts] // self.k)
-
-    def chosen(self, choice: Array) -> Array:
-        """The pair that this rule takes at each of the part's observations."""
-        at = self.observations
-        return np.asarray(self.pairs.searchsorted(at * self.k + choice[at]))
-
-    def spread(self, chosen: Array, others: Array) -> Array:
-        """The rule that takes these pairs, and elsewhere does as the other rule does."""
-        choice = others.astype(np.intp)
-        choice[self.observations] = self.pairs[chosen] % self.k
-        return choice
-
-    def likeliest(self, chances: Array) -> Array:
-        """Each observation's most probable pair."""
-        chosen, order = np.empty(len(self.starts), np.intp), chances.argsort()
-        chosen[self.owner[order]] = order
-        return chosen
-
-    def basis_near(self, old: Basis, prices: Array, chances: Array, used: Array) -> Basis:
-        """A basis for a nearly optimal rule and prices, by Gaussian elimination.
-
-        It takes as many of the ``used`` pairs and the priced rows as are independent, and prefers
-        large chances and prices.
-        """
-        chosen, rows, used = self.likeliest(chances), np.flatnonzero(prices), used.copy()
-        used[chosen] = False
-        ties = np.flatnonzero(used)
-        moves = (self.effects[ties] - self.effects[chosen[self.owner[ties]]])[:, rows]
-        moves *= prices[rows] * chances[ties, None]
-        floor = _DEPENDENT * np.abs(moves).sum(axis=1, keepdims=True)
-        line = self.scored[rows] * prices[rows]
-        kept_ties, kept_rows = list[int](), [int(line.argmax())]
-        for _ in range(min(len(ties), len(rows) - 1)):
-            moves -= moves[:, kept_rows[-1], None] * (line / line[kept_rows[-1]])
-            sizes = np.abs(moves)
-            sizes *= sizes > floor
-            tie, row = divmod(int(sizes.argmax()), len(rows))
-            if not sizes[tie, row]:
-                break
-            kept_ties.append(tie)
-            kept_rows.append(row)
-            line = moves[tie].copy()
-        kept = prices > _STRAY * prices.max()
-        kept[rows[kept_rows]] = True
-        return self.basis(old, prices[None] * kept, chosen, ties[kept_ties], rows[kept_rows])
-
-    def basis(self, old: Basis, prices: Array, chosen: Array, ties: Array, tight: Array) -> Basis:
-        """A basis of the whole program, from one that indexes this part."""
-        every = zeros(prices, old.prices.shape)
-        every[: len(prices), self.rows] = prices
-        return Basis(every, self.spread(chosen, old.choice), self.pairs[ties], self.rows[tight])
+_LIMIT_ROUNDING = 4e-16  # of a least loss: two roundings of a limit that is measured from it
+_FAR_LIMIT = 1e150  # a cap further off than this, in units of the largest regret, never binds
 
 
 class Program:
-    """A goal on a game's excess risk. ``allowed`` (k × 1) masks the actions to choose from."""
+    """A goal on a game's expected regret. ``allowed`` (k × 1) masks the actions to choose from."""
 
     def __init__(self, game: Game, goal: Goal, allowed: Array | None = None) -> None:
         self.game, self.goal, self.allowed = game, goal, allowed
@@ -140,13 +34,13 @@ class Program:
         self.offset = goal.levels(game.least_loss)
         self.shift = self.offset[self.scored].max()
         self.offset[self.scored] -= self.shift
-        # Caps and priors' levels have been rounded at the size of the floor, by up to ``blur``.
-        self.blur: Array | int = 0
-        self.blur_of_value: Scalar = 0
+        # Caps and priors' levels were rounded at the size of the least losses, by up to this.
+        self.rounding: Array | int = 0
+        self.value_rounding: Scalar = 0
         if not game.exact and not (goal.plain and self.scored.all()):
-            self.blur = 4e-16 * goal.apply(np.abs(game.least_loss))
-            self.offset -= self.blur * ~self.scored
-            self.blur_of_value = 4 * self.blur[self.scored].max()
+            self.rounding = _LIMIT_ROUNDING * goal.apply(np.abs(game.least_loss))
+            self.offset -= self.rounding * ~self.scored
+            self.value_rounding = 4 * self.rounding[self.scored].max()
 
     def weights(self, prices: Array) -> tuple[Array, Array]:
         """The weights on the states, at each rank of the prices."""
@@ -182,14 +76,23 @@ class Program:
         effects, at = np.ascontiguousarray(self.effects(rows, pairs)), pairs // game.k
         first = np.concatenate([[True], at[1:] != at[:-1]])
         starts, owner = np.flatnonzero(first), first.cumsum() - 1
-        # What all of an observation's pairs share would only blur their differences.
+        # What all of an observation's pairs share would only rounding their differences.
         shared = np.minimum.reduceat(effects, starts)
         effects -= shared[owner]
         terms = np.array([self.offset[rows], settled, shared.sum(axis=0)])
         totals = game.pair_costs(game.even(), pairs)
-        offset, bulk = terms.sum(axis=0), np.abs(terms).sum(axis=0)
+        offset, magnitude = terms.sum(axis=0), np.abs(terms).sum(axis=0)
         return Part(
-            rows, pairs, game.k, starts, owner, effects, totals, offset, bulk, self.scored[rows]
+            rows,
+            pairs,
+            game.k,
+            starts,
+            owner,
+            effects,
+            totals,
+            offset,
+            magnitude,
+            self.scored[rows],
         )
 
     def whole(self, choice: Array) -> Part:
@@ -199,17 +102,17 @@ class Program:
 
     @cached_property
     def scale(self) -> Scalar:
-        """What 1 stands for in the rough program."""
-        points, unit = self.game.integer_regret
-        return divided(points.max() or 1, unit) if self.game.exact else 1.0
+        """What 1 stands for in `as_float`."""
+        regrets, unit = self.game.integer_regret
+        return divided(regrets.max() or 1, unit) if self.game.exact else 1.0
 
     @cached_property
     def as_float(self) -> "Program":
-        """An exact program in floats, scaled so that the largest excess is 1."""
+        """An exact program in floats, scaled so that the largest regret is 1."""
         game, goal = self.game, self.goal
         if not game.exact:
             return self
-        limits = np.clip(to_float(-self.offset / self.scale), -1e150, 1e150)
+        limits = np.clip(to_float(-self.offset / self.scale), -_FAR_LIMIT, _FAR_LIMIT)
         goal = replace(goal, priors=to_float(goal.priors), limits=limits)
         return Program(
             Game(game.as_float.loss, game.as_float.likelihood * game.mass), goal, self.allowed

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from riskset.numbers.arrays import Array, Scalar, product
-from riskset.numbers.tolerances import ROUNDING, TIE
+from riskset.numbers.tolerances import LEAST_FLOAT, PROOF, ROUNDING, TIE
 from riskset.solvers.line_search import Switches, long_step
 from riskset.solvers.tableau import RANKS, InfeasibleError, Tableau
 
@@ -44,7 +44,7 @@ class Move:
         if not tableau.exact:
             self.noise = tableau.sizes @ (ROUNDING * np.abs(self.direction))
             # Stop at a switch that only rounding says is worth passing.
-            self.slope = max(self.slope * (1 - 1e-9), 5e-324)
+            self.slope = max(self.slope * (1 - PROOF), LEAST_FLOAT)
 
     def run(self, margins: Array) -> tuple[Array, int, int]:
         """Move the tableau's prices. Gives the new choices, and the switch that ends the step."""

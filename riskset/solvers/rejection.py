@@ -11,6 +11,7 @@ from riskset.solvers.optimum import Optimum
 from riskset.solvers.strategy import Strategy
 
 _RATIO_BITS = 37  # float likelihood ratios that agree to this many, about 11 digits, are tied
+_SAFETY = 4  # times the overshoot is taken back, so that new rounding cannot restore it
 
 
 def evened(optimum: Optimum) -> Strategy:
@@ -42,7 +43,7 @@ def within_level(game: Game, strategy: Strategy, null: Array, level: Any) -> Str
     chances = np.tile(np.r_[0, 0, strategy.shares[:, 1]], (game.m, 1))
     by_chance = game.expect(chances, strategy.choice)[null]
     curable = (over > 0) & (by_chance > over / 2)
-    cut = min(1, 4 * (over[curable] / by_chance[curable]).max(initial=0))
+    cut = min(1, _SAFETY * (over[curable] / by_chance[curable]).max(initial=0))
     shares = strategy.shares * (1 - cut)
     shares[:, 0] = 1 - shares[:, 1]
     return Strategy(strategy.choice if cut < 1 else (strategy.choice == 1).astype(int), shares)

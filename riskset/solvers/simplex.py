@@ -6,19 +6,26 @@ is held, or a tie with a negative probability. The prices then move until a new 
 them. The method ends where there is nothing to release. The notation is that of `tableau`.
 """
 
+from itertools import count
+
 import numpy as np
 
 from riskset.numbers.arrays import Array, solve, zeros
-from riskset.numbers.tolerances import ROUNDING, TIE
-from riskset.solvers.program import Basis, Part, scatter
+from riskset.numbers.tolerances import LAST_DIGIT, ROUNDING, TIE
+from riskset.solvers.part import Basis, Part
 from riskset.solvers.ratio_test import Move, Release
+from riskset.solvers.sequences import LEAST_SCATTER, scatter
 from riskset.solvers.tableau import DRIFT, Primal, StuckError, Tableau, refined
+
+_MOST_FLOAT_PIVOTS = (200, 20)  # so many, and so many more per row; past that, rounding is cycling
+_NOISE = 0.01  # of a fault's worst-case error, which is about its typical error
 
 
 def pivot_to_optimum(part: Part, basis: Basis) -> tuple[Basis, Array]:
     """The optimal basis, and the probability of each of its ties."""
     tableau = Tableau(part, basis)
-    for pivots in range(10**6 if tableau.exact else 200 + 20 * len(part.rows)):
+    most = _MOST_FLOAT_PIVOTS[0] + _MOST_FLOAT_PIVOTS[1] * len(part.rows)
+    for pivots in count() if tableau.exact else range(most):
         margins = None if tableau.is_fresh else _sound_margins(tableau)
         primal = tableau.primal()
         if not tableau.exact and not np.isfinite(primal.slack).all():
@@ -26,14 +33,16 @@ def pivot_to_optimum(part: Part, basis: Basis) -> tuple[Basis, Array]:
         release = _release(tableau, primal)
         if release is None:
             if not tableau.has_stray_prices(primal):
-                shares = np.where(tableau.felt(primal), primal.shares, zeros(primal.shares, 1))
+                shares = np.where(
+                    tableau.significant_ties(primal), primal.shares, zeros(primal.shares, 1)
+                )
                 return tableau.basis(), shares
             tableau.restore()
         elif _is_noise(tableau, release, primal):
             # Rows that are tight only by symmetry would take turns for ever, so part them.
-            shifts = scatter(pivots + len(part.rows))[pivots:] / 2**16
-            shifts *= part.scored | (part.bulk > 0)  # a cap of zero has no rounding to hide in
-            widest = ROUNDING * (part.bulk + part.effects.sum(axis=0))  # whatever the basis
+            shifts = scatter(pivots + len(part.rows))[pivots:] / LEAST_SCATTER
+            shifts *= part.scored | (part.magnitude > 0)  # a cap of zero has no rounding to hide in
+            widest = ROUNDING * (part.magnitude + part.effects.sum(axis=0))  # whatever the basis
             tableau.offset = part.offset - np.minimum(primal.tolerance, widest) * shifts
         else:
             if margins is None:
@@ -61,7 +70,7 @@ def _release(tableau: Tableau, primal: Primal) -> Release | None:
     movable[tight] = False
     rows, ties = movable.nonzero()[0], (primal.shares < 0).nonzero()[0]
     if len(ties):
-        ties = ties[tableau.felt(primal)[ties]]
+        ties = ties[tableau.significant_ties(primal)[ties]]
     if not len(rows) + len(ties):
         return None
     signs = 2 * short[rows] - 1
@@ -84,7 +93,7 @@ def _release(tableau: Tableau, primal: Primal) -> Release | None:
             slopes[best] / scale,
         )
         sizes = np.abs(move)
-        move[sizes < 1e-15 * (np.abs(primal.inverse) @ (np.abs(matrix) @ sizes))] = 0  # rounding
+        move[sizes < LAST_DIGIT * (np.abs(primal.inverse) @ (np.abs(matrix) @ sizes))] = 0
     direction = zeros(move, len(short))
     direction[tight] = move
     if best >= len(rows):
@@ -98,7 +107,7 @@ def _is_noise(tableau: Tableau, release: Release, primal: Primal) -> bool:
     row = release.variable - tableau.first_slack
     if tableau.exact or (row >= 0 and tableau.prices[:2, row].any()):
         return False  # a held price has to move, fault or not
-    return bool(release.slope < 0.01 * np.abs(release.direction) @ primal.tolerance)
+    return bool(release.slope < _NOISE * np.abs(release.direction) @ primal.tolerance)
 
 
 def _pivot(tableau: Tableau, primal: Primal, release: Release, margins: Array) -> None:

@@ -1,31 +1,41 @@
-"""A guess at the prices of a large table: a soft minimum, cooled in stages.
+"""A guess at the prices of a large table, by entropic smoothing of the dual, cooled in stages.
 
-Each stage prices the table once. With many rows it works on those that have overshot so far, and
-the others are stood in for by a *background* cost, the risk under small even weights. Without that
-the rule would be arbitrary wherever the working rows do not look, and ever more would overshoot.
+The minimum over each observation's actions becomes a `soft_minimum` at some temperature. Its *bias*
+is about how far that moves the dual's value. Each stage prices the table once.
+
+With many rows a stage works on those that have overshot so far, and the others are stood in for by
+a *background* cost, the risk under small even weights. Without that the rule would be arbitrary
+wherever the working rows do not look, and ever more would overshoot.
 """
 
 import numpy as np
 
 from riskset.numbers.arrays import Array, merged
+from riskset.solvers.part import Basis
 from riskset.solvers.pricing import Pricing, price
-from riskset.solvers.program import Basis, Program, spread_over
+from riskset.solvers.program import Program
+from riskset.solvers.sequences import spread_over
 from riskset.solvers.sifting import NEW_ROWS, Guess, worst_rows
 from riskset.solvers.soft_minimum import COOLING, Stage
 
 _FIRST_TEMPERATURE = 0.5  # of a typical lead
 _COLDEST = 1e-6  # of the first temperature
-_MOST_STAGES = 25
+_MOST_STAGES = 25  # cooling to the coldest takes ten
 _BAND = 10.0  # in temperatures: a larger lead settles an observation for one stage
 _REACH = 3.0  # the same, for the part that is handed over
 _SAMPLE = (500, 20)  # observations in a stage: so many, and so many more per row
 _HANDOVER = (100, 16)  # split observations left at the end: so many, and so many per priced row
-_NEGLIGIBLE = 1e-4  # of the last blur: what a switch must be worth to be handed over
+_NEGLIGIBLE = 1e-4  # of the last bias: what a switch must be worth to be handed over
 _ALL_ROWS = 64  # in a test on many observations, whose prices are few; otherwise twice as many
 _MOST_KEPT = 128  # working rows, past which those of little price are dropped
-_FINE = 0.01  # the blur, as a share of the risk, at which the working rows can be trusted
+_FINE = 0.01  # the bias, as a share of the risk, at which the working rows can be trusted
 _BACKGROUND = 30.0  # in temperatures per working row
 _MOST_BACKGROUND = 0.5  # of the scored rows' prices
+_LEAST_FIRST_TEMPERATURE = 0.01  # of the largest regret per state, for tables that are all ties
+_LITTLE_PRICE, _ENTRY_PRICE = 0.05, 0.2  # of the mean price: to be dropped, and to start with
+_FEW_SAMPLES = 3  # samples' worth of near ties, which pivots handle sooner than another stage
+_WIDE = 4  # observations per row, from which a test's prices are few
+_LEAST_FRESH = 12  # rows that one stage may add
 
 
 def guess(whole: Program, few_rows: int) -> Guess:
@@ -33,8 +43,10 @@ def guess(whole: Program, few_rows: int) -> Guess:
     working = _Rows(whole)
     pricing, game = price(working.program, working.prices), working.program.game
     typical = np.where(game.mass > 0, pricing.lead, 0) @ game.mass / game.mass.sum()
-    temperature = max(_FIRST_TEMPERATURE * typical, 0.01 * game.regret.max() / game.m)
-    coldest, widening, blur = _COLDEST * temperature, 1, 0.0
+    temperature = max(
+        _FIRST_TEMPERATURE * typical, _LEAST_FIRST_TEMPERATURE * game.regret.max() / game.m
+    )
+    coldest, widening, bias = _COLDEST * temperature, 1, 0.0
     for _ in range(_MOST_STAGES):
         program, background = working.program, working.background(temperature)
         if background is not None:
@@ -45,23 +57,23 @@ def guess(whole: Program, few_rows: int) -> Guess:
         size = widening * (_SAMPLE[0] + _SAMPLE[1] * program.q)
         stage = Stage(program, near, pricing.choice, temperature, size, background)
         try:
-            settled = stage.climb(working.prices, working.slack)
+            settled = stage.maximise(working.prices, working.slack)
             prices, slack = stage.cooled() if settled else (stage.prices, stage.slack)
         except np.linalg.LinAlgError:
             break  # the last stage's prices stand; any prices are a valid start
         repriced = price(program, prices, background)
-        if not repriced.dual >= pricing.dual - stage.blur:
-            if blur and working.support.sum() <= few_rows and len(near) <= 3 * size:
+        if not repriced.dual >= pricing.dual - stage.bias:
+            if bias and working.support.sum() <= few_rows and len(near) <= _FEW_SAMPLES * size:
                 break  # pivots on so few rows and observations are quicker than another look
             # The steps left the band, outside which a stage is blind. Look again, more widely.
             temperature, widening, working.slack = 2 * temperature, 2 * widening, None
             continue
         working.prices, working.slack, working.support = prices, slack, stage.support()
-        pricing, blur = repriced, stage.blur
+        pricing, bias = repriced, stage.bias
         ready = stage.splits() < _HANDOVER[0] + _HANDOVER[1] * working.support.sum()
-        ready &= blur < stage.size * (1 if background is None else _FINE)
+        ready &= bias < stage.size * (1 if background is None else _FINE)
         if background is not None:
-            settled &= working.revise(stage) < 2 * blur
+            settled &= working.revise(stage) < 2 * bias
         if ready and settled:
             break
         temperature *= COOLING if settled else 1
@@ -69,8 +81,8 @@ def guess(whole: Program, few_rows: int) -> Guess:
         pricing = price(working.program, working.prices)
     prices = np.zeros(whole.q)
     prices[working.rows] = working.prices * (working.support | (working.support.sum() > few_rows))
-    reach = _near_pairs(pricing, _REACH * temperature, _NEGLIGIBLE * blur)
-    return Guess(Basis.at(prices, pricing.choice), working.rows, reach, _NEGLIGIBLE * blur)
+    n_near = _near_pairs(pricing, _REACH * temperature, _NEGLIGIBLE * bias)
+    return Guess(Basis.at(prices, pricing.choice), working.rows, n_near, _NEGLIGIBLE * bias)
 
 
 def _near_pairs(pricing: Pricing, lead: float, negligible: float) -> int:
@@ -88,7 +100,7 @@ class _Rows:
 
     def __init__(self, whole: Program) -> None:
         self.whole, self.rows, self.totals = whole, np.arange(whole.q), None
-        if whole.q > _ALL_ROWS * (1 if whole.game.n > 4 * whole.q and whole.game.k == 2 else 2):
+        if whole.q > _ALL_ROWS * (1 if whole.game.n > _WIDE * whole.q and whole.game.k == 2 else 2):
             steps = np.arange(1, NEW_ROWS + 1)
             kinds = (np.flatnonzero(whole.scored), np.flatnonzero(~whole.scored))
             spread = (kind[spread_over(len(kind), steps)] for kind in kinds if len(kind))
@@ -111,11 +123,11 @@ class _Rows:
         whole, rows, prices = self.whole, self.rows, self.prices
         overshoot = whole.offset + whole.goal.apply(stage.risk_in(whole.game))
         overshoot[whole.scored] -= overshoot[rows][self.program.scored].max()
-        fresh = worst_rows(overshoot, rows, max(NEW_ROWS * 3 // 4, int(self.support.sum()) // 2))
+        fresh = worst_rows(overshoot, rows, max(_LEAST_FRESH, int(self.support.sum()) // 2))
         if not len(fresh):
             return 0.0
         assert self.slack is not None
-        kept = (prices > 0.05 * prices.mean()) | self.support | (len(rows) < _MOST_KEPT)
+        kept = (prices > _LITTLE_PRICE * prices.mean()) | self.support | (len(rows) < _MOST_KEPT)
         kept[rows.searchsorted(self.first)] = True
         self.rows = merged(rows[kept], fresh)
         self.program, places = whole.on_rows(self.rows), self.rows.searchsorted(rows[kept])
@@ -125,7 +137,7 @@ class _Rows:
             longer[places] = values[kept]
             return longer
 
-        entry = 0.2 * prices.mean()
+        entry = _ENTRY_PRICE * prices.mean()
         self.prices, self.support = extended(prices, entry), extended(self.support, True)
         self.prices /= self.prices[self.program.scored].sum()
         self.slack = extended(self.slack, stage.barrier / entry)

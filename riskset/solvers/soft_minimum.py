@@ -6,16 +6,31 @@ is in doubt at its temperature. If they are many, a sample of them estimates how
 A logarithmic barrier keeps the prices positive.
 """
 
+import math
+
 import numpy as np
 
 from riskset.numbers.arrays import Array
 from riskset.solvers.game import Game
-from riskset.solvers.program import Program, scatter
+from riskset.solvers.program import Program
+from riskset.solvers.sequences import scatter
 
 COOLING = 0.25  # from one stage's temperature to the next
-_BARRIER = 0.8  # as a share of the blur
-_SETTLED = 0.3  # a stage ends when a step promises less than this much of its blur
-_SIGNS = scatter(65_521) % 2 * 2.0 - 1
+_BARRIER = 0.8  # as a share of the bias
+_SETTLED = 0.3  # a stage ends when a step promises less than this much of its bias
+_SIGNS = scatter(65_521) % 2 * 2.0 - 1  # a prime length, so that no shape lines up with it
+_WORTH_SAMPLING = 1.5  # samples' worth of observations
+_COLUMNS_PER_ROW = 3  # the least that gives a curvature of full rank, with some to spare
+_LEAST_EXPONENT = -30  # a smaller chance changes nothing, and would be slow as a subnormal float
+_PRICE_SCALE = 10  # the barrier's linear term holds prices to about this
+_LEAST_BIAS = 1e-3  # per unit of mass and temperature, so that the barrier never vanishes
+_RARE = 1e-3  # of the mean mass; a split at so rare an observation is not counted
+# The usual safeguards of a damped Newton method.
+_MOST_STEPS, _MOST_BACKTRACKS = 8, 20
+_TO_BOUNDARY, _BACKTRACK, _SUFFICIENT_RISE = 0.98, 0.4, 0.1
+_LEAST_SLACK_KEPT, _LEAST_PRICE_KEPT = 0.02, 0.05  # of their values before a step
+_STILL_GROWING = 1.2  # a move of this many times a price
+_BARRIER_COOLING = 0.4 * COOLING  # quicker than the temperature, since the bias falls so too
 
 
 class Stage:
@@ -30,12 +45,12 @@ class Stage:
     ) -> None:
         game = program.game
         self.program, self.temperature, count = program, temperature, len(near)
-        if count > 1.5 * size:  # evenly spaced picks, in proportion to the mass
+        if count > _WORTH_SAMPLING * size:  # evenly spaced picks, in proportion to the mass
             totals = game.mass[near].cumsum()
             self.mass = np.full(size, totals[-1] / size)
             near = near[totals.searchsorted((np.arange(size) + 0.5) * self.mass)]
         else:  # the curvature is estimated from one draw per column, so few columns are repeated
-            copies = -(-3 * program.q // count)
+            copies = math.ceil(_COLUMNS_PER_ROW * program.q / count)
             near = near.repeat(copies)
             self.mass = game.mass[near] / copies
         self.share = count / len(near)
@@ -51,11 +66,11 @@ class Stage:
 
     @property
     def size(self) -> float:
-        """The soft rule's excess risk under the prices."""
+        """The soft rule's expected regret under the prices."""
         return float(self.prices @ np.abs(self.gradient - self.program.offset))
 
     def risk_in(self, game: Game) -> Array:
-        """The soft rule's excess risk in a game with more states."""
+        """The soft rule's expected regret in a game with more states."""
         chances = (self.choice == np.arange(game.k)[:, None]).astype(float)
         stands_for = self.mass / self.program.game.mass[self.near]
         change = (self.chances - chances[:, self.near]) * stands_for
@@ -77,7 +92,7 @@ class Stage:
         if program.allowed is not None:
             costs[~program.allowed[:, 0]] = np.inf
         least = costs.min(axis=0)
-        np.maximum(np.subtract(least, costs, out=costs), -30, out=costs)
+        np.maximum(np.subtract(least, costs, out=costs), _LEAST_EXPONENT, out=costs)
         self.chances = np.exp(costs, dtype=np.float32).astype(float)
         self.total = self.chances.sum(axis=0)
         self.chances /= self.total
@@ -86,7 +101,7 @@ class Stage:
 
     def _penalty(self, prices: Array) -> float:
         # The linear term keeps the prices of caps that only just hold from rising for ever.
-        return float(self.barrier * (np.log(prices).sum() - prices.sum() / 10))
+        return float(self.barrier * (np.log(prices).sum() - prices.sum() / _PRICE_SCALE))
 
     def _differentiate(self) -> None:
         """The curvature sums each column's covariance of losses, here drawn with random signs."""
@@ -104,44 +119,44 @@ class Stage:
     ) -> tuple[Array, float, Array]:
         """The move of the prices, the rise that it promises, and the rows' new slack."""
         prices, unit = self.prices, self.unit
-        gradient = gradient + barrier / prices - barrier / 10
+        gradient = gradient + barrier / prices - barrier / _PRICE_SCALE
         gradient -= unit * (prices @ gradient)
         system = curvature + np.diag(self.slack / prices)
         free, along = np.linalg.solve(system, np.array([gradient, unit]).T).T
         move = free - along * (unit @ free / (unit @ along))
-        slack = np.maximum((barrier - self.slack * move) / prices, 0.02 * self.slack)
+        slack = np.maximum((barrier - self.slack * move) / prices, _LEAST_SLACK_KEPT * self.slack)
         return move, gradient @ move, slack
 
-    def climb(self, prices: Array, slack: Array | None) -> bool:
+    def maximise(self, prices: Array, slack: Array | None) -> bool:
         """Primal-dual Newton steps; True if they converge."""
         value = self._soften(prices)
         # The scale of what smoothing does to the dual.
-        self.blur = self.temperature * (self.mass @ (4.001 - 4 / self.total))
-        self.barrier = _BARRIER * self.blur / self.program.q
+        self.bias = self.temperature * (self.mass @ (_LEAST_BIAS + 4 - 4 / self.total))
+        self.barrier = _BARRIER * self.bias / self.program.q
         self.prices, self.slack = prices, self.barrier / prices if slack is None else slack
         value += self._penalty(prices)
-        for _ in range(8):
+        for _ in range(_MOST_STEPS):
             self._differentiate()
             move, rise, slack = self._newton(self.gradient, self.curvature, self.barrier)
             # A price that was pressed to zero by mistake promises little at first, but doubles.
-            if rise < _SETTLED * self.blur and (move < 1.2 * self.prices).all():
+            if rise < _SETTLED * self.bias and (move < _STILL_GROWING * self.prices).all():
                 return True
-            length = 0.98 / max(0.98, (-move / self.prices).max())
-            for _ in range(20):
+            length = _TO_BOUNDARY / max(_TO_BOUNDARY, (-move / self.prices).max())
+            for _ in range(_MOST_BACKTRACKS):
                 prices = self.prices + length * move
                 trial = self._soften(prices) + self._penalty(prices)
-                if trial >= value + 0.1 * length * rise:
+                if trial >= value + _SUFFICIENT_RISE * length * rise:
                     break
-                length *= 0.4
+                length *= _BACKTRACK
             self.prices, self.slack, value = prices, slack, trial
         return False
 
     def cooled(self) -> tuple[Array, Array]:
         """The prices and slack predicted for the next temperature."""
         pull = self.curvature @ self.prices * (1 / COOLING - 1)
-        barrier = 0.4 * COOLING * self.barrier
+        barrier = _BARRIER_COOLING * self.barrier
         move, _, slack = self._newton(self.gradient - pull, self.curvature / COOLING, barrier)
-        prices = np.maximum(self.prices + move, 0.05 * self.prices)
+        prices = np.maximum(self.prices + move, _LEAST_PRICE_KEPT * self.prices)
         return prices / (prices @ self.unit), slack
 
     def support(self) -> Array:
@@ -152,4 +167,4 @@ class Stage:
 
     def splits(self) -> float:
         """About how many more actions than observations the soft rule uses."""
-        return float(self.share * ((self.total - 1) @ (self.mass > 1e-3 * self.mass.mean())))
+        return float(self.share * ((self.total - 1) @ (self.mass > _RARE * self.mass.mean())))

@@ -14,14 +14,18 @@ from typing import NamedTuple
 import numpy as np
 
 from riskset.numbers.arrays import Array, Scalar, identity, is_exact, like, product, solve, zeros
-from riskset.numbers.tolerances import ROUNDING, TIE
-from riskset.solvers.program import Basis, Part, scatter
+from riskset.numbers.tolerances import LAST_DIGIT, ROUNDING, TIE
+from riskset.solvers.part import Basis, Part
+from riskset.solvers.sequences import scatter
 
-RANKS = 3
-_HIGHEST_PRICE = 1e305
+RANKS = 3  # of costs, as above
+_HIGHEST_PRICE = 1e305  # leaves room for a sum before floats overflow
 _MOST_REFINEMENTS = 30  # each gains up to 16 digits, and unknowns can span 300
 _CONIC_ROUNDING = 1e-10  # the ties of a rule that was found in floats hold only so well
 DRIFT = 10 * TIE  # how far float pivots may move a tie before the prices are fitted again
+_LEAST_STAKE = 1e-300  # that can be divided by
+_UNLIKELY = 100  # a choice this many times less likely than a tie changes places with it
+_MUCH_BETTER = 100  # times smaller a residual, for which a direct solve replaces a refined one
 
 
 class StuckError(Exception):
@@ -100,7 +104,7 @@ class Tableau:
         """In floats. Each tie is scaled to its own stake, so that pivoting weighs them fairly."""
         sizes = np.abs(matrix)
         stakes = sizes @ self.prices[0, self.tight]
-        stakes = np.where(stakes > 1e-300, stakes, sizes.max(axis=1))
+        stakes = np.where(stakes > _LEAST_STAKE, stakes, sizes.max(axis=1))
         return np.asarray(np.linalg.inv(matrix / stakes[:, None]) / stakes)
 
     def _solved(self, matrix: Array, target: Array) -> Array:
@@ -224,14 +228,14 @@ class Tableau:
                 solution = refined(inverse.T, matrix.T, target)
                 if (tiny := np.abs(solution) < ROUNDING).any():  # a cap of zero would feel rounding
                     terms = np.abs(solution) @ np.abs(matrix) + np.abs(self.offset[self.tight])
-                    solution[tiny & (np.abs(solution) < 1e-15 * (terms @ np.abs(inverse)))] = 0
+                    solution[tiny & (np.abs(solution) < LAST_DIGIT * (terms @ np.abs(inverse)))] = 0
             if self.part.conic or not self._choose_likeliest(solution[1:]):
                 break
         slack = -levels - product(columns.T, solution)
         slack[self.tight] *= 0
         if self.exact:
             return Primal(columns, None, solution[1:], slack, slack * 0)
-        terms = self.part.bulk + np.abs(taken) + np.abs(solution) @ np.abs(columns)
+        terms = self.part.magnitude + np.abs(taken) + np.abs(solution) @ np.abs(columns)
         tolerance = terms * (_CONIC_ROUNDING if self.part.conic else ROUNDING)
         return Primal(columns, inverse, solution[1:], slack, tolerance)
 
@@ -244,12 +248,14 @@ class Tableau:
             taken[x] = taken.get(x, 0) + values[tie]
             if values[tie] >= values[likeliest.get(x, tie)]:
                 likeliest[x] = tie
-        swaps = [(x, tie) for x, tie in likeliest.items() if 100 * (1 - taken[x]) < values[tie]]
+        swaps = [
+            (x, tie) for x, tie in likeliest.items() if _UNLIKELY * (1 - taken[x]) < values[tie]
+        ]
         for x, tie in swaps:
             self.ties[tie], self.chosen[x] = self.chosen[x], self.ties[tie]
         return bool(swaps)
 
-    def felt(self, primal: Primal) -> Array:
+    def significant_ties(self, primal: Primal) -> Array:
         """Which ties' probabilities are large enough to move a row by more than rounding."""
         if self.exact:
             return np.not_equal(primal.shares, 0)
@@ -270,4 +276,6 @@ def refined(inverse: Array, matrix: Array, target: Array) -> Array:
     # The inverse is scaled to suit the prices, and can be too poor to refine anything else.
     direct: Array = np.linalg.solve(matrix, target)
     misses = [np.abs(target - matrix @ each).max() for each in (solution, direct)]
-    return solution if misses[0] <= 100 * misses[1] + TIE * np.abs(target).max() else direct
+    return (
+        solution if misses[0] <= _MUCH_BETTER * misses[1] + TIE * np.abs(target).max() else direct
+    )

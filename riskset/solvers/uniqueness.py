@@ -1,9 +1,9 @@
 """Whether an optimal rule, and the weights that prove it, are the only ones.
 
 At an optimal vertex, call a column *free* if it could enter the basis at no cost, and a basic
-variable *pinched* if it is zero. The block T of the tableau says how each free column moves each
-pinched variable. Another rule exists if some mixture u of free columns has T u ≥ 0; other prices
-exist if some mixture v of pinched variables has v T ≤ 0. The value of T as a game decides both.
+variable *degenerate* if it is zero. The block T of the tableau says how each free column moves each
+degenerate variable. Another rule exists if some mixture u of free columns has T u ≥ 0; other prices
+exist if some mixture v of degenerate variables has v T ≤ 0. The value of T as a game decides both.
 """
 
 from functools import cached_property
@@ -19,6 +19,7 @@ from riskset.solvers.game import Game
 from riskset.solvers.goal import Goal
 
 MAX_CELLS = 20_000_000  # of T, in floats
+MAX_EXACT_CELLS = 200_000
 MAX_EXACT_BITS = 100_000_000  # in all of T
 _MAX_DIRECTIONS = 200  # in which Γ-minimax weights are tried for movement
 
@@ -35,10 +36,10 @@ class Uniqueness:
         self.unpriced = np.flatnonzero(basis.prices[0, basis.tight] == 0)
         loose = self.vertex.binding.copy()
         loose[basis.tight] = False
-        self.pinched_rows = np.flatnonzero(loose)
-        self.pinched_ties = np.flatnonzero(self.vertex.shares <= 0)
+        self.degenerate_rows = np.flatnonzero(loose)
+        self.degenerate_ties = np.flatnonzero(self.vertex.shares <= 0)
         self.shape = (
-            len(self.pinched_rows) + len(self.pinched_ties),
+            len(self.degenerate_rows) + len(self.degenerate_ties),
             len(self.free) + len(self.unpriced),
         )
 
@@ -65,27 +66,31 @@ class Uniqueness:
 
     @cached_property
     def _block(self) -> tuple[Array, Array]:
-        """T; and how releasing each pinched variable moves the prices of the rows in `_rows`."""
+        """T; and how releasing each degenerate variable moves the prices of the rows in `_rows`."""
         program, basis, rows = self.program, self.vertex.basis, self._rows
-        size, pinched = len(basis.tight), len(self.pinched_rows)
-        if len(rows) * (self.shape[1] + size) > MAX_CELLS // (100 if program.game.exact else 1):
+        size, degenerate = len(basis.tight), len(self.degenerate_rows)
+        if len(rows) * (self.shape[1] + size) > (
+            MAX_EXACT_CELLS if program.game.exact else MAX_CELLS
+        ):
             raise _too_degenerate()
         unit = like(program.offset, program.scored[rows])
         basic = np.column_stack([unit, self._switches(rows, basis.ties)])
         slacks = like(unit, np.arange(len(rows))[:, None] == self.unpriced)
         columns = np.hstack([self._switches(rows, self.free), slacks])
-        ties = like(unit, np.arange(size)[:, None] == self.pinched_ties + 1)
+        ties = like(unit, np.arange(size)[:, None] == self.degenerate_ties + 1)
         moves = solve(basic[:size].T, np.hstack([-basic[size:].T, ties])).T
         block = -product(moves, columns[:size])
-        block[:pinched] -= columns[size:]
+        block[:degenerate] -= columns[size:]
         if not program.game.exact:
-            block /= np.maximum(_largest(moves, axis=1), np.arange(len(moves))[:, None] < pinched)
+            block /= np.maximum(
+                _largest(moves, axis=1), np.arange(len(moves))[:, None] < degenerate
+            )
             block[np.abs(block) < PROOF] = 0
         return block, moves
 
     @cached_property
     def _rows(self) -> Array:
-        return np.concatenate([self.vertex.basis.tight, self.pinched_rows])
+        return np.concatenate([self.vertex.basis.tight, self.degenerate_rows])
 
     @cached_property
     def _worst(self) -> Scalar:
@@ -101,7 +106,7 @@ class Uniqueness:
         (block, moves), size = self._block, len(self.vertex.basis.tight)
         priors = self.program.goal.priors[self._rows]
         changes = product(moves, priors[:size])
-        changes[: len(self.pinched_rows)] += priors[size:]
+        changes[: len(self.degenerate_rows)] += priors[size:]
         moving = [change for change in changes.T if np.abs(change).max() > self.tolerance]
         for tried, change in enumerate(moving):
             if tried > _MAX_DIRECTIONS:
