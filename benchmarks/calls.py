@@ -10,7 +10,7 @@ from scipy import stats
 import riskset
 from riskset import Problem
 from riskset.present.analysis import Analysis
-from riskset.present.model_answer import model_answer
+from riskset.present.report import model_answer
 from riskset.present.terminal import render
 
 

@@ -16,7 +16,7 @@ from riskset.exercises.exercise import Exercise, Marked
 from riskset.exercises.kinds import KINDS
 from riskset.numbers.printing import plain
 from riskset.present.document import Block, Paragraph
-from riskset.present.model_answer import statement
+from riskset.present.report import statement
 
 _QUESTION_KEYS = (
     *("ask", "rule", "observation", "state", "prior", "alpha", "optimism"),

@@ -88,12 +88,12 @@ def solve(
 
 def _report(analysis: Analysis, as_json: bool) -> str:
     if as_json:
-        from riskset.present.data import as_data
+        from riskset.present.report_json import as_data
 
         data = as_data(analysis)
         analysis.begin("Writing")
         return common.as_json(data)
-    from riskset.present.model_answer import model_answer
+    from riskset.present.report import model_answer
 
     return common.as_text(list(model_answer(analysis)))
 

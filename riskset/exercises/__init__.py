@@ -1,7 +1,5 @@
 """Exercises: read answers, judge them by the property asked for, and explain the verdict."""
 
-from typing import Any
-
 from riskset.exercises.exercise import Exercise
 from riskset.exercises.kinds import pose
 from riskset.exercises.question import Verdict
@@ -11,12 +9,40 @@ __all__ = ["Exercise", "Verdict", "check"]
 
 
 def check(
-    problem: Problem, ask: str, answer: Any, *, hints: bool = False, **options: Any
+    problem: Problem, ask: str, answer: object, *, hints: bool = False, **options: object
 ) -> Verdict:
-    """Mark one answer. A faulty question raises ``RiskSetError``; a faulty answer is wrong.
+    """Mark one answer to one question about a problem.
 
-    With ``hints``, the feedback does not give the right answer away.
+    The answer is judged by the property asked for, so any of several right rules is accepted,
+    and so is a rounding of a right number.
 
+    Parameters
+    ----------
+    problem : Problem
+        The problem that the question is about.
+    ask : str
+        The kind of question, such as "risk", "bayes_rule" or "minimax_value".
+    answer : object
+        Text as a student would type it; or a number, a list, a mapping or a `Rule`.
+    hints : bool, default False
+        Whether to leave out of the feedback whatever would give the right answer away.
+    **options
+        The keys of a question in an exercise file. All kinds take ``regret``, and ``digits`` or
+        ``tolerance``. Some take ``prior``, ``rule``, ``observation``, ``state``, ``alpha``,
+        ``optimism`` or ``randomized``.
+
+    Returns
+    -------
+    Verdict
+        True if the answer is right. An answer that cannot be read is wrong.
+
+    Raises
+    ------
+    RiskSetError
+        If the fault is in the question, such as an unknown kind or a missing option.
+
+    Examples
+    --------
     >>> oil = Problem(loss=[[0, 10, 5], [12, 1, 6]], likelihood=[[0.3, 0.7], [0.6, 0.4]])
     >>> check(oil, "minimax_rule", "0.593 d4 + 0.407 d6").feedback
     'Right. Without rounding: 35/59 d4 + 24/59 d6.'

@@ -21,7 +21,8 @@ from riskset.tables.labels import fold
 
 MAX_QUESTIONS = 200
 MAX_ANSWER_FILE_BYTES = 1_000_000
-_MAX_NOTES = 20
+MAX_POINTS = 1_000_000
+_MAX_NOTES = 20  # on unknown ids; more would bury the feedback
 _MAX_REMEMBERED = 2_000  # characters of an answer whose verdict is kept for the next file
 
 
@@ -38,12 +39,13 @@ class Part:
 
     @property
     def text(self) -> str:
+        """The question as students read it."""
         usual = self.question.statement
         if self.question.options.regret and "regret" not in usual:
             usual = f"Work with regret. {usual}"
         return self.own_text or usual
 
-    def mark(self, answer: Any) -> Verdict:
+    def mark(self, answer: object) -> Verdict:
         """A class gives the same few answers many times, so verdicts on text are remembered."""
         if not isinstance(answer, str) or len(answer) > _MAX_REMEMBERED:
             return self.question.mark(answer)
@@ -54,7 +56,19 @@ class Part:
 
 @dataclass(frozen=True)
 class Marked:
-    """One set of answers, marked. ``error`` says why a file could not be read."""
+    """One set of answers, marked by `Exercise.mark` or `Exercise.mark_file`.
+
+    Attributes
+    ----------
+    name : str
+        The student's name or file.
+    parts, verdicts : tuple
+        The questions, and the verdict on each.
+    notes : tuple of str
+        Remarks on answers whose ids belong to no question.
+    error : str or None
+        Why the file could not be read. There are then no verdicts.
+    """
 
     name: str
     parts: tuple[Part, ...]
@@ -63,37 +77,79 @@ class Marked:
     error: str | None = None
 
     def rows(self) -> Iterator[tuple[Part, Verdict, Fraction]]:
+        """Each question, with its verdict and the points earned."""
         for part, verdict in zip(self.parts, self.verdicts, strict=False):
             yield part, verdict, part.points * verdict.credit
 
     @property
     def score(self) -> Fraction:
+        """The points earned."""
         return sum((points for _, _, points in self.rows()), Fraction(0))
 
     @property
     def max_score(self) -> Fraction:
+        """The points on offer."""
         return sum((part.points for part in self.parts), Fraction(0))
 
     @property
     def correct(self) -> bool:
+        """Whether every answer is right."""
         return self.error is None and all(self.verdicts)
 
 
 @dataclass(frozen=True)
 class Exercise:
-    """A problem with its questions, all checked and solved."""
+    """A problem with its questions, solved once to mark any number of answers.
+
+    Get one from `Exercise.load`.
+
+    Attributes
+    ----------
+    file : ProblemFile
+        What the exercise file holds; ``file.problem`` is the `Problem`.
+    parts : tuple of Part
+        The questions in order, each with its ``id``, ``ask``, ``text`` and ``points``.
+
+    Examples
+    --------
+    >>> exercise = Exercise.load("examples/exercises/oil.toml")
+    >>> exercise.parts[0].text
+    'How many non-random decision rules are there?'
+    """
 
     file: ProblemFile
     parts: tuple[Part, ...]
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Exercise":
+        """Read an exercise file, and solve its questions.
+
+        Parameters
+        ----------
+        path : str or path-like
+            A problem file with at least one ``[[question]]``.
+
+        Returns
+        -------
+        Exercise
+
+        Raises
+        ------
+        RiskSetError
+            If the file or one of its questions is faulty.
+
+        Examples
+        --------
+        >>> Exercise.load("examples/exercises/oil.toml").parts[0].ask
+        'count_rules'
+        """
         file = files.read(path)
         with naming(path):
             return cls.of(file)
 
     @classmethod
     def of(cls, file: ProblemFile) -> "Exercise":
+        """As `load`, from a `ProblemFile` that has been read already."""
         if not file.questions:
             raise RiskSetError("there is no [[question]], so this is not an exercise")
         if len(file.questions) > MAX_QUESTIONS:
@@ -115,8 +171,30 @@ class Exercise:
     def _ids(self) -> set[str]:
         return {fold(part.id) for part in self.parts}
 
-    def mark(self, answers: Mapping[Any, Any], name: str = "", hints: bool = False) -> Marked:
-        """Mark answers keyed by id. A missing answer is wrong, and an unknown id gets a note."""
+    def mark(self, answers: Mapping[Any, object], name: str = "", hints: bool = False) -> Marked:
+        """Mark one student's answers.
+
+        Parameters
+        ----------
+        answers : mapping
+            Answers by question id, each as `check` takes it. A missing answer is wrong, and an
+            unknown id gets a note.
+        name : str, optional
+            Whose answers they are.
+        hints : bool, default False
+            Whether to leave out of the feedback whatever would give the right answers away.
+
+        Returns
+        -------
+        Marked
+            With ``verdicts``, ``score`` and ``max_score``.
+
+        Examples
+        --------
+        >>> marked = Exercise.load("examples/exercises/oil.toml").mark({"a": 9})
+        >>> marked.verdicts[0].correct, marked.correct
+        (True, False)
+        """
         given: dict[str, Any] = {}
         strays = []
         for key, answer in self._flattened(answers):
@@ -135,7 +213,27 @@ class Exercise:
         return Marked(name, self.parts, shown, tuple(notes))
 
     def mark_file(self, path: str | PathLike[str], hints: bool = False) -> Marked:
-        """A file that cannot be used comes back with its ``error`` and no marks."""
+        """Mark one student's answer file.
+
+        Parameters
+        ----------
+        path : str or path-like
+            A TOML file of answers by question id, as ``riskset sheet`` writes.
+        hints : bool, default False
+            As for `mark`.
+
+        Returns
+        -------
+        Marked
+            A file that cannot be used comes back with its ``error`` and no marks, so that it
+            does not stop the marking of a class.
+
+        Examples
+        --------
+        >>> marked = Exercise.load("examples/exercises/oil.toml").mark_file("missing.toml")
+        >>> marked.error is None, marked.verdicts
+        (False, ())
+        """
         try:
             answers = read_toml(Path(path), MAX_ANSWER_FILE_BYTES)
             with naming(path):
@@ -174,7 +272,7 @@ def _posed(file: ProblemFile, name: str, options: dict[str, Any]) -> Part:
     if not isinstance(text, str | None):
         raise RiskSetError(f"text must be in quotes, not {quote(text)}")
     with naming("points"):
-        if not 0 <= (worth := number(points).value) <= 10**6:
-            raise RiskSetError(f"points must be from 0 to 1,000,000, not {quote(points)}")
+        if not 0 <= (worth := number(points).value) <= MAX_POINTS:
+            raise RiskSetError(f"points must be from 0 to {MAX_POINTS:,}, not {quote(points)}")
     question = pose(file.problem, ask, options, {"alpha": file.alpha, "optimism": file.optimism})
     return Part(name, keyword(ask), worth, question, text and " ".join(text.split()))

@@ -6,11 +6,14 @@ from typing import Any
 from riskset.exercises import steps, toml_text
 from riskset.exercises.exercise import Exercise, Part
 from riskset.exercises.steps import Shared, Step
-from riskset.exercises.wording import Words, capital
+from riskset.exercises.wording import Words
 from riskset.numbers.printing import brief, plain
+from riskset.present import tables
 from riskset.present.document import Block, Figure, Grid, Heading, Paragraph
-from riskset.present.model_answer import statement
+from riskset.present.report import statement
+from riskset.vocabulary.terms import capital
 
+_MOST_RULES_NAMED = 32  # a longer list would fill the sheet
 _NEEDS_NO_REGRET_TABLE = ("count_rules", "posterior", "size", "power", "most_powerful_test")
 
 
@@ -18,7 +21,7 @@ def points_text(part: Part) -> str:
     return f"{brief(part.points)} point{'s' * (part.points != 1)}"
 
 
-def _setting(exercise: Exercise, title: str) -> Iterator[Block]:
+def _opening(exercise: Exercise, title: str) -> Iterator[Block]:
     file, problem = exercise.file, exercise.file.problem
     yield Heading(f"{title}: {file.title}" if file.title else title, 1)
     yield from (Paragraph(" ".join(text.split())) for text in _paragraphs(file.description))
@@ -35,18 +38,21 @@ def _paragraphs(description: str | None) -> list[str]:
 def _rule_names(exercise: Exercise) -> Iterator[Block]:
     """Students need the names to give their answers in."""
     problem = exercise.file.problem
-    rules = list(problem.rules()) if problem.has_data and problem.can_list_rules(32) else []
-    own = [name for name in problem.rule_names if problem.rule(name).randomized or not rules]
-    if (rules and steps.is_small(problem)) or own:
+    few = problem.has_data and problem.can_list_rules(_MOST_RULES_NAMED)
+    own = [name for name in problem.rule_names if not few or problem.rule(name).randomized]
+    rules = (
+        [rule for rule in problem.rules() if rule.name] if few and steps.is_small(problem) else []
+    )
+    if rules or own:
         yield Heading("Names of the rules")
-    if rules and steps.is_small(problem):
-        yield steps.rule_grid(Words(problem), [rule for rule in rules if rule.name], False)
+    if rules:
+        yield tables.rule_table(rules, with_risks=False)
     yield from (Paragraph(f"{name}: {problem.rule(name).behaviour}.") for name in own)
 
 
 def sheet(exercise: Exercise) -> Iterator[Block]:
     """The questions, with room for the answers."""
-    yield from _setting(exercise, "Questions")
+    yield from _opening(exercise, "Questions")
     yield from _rule_names(exercise)
     for part in exercise.parts:
         yield Heading(f"Question {part.id} ({points_text(part)})")
@@ -56,7 +62,7 @@ def sheet(exercise: Exercise) -> Iterator[Block]:
 def answer_file(exercise: Exercise, solved: bool = False) -> str:
     """Each question in a comment, above a blank for its answer or, if ``solved``, a right one."""
     title = "Model answers" if solved else "Answer sheet"
-    blocks = [*_setting(exercise, title), *_rule_names(exercise)]
+    blocks = [*_opening(exercise, title), *_rule_names(exercise)]
     pieces = ["".join(map(_commented, blocks[:1] if solved else blocks))]
     if not solved:
         pieces.append(toml_text.comment("Type each answer between its quotes."))
@@ -83,7 +89,7 @@ def _commented(block: Block) -> str:
 
 def solution(exercise: Exercise, figure: str | None = None) -> Iterator[Block]:
     """The working and the answer to each question; ``figure`` names the picture's file."""
-    yield from _setting(exercise, "Worked solution")
+    yield from _opening(exercise, "Worked solution")
     shown: dict[str, list[tuple[Shared, str]]] = {}
     for part in exercise.parts:
         yield Heading(f"Question {part.id} ({points_text(part)})")
@@ -100,7 +106,11 @@ def solution(exercise: Exercise, figure: str | None = None) -> Iterator[Block]:
     if figure is not None:
         words = Words(exercise.file.problem)
         two = len(words.states) == 2
-        caption = f"the {words.set}" if two else f"each rule's {words.risk} across the states"
+        caption = (
+            f"the {words.terms.risk_set}"
+            if two
+            else f"each rule's {words.terms.risk} across the states"
+        )
         yield Heading("Figure")
         yield Figure(f"{capital(caption)}.", figure)
 

@@ -10,12 +10,11 @@ import numpy as np
 from riskset.errors import RiskSetError, quote, unknown
 from riskset.exercises.answers.lists import mentioned, vector
 from riskset.exercises.answers.numerals import number
-from riskset.exercises.answers.places import observation
+from riskset.exercises.answers.regions import observation
 from riskset.exercises.answers.rules import RuleReader
 from riskset.exercises.answers.text import as_plain_data
 from riskset.exercises.precision import Precision
 from riskset.files.text import naming
-from riskset.numbers.arrays import public
 from riskset.numbers.printing import brief
 from riskset.problem import Problem
 from riskset.tables.labels import Labels, fold
@@ -65,31 +64,26 @@ def read_options(
 
 
 def _option(problem: Problem, key: str, value: Any) -> Any:
-    setting = problem._setting
+    states, experiment = problem.labels.states, problem.experiment
     if key == "rule":
-        return (
-            RuleReader(problem, Precision())
-            .read(as_plain_data(value, setting.game.n * setting.game.k))
-            .rule
-        )
+        entries = problem.shape.observations * problem.shape.actions
+        return RuleReader(problem, Precision()).read(as_plain_data(value, entries)).rule
     if key == "prior":
         is_word = isinstance(value, str) and value.strip().isalpha()
         typed = isinstance(value, str) or (
             isinstance(value, list) and set(map(type, value)) == {str}
         )
         if typed and not is_word:
-            value = [each.value for each in vector(value, setting.states, probabilities=True)]
-        weights = [Fraction(public(weight)) for weight in setting.read_prior(value)]
+            value = [each.value for each in vector(value, states, probabilities=True)]
+        weights = [Fraction(weight) for weight in problem.with_prior(value).prior or ()]
         total = sum(weights)
         return tuple(weight / total for weight in weights)
     if key == "observation":
         return (
-            number(value).value
-            if not problem.experiment.listed
-            else _position(setting.experiment.observations, value)
+            _position(experiment.observations, value) if experiment.listed else number(value).value
         )
     if key == "state":
-        return _position(setting.states, value)
+        return _position(states, value)
     if key in ("alpha", "optimism"):
         if not 0 <= (share := number(value).value) <= 1:
             raise RiskSetError(f"{key} must be between 0 and 1, not {brief(share)}")

@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
+import numpy as np
+
 from riskset.errors import LimitError, RiskSetError
 from riskset.exercises.answers.text import as_plain_data
 from riskset.exercises.options import Options
@@ -21,12 +23,34 @@ from riskset.vocabulary.display import Shown
 
 Reading = TypeVar("Reading")
 _LINE_DOUBT = 1e-6  # a number line is solved on cells, which are not infinitely fine
+_CANCELLATION = 1e-15  # of the range of losses: what floats leave of a sum that should be 0
+_MOST_RULES_SEARCHED = 10**6  # merely to explain a wrong answer
 
 
 @dataclass(frozen=True, repr=False)
 class Verdict(Shown):
-    """``hint`` is the feedback without what would give the answer away. ``credit`` is the share
-    of the points earned, and ``marks`` are what to draw of the answer on the risk set."""
+    """The judgement of one answer, from `check` or `Exercise.mark`. It is true if correct.
+
+    Attributes
+    ----------
+    correct : bool
+        Whether the answer is wholly right.
+    feedback : str
+        What is right or wrong with it, and the right answer.
+    hint : str
+        The feedback without what would give the answer away.
+    credit : Fraction
+        The share of the points earned, from 0 to 1.
+    marks : mapping
+        The rules or points of the answer, by name, to draw on the risk set.
+
+    Examples
+    --------
+    >>> from riskset import check
+    >>> verdict = check(Problem([[0, 1], [1, 0]]), "minimax_value", "1/2")
+    >>> bool(verdict), verdict.credit, verdict.feedback
+    (True, Fraction(1, 1), 'Right.')
+    """
 
     correct: bool
     feedback: str
@@ -38,6 +62,7 @@ class Verdict(Shown):
         return self.correct
 
     def as_hint(self) -> "Verdict":
+        """The same verdict, with its `hint` as the feedback."""
         return replace(self, feedback=self.hint)
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
@@ -71,14 +96,18 @@ class Question(ABC, Generic[Reading]):
         self.precision = replace(options.precision, doubt=self._doubt())
 
     def _doubt(self) -> Doubt | None:
-        game = self.problem._setting.game
-        if game.exact:
+        problem = self.problem
+        if problem.exact:
             return None
-        share = _LINE_DOUBT if not self.problem.experiment.listed else PROOF
+        share = PROOF if problem.experiment.listed else _LINE_DOUBT
         if self.is_probability:
             return Doubt(share, 1, 0)
-        span = rounded(game.regret.max())
-        return Doubt(share, span, 1e-15 * span * bool(game.least_loss.any()))
+        span = rounded(np.ptp(problem.loss, axis=1).max())
+        return Doubt(share, span, 0 if problem.is_regret else _CANCELLATION * span)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Problem, Options]]:
+        """A copy solves the question again, since what is cached includes closures."""
+        return type(self), (self.original, self.options)
 
     @property
     @abstractmethod
@@ -149,14 +178,14 @@ class Question(ABC, Generic[Reading]):
 
     def lookalikes(self) -> Iterator[tuple["Question[Any]", str]]:
         """Questions that are often answered in place of this one, each with what to say."""
-        options, game = self.options, self.original._setting.game
-        if game.least_loss.any():
-            table = self.original.quantity
+        options = self.options
+        if not self.original.is_regret:
+            table = self.original.terms.quantity
             said = f"That would be right for regret, but this question is about {table}."
             if options.regret:
                 said = f"That would be right for the {table} itself, but this is about regret."
             yield self.variant(regret=not options.regret), said
-        if "randomized" in self.takes and self.problem.can_list_rules(10**6):
+        if "randomized" in self.takes and self.problem.can_list_rules(_MOST_RULES_SEARCHED):
             said = "That would be right among non-random rules, but here rules may randomise."
             if not options.randomized:
                 said = "That would be right if rules could randomise, but here they cannot."

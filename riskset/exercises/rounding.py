@@ -6,7 +6,7 @@ A demand is a row of coefficients, one per weight, whose total must be at most z
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import islice
+from itertools import compress, islice
 from typing import TypeAlias
 
 import numpy as np
@@ -14,11 +14,8 @@ import numpy as np
 from riskset.errors import RiskSetError
 from riskset.exercises.answers.numerals import Typed
 from riskset.exercises.precision import Band, Precision
-from riskset.numbers.arrays import public, to_exact, zeros
 from riskset.numbers.printing import brief
-from riskset.solvers.game import Game
-from riskset.solvers.goal import Goal
-from riskset.solvers.optimum import solve
+from riskset.problem import Problem
 
 Row: TypeAlias = Sequence[Fraction | int]
 Weights: TypeAlias = list[list[Fraction]]
@@ -45,19 +42,30 @@ def weights_within(
     if any(_least(groups, row) > 0 for row in (*demands, *strict)):
         return None
     rows = [(row, False) for row in demands] + [(row, True) for row in strict] + _bounds(groups)
-    table = to_exact(np.array([row for row, _ in rows], object))
-    game, is_strict = Game(table), np.array([flag for _, flag in rows])
-    limits = zeros(table, len(table))
-    best = solve(game, Goal.on_risks(limits))
+    mixture = _mixture_meeting([row for row, _ in rows], [flag for _, flag in rows])
+    if mixture is None:
+        return None
+    # The one mixture is shared equally among the groups.
+    weights = (share * len(groups) for share in mixture)
+    return [list(islice(weights, len(group))) for group in groups]
+
+
+def _mixture_meeting(rows: Sequence[Row], is_strict: Sequence[bool]) -> list[Fraction] | None:
+    """Take the demands as states and the weights as actions: a mixture of actions meets every
+    demand when its risk is nowhere above zero, so there is one if the minimax value is not."""
+    problem = Problem(np.array(rows, object), rows="states", exact=True)
+    best = problem.minimax()
     if best.value > 0:
         return None
-    if (best.risk[is_strict] == 0).any():
-        best = solve(game, Goal.on_risks(limits, is_strict))
-        if best.value >= 0:
-            return None
-    # The solver's one mixture is shared equally among the groups.
-    weights = (Fraction(public(share)) * len(groups) for share in best.strategy.probabilities()[0])
-    return [list(islice(weights, len(group))) for group in groups]
+    # A strict demand needs some solution that is below zero there. Their mean is so in all.
+    solutions = [best.rule]
+    for state in compress(range(len(rows)), is_strict):
+        if all(rule.risk.at(state) == 0 for rule in solutions):
+            least = problem.bayes([int(other == state) for other in range(len(rows))], max_risk=0)
+            if least.value == 0:
+                return None
+            solutions.append(least.rule)
+    return list(np.sum([rule.probabilities[0] for rule in solutions], axis=0) / len(solutions))
 
 
 def _least(groups: Sequence[Sequence[Band]], row: Row) -> Fraction:

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from riskset.criteria.bayes import Bayes
-from riskset.decision.rule import Rule
-from riskset.exercises.wording import Words, capital, joined, named
+from riskset.exercises.wording import Words, joined
 from riskset.numbers.arrays import Number
-from riskset.numbers.printing import brief, plain
+from riskset.numbers.printing import brief
 from riskset.present import tables
 from riskset.present.document import Block, Grid, Paragraph
+from riskset.present.rule_names import named
 from riskset.problem import Problem
+from riskset.vocabulary.terms import capital
 
-MAX_ROWS = 81
-_MAX_COLUMNS = 14
+MAX_ROWS = 81  # three actions at four observations: the most rules that a course lists
+_MAX_COLUMNS = 14  # that fit across a page
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,9 @@ Step: TypeAlias = str | Block | Shared
 
 def is_small(problem: Problem) -> bool:
     """Whether a table with a row for each observation fits on a page."""
-    game = problem._setting.game
-    return problem.experiment.listed and game.n <= MAX_ROWS and game.m + game.k <= _MAX_COLUMNS
+    states, observations, actions = problem.shape
+    fits = observations <= MAX_ROWS and states + actions <= _MAX_COLUMNS
+    return fits and problem.experiment.listed
 
 
 def is_listable(problem: Problem) -> bool:
@@ -41,27 +43,9 @@ def is_listable(problem: Problem) -> bool:
 def regret_table(words: Words, original: Problem) -> Iterator[Step]:
     if not is_small(original):
         return
-    how = "the best payoff in its state minus the payoff"
-    if original.quantity != "payoff":
-        how = "the loss minus the least loss in its state"
+    how = original.terms.regret_formula
     blocks = Paragraph(f"Each regret is {how}:"), tables.loss_table(words.problem)
     yield Shared("the regret table", blocks)
-
-
-def rule_grid(words: Words, rules: Sequence[Rule], with_risks: bool = True) -> Grid:
-    problem = words.problem
-    seen = [f"at {plain(x)}" for x in problem.observations] if problem.has_data else []
-    states = range(len(problem.states) * with_risks)
-    rows = [
-        [
-            rule.label if not seen else plain(rule.name or "-"),
-            *(map(plain, rule.actions or ()) if seen else ()),
-            *(brief(words.shown(rule.risk.at(state))) for state in states),
-        ]
-        for rule in rules
-    ]
-    align = "l" * (1 + len(seen)) + "r" * len(states)
-    return Grid([words.rule, *seen, *map(words.symbol, states)], rows, align)
 
 
 def risk_table(words: Words) -> Iterator[Step]:
@@ -72,10 +56,11 @@ def risk_table(words: Words) -> Iterator[Step]:
     sample = rules[min(1, len(rules) - 1)]
     sums = joined(words.risk_sum(sample, state) for state in range(min(2, len(words.states))))
     how = (
-        f"A rule's {words.risk} in a state is the {words.quantity} of its action at each "
+        f"A rule's {words.terms.risk} in a state is the "
+        f"{words.terms.quantity} of its action at each "
         f"observation, weighted by the chance of that observation. For {named(sample)}, {sums}."
     )
-    yield Shared(f"the {words.risk} table", (Paragraph(how), rule_grid(words, rules)))
+    yield Shared(f"the {words.terms.risk} table", (Paragraph(how), tables.rule_table(rules)))
 
 
 def scores(
@@ -94,21 +79,31 @@ def scores(
 def posteriors(words: Words, bayes: Bayes) -> Iterator[Step]:
     problem = words.problem
     if not is_small(problem):
-        yield f"At each x, take the action with the {words.best} expected {words.quantity}."
+        yield (
+            f"At each x, take the action with the {words.terms.best} "
+            f"expected {words.terms.quantity}."
+        )
         return
-    how = f"Weigh each action's {words.quantity} by the prior, and take the {words.best}:"
+    how = (
+        f"Weigh each action's {words.terms.quantity} by the prior, and take the {words.terms.best}:"
+    )
     if problem.has_data:
         how = (
             "By Bayes' theorem, P(state | x) = P(state) P(x | state) / P(x). At each x, weigh each "
-            f"action's {words.quantity} by this posterior, and take the {words.best}:"
+            f"action's {words.terms.quantity} by this posterior, and take the {words.terms.best}:"
         )
-    name = "the table of posteriors" if problem.has_data else f"the expected {words.quantity} table"
+    name = (
+        "the table of posteriors"
+        if problem.has_data
+        else f"the expected {words.terms.quantity} table"
+    )
     yield Shared(name, (Paragraph(how), tables.posterior_table(problem, bayes)))
 
 
 def bayes_risk(words: Words, bayes: Bayes) -> Iterator[Step]:
     rule = bayes.rule
     yield (
-        f"{capital(words.risk)} of {named(rule)}: {words.point(rule.risk)}. Weighted by the prior, "
+        f"{capital(words.terms.risk)} of {named(rule)}: "
+        f"{words.point(rule.risk)}. Weighted by the prior, "
         f"that is {words.weighted(bayes.prior, rule.risk)}."
     )

@@ -6,10 +6,11 @@ from typing import Any
 from riskset.decision.rule import Rule
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import both, brief, plain, vector
+from riskset.present.rule_names import named
 from riskset.problem import Problem
 
-_MOST_TERMS = 8
-_MOST_NAMED = 12
+_MOST_TERMS = 8  # of a sum that is written out; a longer one would not be checked by hand
+_MOST_NAMED = 12  # in a list within a sentence
 
 
 def amount(value: Number) -> str:
@@ -49,38 +50,16 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def named(rule: Rule) -> str:
-    """A rule in a sentence. One that has no name is quoted, to show where it ends."""
-    nameless = rule.setting.experiment.has_data and rule.label == rule.behaviour
-    return f'"{rule.label}"' if nameless else rule.label
-
-
-def described(rule: Rule) -> str:
-    """A rule's name, with what it does."""
-    return named(rule) if str(rule) == rule.label else f"{rule.label} ({rule.behaviour})"
-
-
 class Words:
-    """Payoffs stay payoffs: every number here is given as a loss, and comes out as the user's."""
+    """Phrases about one problem. Numbers go in as losses, and come out with the table's sign."""
 
     def __init__(self, problem: Problem) -> None:
-        self.problem, self.shown = problem, problem.terms.shown
-        self.quantity = problem.quantity
-        payoff, regret = self.quantity == "payoff", self.quantity == "regret"
-        self.risk = f"expected {self.quantity}" if payoff or regret else "risk"
-        self.bayes_risk = f"prior {self.risk}" if payoff or regret else "Bayes risk"
-        self.minimax = "maximin" if payoff else "minimax regret" if regret else "minimax"
-        self.best, self.worst = ("largest", "smallest") if payoff else ("smallest", "largest")
-        self.better, self.worse = ("higher", "lower") if payoff else ("lower", "higher")
-        self.boundary = "upper" if payoff else "lower"
-        self.set = "payoff set" if payoff else "regret set" if regret else "risk set"
+        self.problem, self.terms, self.shown = problem, problem.terms, problem.terms.shown
         self.rule = "rule" if problem.has_data else "action"
         self.states = [plain(state) for state in problem.states]
-        self.order = f"({', '.join(self.states)})" if len(self.states) < 13 else "of the states"
+        self.order = (
+            f"({', '.join(self.states)})" if len(self.states) <= _MOST_NAMED else "of the states"
+        )
 
     def value(self, loss: Number) -> str:
         return amount(self.shown(loss))
@@ -89,7 +68,7 @@ class Words:
         return vector(map(self.shown, risk))
 
     def symbol(self, state: int) -> str:
-        return f"{self.problem.terms.symbol}({self.states[state]})"
+        return self.terms.risk_in(self.problem.labels.states[state])
 
     def prior(self, prior: Sequence[Number]) -> str:
         pairs = zip(self.states, prior, strict=True)
@@ -119,7 +98,7 @@ class Words:
 
     def dominance(self, better: Rule, rule: Rule) -> str:
         return (
-            f"{named(better)} dominates {named(rule)}, with {self.risk} "
+            f"{named(better)} dominates {named(rule)}, with {self.terms.risk} "
             f"{self.point(better.risk)} against {self.point(rule.risk)}"
         )
 

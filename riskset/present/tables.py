@@ -5,10 +5,13 @@ from typing import Any
 
 from riskset.criteria.bayes import Bayes
 from riskset.criteria.comparison import Comparison
-from riskset.criteria.risk_table import RiskTable
+from riskset.criteria.risk_table import RiskTable, Row
+from riskset.decision.rule import Rule
 from riskset.numbers.printing import brief, fraction
 from riskset.present.document import Grid
 from riskset.problem import Problem
+
+_MOST_OBSERVATIONS_ACROSS = 6  # more columns than this crowd a page
 
 
 def numbers(corner: str, rows: Sequence[Any], columns: Sequence[Any], cells: Iterable[Any]) -> Grid:
@@ -25,15 +28,24 @@ def loss_table(problem: Problem) -> Grid:
 def likelihood_table(problem: Problem) -> Grid:
     """Turned on its side where that is needed to fit a page."""
     states, observations = problem.states, problem.observations
-    if len(observations) > max(6, len(states)):
+    if len(observations) > max(_MOST_OBSERVATIONS_ACROSS, len(states)):
         return numbers("observation \\ state", observations, states, problem.likelihood.T)
     return numbers("state \\ observation", states, observations, problem.likelihood)
 
 
 def risk_table(table: RiskTable) -> Grid:
+    """Each rule's actions, its risks and whether it is admissible."""
     header, rows = table.texts()
     states = len(table.rows[0].rule.risk)
     return Grid(header, rows, "l" * (len(header) - states - 1) + "r" * states + "l")
+
+
+def rule_table(rules: Sequence[Rule], with_risks: bool = True) -> Grid:
+    """The first columns of the risk table, for a student who is to work out the rest."""
+    # The verdicts are cut off below, so they need not be found.
+    whole = risk_table(RiskTable(tuple(Row(rule, True, None) for rule in rules)))
+    end = -1 if with_risks else -1 - len(rules[0].risk)
+    return Grid(whole.header[:end], [row[:end] for row in whole.rows], whole.align[:end])
 
 
 def posterior_table(problem: Problem, bayes: Bayes) -> Grid:

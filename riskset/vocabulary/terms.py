@@ -37,6 +37,19 @@ class Terms:
     worse_than: str = "above"
     boundary: str = "lower"  # the side of the risk set that is admissible
     best_corner: str = "lower left"
+    regret_formula: str = "the loss minus the least loss in its state"
+
+    @property
+    def under_prior(self) -> str:
+        """What must follow `bayes_risk` to tell it from `risk`, in a sentence with no prior."""
+        return " under the prior" if self.bayes_risk == self.risk else ""
+
+    @property
+    def best_bayes_risk(self) -> str:
+        """The value of a Bayes rule. "Bayes risk" means that already, when no rule is named."""
+        if not self.under_prior:
+            return self.bayes_risk
+        return f"{self.best} {self.bayes_risk}{self.under_prior}"
 
     def shown(self, loss: Any) -> Any:
         """A loss or a risk, or an array of them, with the sign of the user's table."""
@@ -73,6 +86,7 @@ PAYOFF = Terms(
     worse_than="below",
     boundary="upper",
     best_corner="upper right",
+    regret_formula="the best payoff in its state minus the payoff",
 )
 
 

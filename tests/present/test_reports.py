@@ -19,8 +19,9 @@ from riskset.criteria.minimax import Minimax
 from riskset.files.problem_file import read
 from riskset.present import analysis as analyses
 from riskset.present.analysis import Analysis
-from riskset.present.data import as_data
-from riskset.present.model_answer import model_answer
+from riskset.present.report import model_answer
+from riskset.present.report_json import as_data
+from riskset.present.result_json import result_json
 from riskset.present.terminal import render
 
 OIL = Path(__file__).parents[2] / "examples" / "oil.toml"
@@ -187,3 +188,16 @@ def test_ctrl_c_gives_status_130_and_no_progress_without_a_terminal(monkeypatch)
     fail(monkeypatch, Problem, "minimax", KeyboardInterrupt())
     result = solve(OIL)
     assert (result.exit_code, result.stdout, result.stderr) == (130, "", "Interrupted.\n")
+
+
+def test_one_result_has_the_json_that_it_has_in_a_report(oil):
+    report = as_data(Analysis(oil, priors=["uniform"]))
+    assert result_json(oil, oil.minimax())["value"] == "261/59"
+    assert result_json(oil, oil.minimax()).items() <= report["minimax"].items()
+    assert result_json(oil, oil.bayes("uniform")).items() <= report["bayes"].items()
+    assert result_json(oil, oil.risk_table()) == {"rules": report["rules"]}
+
+
+def test_regret_is_positive_for_payoffs_whose_best_is_zero():
+    found = as_data(Analysis(Problem(payoff=[[0, -1], [-1, 0]])))["minimax_regret"]
+    assert (found["value"], found["rule"]["risk"]) == ("1/2", ["1/2", "1/2"])

@@ -8,6 +8,7 @@ from riskset.errors import RiskSetError
 from riskset.exercises.answers.numerals import NUMBER, maybe_number
 from riskset.exercises.answers.text import contents
 from riskset.problem import Problem
+from riskset.tables.labels import Labels
 
 _CUT = rf"(?:[ck]\*?|critical value|threshold) ?= ?({NUMBER})"
 _CHANCE = rf"(?:γ|gamma)\*? ?[=≈] ?({NUMBER})(?: ?[=≈] ?{NUMBER})?"
@@ -17,13 +18,12 @@ _NAMES_A_CUT = re.compile(r"\b(?:c[12*]?|critical value|threshold) ?= ?[-−.\d]
 
 def spelled_out(raw: str, problem: Problem) -> str:
     """The test that rejects beyond c, and with chance γ at c. Other text is left as it is."""
-    setting = problem._setting
-    if not problem.has_data or setting.game.k != 2 or "=" not in raw:
+    if not problem.has_data or problem.shape.actions != 2 or "=" not in raw:
         return raw
-    labels = setting.actions, setting.naming.labels, setting.experiment.observations
-    if any(
-        each.find("c") is not None for each in labels[: 2 if not problem.experiment.listed else 3]
-    ):
+    labels = [problem.labels.actions, Labels("rule", problem.rule_names)]
+    if problem.experiment.listed:
+        labels.append(problem.experiment.observations)
+    if any(each.find("c") is not None for each in labels):
         return raw
     text = contents(raw)
     constants = None

@@ -6,7 +6,7 @@ from typing import Any
 
 from riskset.errors import RiskSetError, quote, unknown
 from riskset.exercises.answers.numerals import ONE, ZERO, Typed, closed_up, maybe_number, number
-from riskset.exercises.answers.places import words_as_signs
+from riskset.exercises.answers.regions import words_as_signs
 from riskset.exercises.answers.text import contents, says_none, split, tidy, unquote, unwrap
 from riskset.tables.labels import Labels, fold
 

@@ -10,10 +10,10 @@ from typing import Any, TypeAlias
 from riskset.decision.rule import Rule
 from riskset.errors import RiskSetError, quote, unknown
 from riskset.exercises.answers import clauses, critical
-from riskset.exercises.answers.draft import Draft
 from riskset.exercises.answers.lists import entries, splittings, vector
 from riskset.exercises.answers.numerals import NUMBER, Typed, closed_up, maybe_number, number
-from riskset.exercises.answers.places import Places
+from riskset.exercises.answers.regions import RegionReader
+from riskset.exercises.answers.rounded_rule import RoundedRule
 from riskset.exercises.answers.text import (
     contents,
     few,
@@ -30,7 +30,7 @@ from riskset.exercises.rounding import Weights, require_distribution
 from riskset.problem import Problem
 from riskset.tables.labels import fold
 
-Reader: TypeAlias = Callable[[], Draft | None]
+Reader: TypeAlias = Callable[[], RoundedRule | None]
 _NUMBERED = re.compile(r"(?:rule )?\\?(?:d|δ|delta|rule) ?_? ?\{?(\d+)\}?")
 _WEIGHT = rf"\(? ?(?:{NUMBER}|[¼-¾⅐-⅞]) ?\)?"
 _OTHERWISE = re.compile(r"^(?:otherwise|else),? (.+)|(.+) otherwise$", re.IGNORECASE)
@@ -46,11 +46,10 @@ class RuleReader:
 
     def __init__(self, problem: Problem, precision: Precision, cuts: Sequence[float] = ()) -> None:
         self.problem, self.precision = problem, precision
-        self.setting = problem._setting
-        self.places = Places(problem, precision, cuts)
+        self.regions = RegionReader(problem, precision, cuts)
         self._named = lru_cache(maxsize=1024)(self._look_up)
 
-    def read(self, raw: Any) -> Draft:
+    def read(self, raw: Any) -> RoundedRule:
         """
         >>> oil = Problem([[0, 10, 5], [12, 1, 6]], [[0.3, 0.7], [0.6, 0.4]])
         >>> RuleReader(oil, Precision()).read("25% δ₄ + 0,75*(1, 2)").rule.label
@@ -69,13 +68,13 @@ class RuleReader:
             or self._named(text)
         ):
             return raw
-        regions = self.problem.has_data and self.setting.game.k == 2
-        labels = (*self.problem.actions, *(self.problem.observations if regions else ()))
+        has_regions = self.problem.has_data and self.problem.shape.actions == 2
+        labels = (*self.problem.actions, *(self.problem.observations if has_regions else ()))
         return raw if any(map(maybe_number, labels)) else f"d{text}"
 
-    def _read(self, raw: Any) -> Draft:
+    def _read(self, raw: Any) -> RoundedRule:
         if isinstance(raw, Rule) or callable(raw):
-            return Draft.of(self.problem.rule(raw))
+            return RoundedRule.of(self.problem.rule(raw))
         return self._checked(self._text(raw) if isinstance(raw, str) else self._data(raw))
 
     def members(self, raw: Any) -> list[Rule]:
@@ -99,32 +98,33 @@ class RuleReader:
             return self._read(raw).rule
         return self._checked(first_reading(self._simple(raw), f"{quote(raw)} is not a rule")).rule
 
-    def _checked(self, draft: Draft) -> Draft:
-        for group in draft.groups:
-            name = "the weights" if draft.parts else "the probabilities of the actions"
+    def _checked(self, reading: RoundedRule) -> RoundedRule:
+        for group in reading.groups:
+            name = "the weights" if reading.parts else "the probabilities of the actions"
             require_distribution(group, self.precision, name)
-        _ = draft.rule  # any fault in it shows now
-        return draft
+        _ = reading.rule  # any fault in it shows now
+        return reading
 
     def _simple(self, raw: str) -> Iterator[Reader]:
         text = tidy(raw)
         yield partial(self._named, raw)
         yield partial(self._listed, text)
         if self.problem.has_data:
-            yield partial(clauses.in_words, text, self.places)
+            yield partial(clauses.in_words, text, self.regions)
             if (inner := unwrap(text)) != text:
-                yield partial(clauses.in_words, inner, self.places)
+                yield partial(clauses.in_words, inner, self.regions)
         yield partial(self._unknown, text)
 
-    def _text(self, raw: str) -> Draft:
+    def _text(self, raw: str) -> RoundedRule:
         named, *others, last = self._simple(raw)
         text = tidy(raw)
         mixed, titled = partial(self._mixed, text), partial(self._titled, text)
         readers: list[Reader] = [named, mixed, *others, titled, last]
         return first_reading(readers, "")
 
-    def _look_up(self, raw: str) -> Draft | None:
-        naming, actions = self.setting.naming, self.setting.actions
+    def _look_up(self, raw: str) -> RoundedRule | None:
+        if not self.problem.experiment.listed:
+            return None
         bare = unquote(unwrap(tidy(raw)))
         numbered = _NUMBERED.fullmatch(fold(bare))
         for name in (
@@ -132,56 +132,55 @@ class RuleReader:
             bare,
             f"d{numbered[1]}" if numbered else fold(bare).removeprefix("action "),
         ):
-            is_action = not self.problem.has_data and actions.find(name) is not None
-            if is_action or (self.problem.experiment.listed and naming.find(name) is not None):
-                return Draft.of(self.problem.rule(name))
+            if (rule := self.problem.find_rule(name)) is not None:
+                return RoundedRule.of(rule)
         return None
 
-    def _unknown(self, text: str) -> Draft:
+    def _unknown(self, text: str) -> RoundedRule:
         """The library's own complaint about a name says which names there are."""
         if len(text.split()) > 2 or not self.problem.experiment.listed:
             raise RiskSetError(f"{quote(text)} is not a rule of this problem")
-        return Draft.of(self.problem.rule(text))
+        return RoundedRule.of(self.problem.rule(text))
 
-    def _titled(self, text: str) -> Draft | None:
+    def _titled(self, text: str) -> RoundedRule | None:
         """After a name: "δ* = …", "d4: sell at no; drill at yes" or "d4 (sell, drill)"."""
         match = re.match(r"([^:=(<>!]{1,60}?) ?(?:[:=]|(?=\(\0*+\)$))", masked(text))
         if match is None:
             return None
         title, rest = text[: match.end(1)], text[match.end() :].strip()
         readers: list[Reader] = [partial(self._mixed, rest), *self._simple(rest)]
-        draft: Draft = first_reading(readers, "")
+        reading: RoundedRule = first_reading(readers, "")
         named = self._named(title) or self._mixed(title)
-        if named and self._checked(named).rule != self._checked(draft).rule:
+        if named and self._checked(named).rule != self._checked(reading).rule:
             raise RiskSetError(f"{quote(title)} and {quote(rest)} are different rules")
-        return draft
+        return reading
 
-    def _listed(self, text: str) -> Draft | None:
+    def _listed(self, text: str) -> RoundedRule | None:
         """One action per observation; without data, one probability per action."""
-        game, inner = self.setting.game, unwrap(text)
+        shape, inner = self.problem.shape, unwrap(text)
         if not self.problem.experiment.listed or (
-            text.startswith("{") and game.k == 2 and game.n > 1
+            text.startswith("{") and shape.actions == 2 and shape.observations > 1
         ):
             return None
         if not self.problem.has_data:
-            several = len(entries(text, game.k)) > 1
+            several = len(entries(text, shape.actions)) > 1
             return self._by_observation([text]) if several else None
         for way in splittings(inner):
             items = [self._entry(piece) for piece in way]
-            if len(items) == game.n and None not in items:
+            if len(items) == shape.observations and None not in items:
                 return self._by_observation(items)
-        pieces = entries(text, game.n)
+        pieces = entries(text, shape.observations)
         if len(pieces) > 1 and not re.search(r"[<>≤≥=:→{]| (?:if|at|when|with) |\balways ", inner):
             return self._data([unquote(piece) for piece in pieces])
         return None
 
     def _entry(self, text: str) -> Any:
-        known = self.setting.actions.find(unquote(text)) is not None
+        known = self.problem.labels.actions.find(unquote(text)) is not None
         if known or re.fullmatch(NUMBER, text):
             return unquote(text)
         return text if text[:1] in "([" and not re.search(r"[^\W\d]", text) else None
 
-    def _mixed(self, text: str) -> Draft | None:
+    def _mixed(self, text: str) -> RoundedRule | None:
         text = unwrap(text)
         if shared := re.fullmatch(r"(\(.*\)) ?/ ?([1-9][0-9]{0,40})", text):
             return self._divided(shared[1], int(shared[2]))
@@ -207,7 +206,7 @@ class RuleReader:
                     raise
         return None
 
-    def _divided(self, text: str, total: int) -> Draft:
+    def _divided(self, text: str, total: int) -> RoundedRule:
         """Weights over one denominator, as in (7 d5 + d6)/8."""
         pieces = few(split(unwrap(text), r"\+"))
         terms = [self._term([*self._terms(piece), ("1", piece)]) for piece in pieces]
@@ -230,20 +229,20 @@ class RuleReader:
 
         return first_reading((partial(term, *way) for way in ways), "")
 
-    def _mixture(self, terms: list[tuple[Typed, Rule]]) -> Draft:
+    def _mixture(self, terms: list[tuple[Typed, Rule]]) -> RoundedRule:
         weights, rules = zip(*few(terms), strict=True)
-        return Draft(
+        return RoundedRule(
             lambda exact: self.problem.mix(zip(exact[0], rules, strict=True)), [weights], rules
         )
 
-    def _data(self, raw: Any) -> Draft:
+    def _data(self, raw: Any) -> RoundedRule:
         if isinstance(raw, set) and self.problem.has_data:
-            return clauses.region(raw, self.places)
+            return clauses.from_set(raw, self.regions)
         readers = [partial(self._behaviour, raw), partial(self._weighted, raw)]
         return first_reading(readers, f"{quote(raw)} is not a rule")
 
-    def _behaviour(self, raw: Any) -> Draft | None:
-        labels, listed = self.setting.experiment.observations, isinstance(raw, list | tuple)
+    def _behaviour(self, raw: Any) -> RoundedRule | None:
+        labels, listed = self.problem.experiment.observations, isinstance(raw, list | tuple)
         if not self.problem.has_data:
             return self._by_observation(raw if listed and len(raw) == 1 else [raw])
         if isinstance(raw, Mapping):
@@ -258,7 +257,7 @@ class RuleReader:
     def _names_rules(self, names: Any) -> bool:
         return all(isinstance(name, str) and self._named(name) for name in names)
 
-    def _weighted(self, raw: Any) -> Draft | None:
+    def _weighted(self, raw: Any) -> RoundedRule | None:
         """Weights by rule name, (weight, rule) pairs, or a weight for every rule in order."""
         if isinstance(raw, Mapping):
             pairs = [(weight, name) for name, weight in raw.items()]
@@ -269,27 +268,27 @@ class RuleReader:
         elif len(raw) == 1 and isinstance(raw[0], str | Rule):
             return self.read(raw[0]) if isinstance(raw[0], Rule) else self._named(raw[0])
         elif self.problem.can_list_rules(len(raw)) and self.problem.n_rules == len(raw):
-            numbered = self.setting.naming.numbered
+            numbered = self.problem.numbers_rules
             pairs = list(zip(raw, islice(self.problem.rules(), len(raw) * numbered), strict=False))
         else:
             return None
         terms = [(number(weight), self.part(rule)) for weight, rule in few(pairs)]
         return self._mixture(terms) if terms else None
 
-    def _by_observation(self, items: Sequence[Any]) -> Draft:
+    def _by_observation(self, items: Sequence[Any]) -> RoundedRule:
         rows = [self._chances(item) for item in items]
         split_at = [x for x, row in enumerate(rows) if isinstance(row, list)]
 
         def build(weights: Weights) -> Rule:
             exact = dict(zip(split_at, weights, strict=True))
-            actions = self.setting.actions
+            actions = self.problem.labels.actions
             return self.problem.rule([exact.get(x) or actions[row] for x, row in enumerate(rows)])
 
-        return Draft(build, [rows[x] for x in split_at])
+        return RoundedRule(build, [rows[x] for x in split_at])
 
     def _chances(self, item: Any) -> Any:
         """The position of an action, or a probability for each action."""
-        actions = self.setting.actions
+        actions = self.problem.labels.actions
         if (index := actions.find(item)) is not None:
             return index
         if isinstance(item, bool) and len(actions) == 2:

@@ -10,18 +10,19 @@ from riskset.criteria.admissibility import Admissibility
 from riskset.decision.rule import Rule
 from riskset.errors import LimitError
 from riskset.exercises import steps
-from riskset.exercises.answers.draft import Draft
 from riskset.exercises.answers.lists import yes_or_no
+from riskset.exercises.answers.rounded_rule import RoundedRule
 from riskset.exercises.answers.rules import RuleReader
 from riskset.exercises.answers.text import says_none
 from riskset.exercises.kinds.optimal import RuleQuestion, parts_of, written
 from riskset.exercises.kinds.risks import require_listed
 from riskset.exercises.question import Question, Verdict, right, wrong
 from riskset.exercises.steps import Step
-from riskset.exercises.wording import Words, counted, described, joined, named
+from riskset.exercises.wording import Words, counted, joined
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import fraction, vector
 from riskset.present.document import Grid
+from riskset.present.rule_names import described, named
 
 MAX_MEMBERS = 1_000
 _MEMBERS_EXPLAINED = 3
@@ -91,7 +92,7 @@ class IsAdmissible(_OfOneRule):
         if self.accepts(reading):
             verdict = right("", self.conclusion)
         else:
-            advice = f"Compare its {self.words.risk} with the other rules', state by state."
+            advice = f"Compare its {self.words.terms.risk} with the other rules', state by state."
             if self.key:
                 advice = "To dominate it, a rule must be at least as good in every state."
             verdict = wrong(self._mixing or advice, self.conclusion)
@@ -144,7 +145,7 @@ class DominatingRule(_OfOneRule, RuleQuestion):
 
     def remark(self, rule: Rule) -> tuple[str, str]:
         own, target = map(self.words.point, (rule.risk, self.rule.risk))
-        return "", f"Its {self.words.risk} is {own}, against {target}."
+        return "", f"Its {self.words.terms.risk} is {own}, against {target}."
 
     def lookalikes(self) -> Iterator[tuple[Question[Any], str]]:
         return (each for each in super().lookalikes() if each[0].options.randomized)
@@ -154,7 +155,7 @@ class DominatingRule(_OfOneRule, RuleQuestion):
         is_a_region = raw in ("{}", "∅", set()) and self.key is not None
         return None if says_none(raw) and not is_a_name and not is_a_region else super().read(raw)
 
-    def judge(self, reading: Draft | None) -> Verdict:
+    def judge(self, reading: RoundedRule | None) -> Verdict:
         if reading is not None:
             return super().judge(reading)
         if self.key is None:
@@ -166,15 +167,18 @@ class DominatingRule(_OfOneRule, RuleQuestion):
         simple = not self.rule.randomized and steps.is_listable(self.problem)
         return simple and self.key is not None and self.key.randomized
 
-    def fault(self, draft: Draft) -> tuple[str, str]:
-        words, own, target = self.words, draft.rule.risk, self.rule.risk
+    def fault(self, reading: RoundedRule) -> tuple[str, str]:
+        words, own, target = self.words, reading.rule.risk, self.rule.risk
         state = max((own.at(s) - target.at(s), s) for s in range(len(own)))[1]
         if own.at(state) <= target.at(state):
-            return f"Yours has the same {words.risk}; it must be better in at least one state.", ""
-        advice = " Try a mixture." * (self._needs_mixing and not draft.rule.randomized)
+            return (
+                f"Yours has the same {words.terms.risk}; it must be better in at least one state.",
+                "",
+            )
+        advice = " Try a mixture." * (self._needs_mixing and not reading.rule.randomized)
         return (
             f"In state {words.states[state]} yours is worse: "
-            f"{words.risk_sum(draft.rule, state, parts_of(draft))}, against "
+            f"{words.risk_sum(reading.rule, state, parts_of(reading))}, against "
             f"{words.value(target.at(state))} for {named(self.rule)}.{advice}"
         ), ""
 
@@ -189,10 +193,10 @@ class AdmissibleRules(Question[list[Rule]]):
         return RuleReader(self.problem, self.precision)
 
     def _distinct(self, rules: Any) -> dict[bytes, Rule]:
-        possible = self.problem._setting.game.mass > 0
+        possible = self.problem.experiment.possible
         found: dict[bytes, Rule] = {}
         for rule in rules:
-            found.setdefault(rule.strategy.choice[possible].astype(int).tobytes(), rule)
+            found.setdefault(rule.choices[possible].tobytes(), rule)
         return found
 
     @cached_property
@@ -267,5 +271,10 @@ class AdmissibleRules(Question[list[Rule]]):
             for rule in self.problem.rules():
                 if (better := self._verdict(rule).dominated_by) is not None:
                     rows.append([rule.label, point(rule.risk), better.label, point(better.risk)])
-            header = [self.words.rule, self.words.risk, "dominated by", f"its {self.words.risk}"]
+            header = [
+                self.words.rule,
+                self.words.terms.risk,
+                "dominated by",
+                f"its {self.words.terms.risk}",
+            ]
             yield Grid(header, rows, "llll") if rows else "There is none to strike out."

@@ -11,18 +11,20 @@ from riskset.criteria.bayes import Bayes
 from riskset.decision.rule import Rule
 from riskset.errors import RiskSetError, quote
 from riskset.exercises import steps
-from riskset.exercises.answers.draft import Draft
 from riskset.exercises.answers.numerals import Typed, maybe_number
-from riskset.exercises.answers.places import observation
+from riskset.exercises.answers.regions import observation
+from riskset.exercises.answers.rounded_rule import RoundedRule
 from riskset.exercises.kinds.numeric import NumberQuestion, VectorQuestion, to_places
 from riskset.exercises.kinds.optimal import RuleQuestion
 from riskset.exercises.question import Question
 from riskset.exercises.steps import Step
-from riskset.exercises.wording import Words, amount, described, named, products
+from riskset.exercises.wording import Words, amount, products
 from riskset.numbers.arrays import Array, Number
 from riskset.numbers.printing import brief, fraction, plain, vector
+from riskset.present.rule_names import described, named
 
 ROUNDED_EARLY = "The posterior was rounded too early: keep fractions until the last step."
+_HASTY_PLACES = (1, 2, 3)  # decimal places to which students round along the way
 
 
 def average(prior: Sequence[Number], risk: Sequence[Number]) -> Number:
@@ -32,26 +34,27 @@ def average(prior: Sequence[Number], risk: Sequence[Number]) -> Number:
 def with_rounded_posteriors(words: Words, bayes: Bayes) -> Iterator[list[tuple[Number, Array]]]:
     """Each observation's chance and expected losses, had the posterior been rounded."""
     problem = words.problem
-    for places in (1, 2, 3) if problem.has_data and steps.is_small(problem) else ():
+    for places in _HASTY_PLACES if problem.has_data and steps.is_small(problem) else ():
         rows = [[to_places(p, places) for p in row or bayes.prior] for row in bayes.posterior]
         yield list(zip(bayes.marginal, np.array(rows).dot(problem.loss), strict=True))
 
 
 def better_action(words: Words, bayes: Bayes, rule: Rule) -> tuple[str, str]:
     """Where a rule that is not Bayes takes a worse action, and the sums that show it."""
-    problem, prior = words.problem, bayes.prior
+    problem, prior, terms = words.problem, bayes.prior, words.terms
+    bayes_risk = terms.bayes_risk + terms.under_prior
     totals = (
-        f"Its {words.bayes_risk} is {words.weighted(prior, rule.risk)}, and "
+        f"Its {bayes_risk} is {words.weighted(prior, rule.risk)}, and "
         f"{named(bayes.rule)} reaches {amount(bayes.value)}."
     )
     worse = (
         (x, own)
-        for x, best in enumerate(() if not problem.experiment.listed else bayes.best_actions)
+        for x, best in enumerate(bayes.best_actions if problem.experiment.listed else ())
         for own, action in enumerate(problem.actions)
         if rule.probabilities[x, own] and action not in best
     )
     if (found := next(worse, None)) is None:
-        return f"Another rule has a {words.better} {words.bayes_risk}.", totals
+        return f"Another rule has a {terms.better} {bayes_risk}.", totals
     x, own = found
     posterior = bayes.posterior.at(x) or prior
     best = problem.labels.actions.index(bayes.best_actions.at(x)[0])
@@ -59,7 +62,7 @@ def better_action(words: Words, bayes: Bayes, rule: Rule) -> tuple[str, str]:
         f"{plain(problem.actions[a])} gives {words.weighted(posterior, problem.loss[:, a])}"
         for a in (own, best)
     ]
-    beaten = f"another action has a {words.better} expected {words.quantity} than "
+    beaten = f"another action has a {terms.better} expected {terms.quantity} than "
     beaten += plain(problem.actions[own])
     if not problem.has_data:
         return f"Under this prior, {beaten}.", f"Here {sums[0]}, while {sums[1]}."
@@ -98,9 +101,7 @@ class Posterior(WithPrior, VectorQuestion):
     @property
     def _seen(self) -> str:
         x = self.options.observation
-        return (
-            f"X = {brief(x)}" if not self.problem.experiment.listed else self.words.observation(x)
-        )
+        return self.words.observation(x) if self.problem.experiment.listed else f"X = {brief(x)}"
 
     @cached_property
     def _chances(self) -> list[Number]:
@@ -117,15 +118,12 @@ class Posterior(WithPrior, VectorQuestion):
 
     def _is_another(self, name: str) -> bool:
         """Whether a condition is neither what was seen nor a mere symbol for it."""
-        x, setting = self.options.observation, self.problem._setting
-        if (
-            self.problem.experiment.listed
-            and (at := observation(setting.experiment.observations, name)) is not None
-        ):
+        x, experiment = self.options.observation, self.problem.experiment
+        if experiment.listed and (at := observation(experiment.observations, name)) is not None:
             return bool(at != x)
         if typed := maybe_number(name):
-            return not (not self.problem.experiment.listed and self.precision.covers(typed, x))
-        return setting.states.find(name) is not None
+            return experiment.listed or not self.precision.covers(typed, x)
+        return experiment.states.find(name) is not None
 
     @cached_property
     def _prior(self) -> Sequence[Number]:
@@ -153,7 +151,7 @@ class Posterior(WithPrior, VectorQuestion):
             if other is not None:
                 yield other, f"That is the posterior after {self.words.observation(x)}."
         early = "Something was rounded too early: keep all the digits until the last step."
-        for places in (1, 2, 3):
+        for places in _HASTY_PLACES:
             if total := to_places(sum(self._joint), places):
                 yield [joint / total for joint in self._joint], early
             if any(joints := [to_places(joint, places) for joint in self._joint]):
@@ -213,9 +211,9 @@ class BayesRule(WithPrior, RuleQuestion):
         tables = with_rounded_posteriors(self.words, self.bayes)
         return [[int(losses.argmin()) for _, losses in table] for table in tables]
 
-    def fault(self, draft: Draft) -> tuple[str, str]:
-        diagnosis, evidence = better_action(self.words, self.bayes, draft.rule)
-        if self._hasty_rules and draft.rule.strategy.choice.tolist() in self._hasty_rules:
+    def fault(self, reading: RoundedRule) -> tuple[str, str]:
+        diagnosis, evidence = better_action(self.words, self.bayes, reading.rule)
+        if self._hasty_rules and reading.rule.choices.tolist() in self._hasty_rules:
             diagnosis += " Rounding the posterior too early leads to your rule."
         return diagnosis, evidence
 
@@ -232,27 +230,27 @@ class BayesRisk(WithPrior, NumberQuestion):
 
     @property
     def name(self) -> str:
-        words = self.words
-        return "Bayes risk" if words.quantity == "loss" else f"{words.best} {words.bayes_risk}"
+        return self.words.terms.best_bayes_risk
 
     @property
     def statement(self) -> str:
         return f"{self.given}, find the {self.name}."
 
     def mistakes(self) -> Iterator[tuple[Number, str]]:
-        problem, prior, shown = self.problem, self.options.prior, self.words.shown
+        problem, prior, terms = self.problem, self.options.prior, self.words.terms
         blind = min(average(prior, column) for column in problem.loss.T)
-        yield shown(blind), "That is the best you can do without looking at the data."
+        yield terms.shown(blind), "That is the best you can do without looking at the data."
         for table in with_rounded_posteriors(self.words, self.bayes):
-            yield shown(sum(chance * losses.min() for chance, losses in table)), ROUNDED_EARLY
+            yield terms.shown(sum(chance * losses.min() for chance, losses in table)), ROUNDED_EARLY
         for rule in problem.rules() if steps.is_listable(problem) else ():
-            said = f"That is the {self.words.bayes_risk} of {named(rule)}, which is not Bayes."
-            yield shown(average(prior, rule.risk)), said
+            said = f"That is the {terms.bayes_risk} of {named(rule)}, which is not Bayes."
+            yield terms.shown(average(prior, rule.risk)), said
 
     def evidence(self, typed: Typed) -> str:
         rule, words = self.bayes.rule, self.words
         return (
-            f"The Bayes {words.rule} {named(rule)} has {words.risk} {words.point(rule.risk)}, "
+            f"The Bayes {words.rule} {named(rule)} has "
+            f"{words.terms.risk} {words.point(rule.risk)}, "
             f"and {words.weighted(self.options.prior, rule.risk)}."
         )
 

@@ -39,7 +39,7 @@ class Vertices(Question[Points]):
 
     @property
     def shape(self) -> str:
-        return f"the {self.words.set}"
+        return f"the {self.words.terms.risk_set}"
 
     @cached_property
     def key(self) -> list[tuple[Number, ...]]:
@@ -161,7 +161,7 @@ class Vertices(Question[Points]):
         near = (risk for risk in self._rules_at if self.precision.covers_all(point, risk))
         risk = next(near, None)
         if risk is None and self._rules_at:
-            return f"is not the {self.words.risk} of any non-random rule, as a vertex must be"
+            return f"is not the {self.words.terms.risk} of any non-random rule, as a vertex must be"
         if risk is None:
             return f"is not a vertex of {self.shape}"
         return f"belongs to {self._rules_at[risk]}, {self._why_not(risk)}"
@@ -172,7 +172,8 @@ class Vertices(Question[Points]):
     def steps(self) -> Iterator[Step]:
         yield from steps.risk_table(self.words)
         yield (
-            f"The {self.words.set} is the convex hull of the non-random rules' points. Its corners "
+            f"The {self.words.terms.risk_set} is the convex hull of "
+            "the non-random rules' points. Its corners "
             "are those that are not mixtures of the others."
         )
         yield from self._narrowing()
@@ -189,7 +190,7 @@ class LowerBoundary(Vertices):
 
     @property
     def shape(self) -> str:
-        return f"the {self.words.boundary} (admissible) boundary"
+        return f"the {self.words.terms.boundary} (admissible) boundary"
 
     def lookalikes(self) -> Iterator[tuple[Question[Any], str]]:
         said = "Those are all the vertices of the set; only the admissible ones are asked for."
@@ -203,7 +204,7 @@ class LowerBoundary(Vertices):
         return "which is dominated"
 
     def _narrowing(self) -> Iterator[Step]:
-        side = "upper right" if self.words.quantity == "payoff" else "lower left"
+        side = self.words.terms.best_corner
         yield f"Keep the corners on its {side}, where no point is better in both states."
 
 

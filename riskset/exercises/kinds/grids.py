@@ -18,11 +18,12 @@ from riskset.exercises.kinds.risks import require_listed
 from riskset.exercises.options import Options
 from riskset.exercises.question import Question, Verdict, right, wrong
 from riskset.exercises.steps import Step
-from riskset.exercises.wording import amount, factor, joined, named
+from riskset.exercises.wording import amount, factor, joined
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import plain
 from riskset.present import tables
 from riskset.present.document import Blank, Block, Grid, Paragraph
+from riskset.present.rule_names import named
 from riskset.problem import Problem
 from riskset.tables.labels import Labels
 
@@ -145,12 +146,12 @@ class _RuleFinder:
         if isinstance(name, str) and name.startswith(("R(", "E(")):
             name = name[2:-1]
         try:
-            actions = self.reader.part(name).strategy.choice.tolist()
+            actions = self.reader.part(name).choices.tolist()
         except RiskSetError:
             return None
-        game = self.reader.setting.game
-        number = sum(action * game.k**place for place, action in enumerate(reversed(actions)))
-        return int(number) if max(actions) < game.k else None
+        base = self.reader.problem.shape.actions
+        number = sum(action * base**place for place, action in enumerate(reversed(actions)))
+        return int(number) if min(actions) >= 0 else None
 
 
 class RiskTable(_TableQuestion):
@@ -173,7 +174,7 @@ class RiskTable(_TableQuestion):
 
     @property
     def statement(self) -> str:
-        return f"Find the {self.words.risk} of every non-random rule in each state."
+        return f"Find the {self.words.terms.risk} of every non-random rule in each state."
 
     @property
     def either_way_round(self) -> bool:
@@ -184,7 +185,7 @@ class RiskTable(_TableQuestion):
         return f"For {named(self.rules[row])}, {self.words.risk_sum(self.rules[row], column)}"
 
     def steps(self) -> Iterator[Step]:
-        yield from list(steps.risk_table(self.words)) or [steps.rule_grid(self.words, self.rules)]
+        yield from list(steps.risk_table(self.words)) or [tables.rule_table(self.rules)]
 
 
 class RegretTable(_TableQuestion):
@@ -219,7 +220,7 @@ class RegretTable(_TableQuestion):
         return (each for each in super().lookalikes() if each[0].precision != self.precision)
 
     def mistakes(self) -> Iterator[tuple[Sequence[Sequence[Number]], str]]:
-        loss, table = self.original.loss, self.original.quantity
+        loss, table = self.original.loss, self.original.terms.quantity
         yield from super().mistakes()
         yield self.original.terms.shown(loss).tolist(), f"That is the {table} table itself."
         by_action = "Compare each entry with the best in its state, not the best for its action."

@@ -16,9 +16,10 @@ from riskset.exercises.kinds.bayes import (
 from riskset.exercises.kinds.numeric import NumberQuestion
 from riskset.exercises.precision import Doubt
 from riskset.exercises.steps import Step
-from riskset.exercises.wording import amount, factor, named
+from riskset.exercises.wording import amount, factor
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import plain
+from riskset.present.rule_names import named
 
 
 class _Information(WithPrior, NumberQuestion):
@@ -45,7 +46,7 @@ class _Information(WithPrior, NumberQuestion):
         action, words = self.blind[1], self.words
         return (
             f"On the prior alone the best action is {plain(self.problem.actions[action])}, with "
-            f"expected {words.quantity} "
+            f"expected {words.terms.quantity} "
             f"{words.weighted(self.options.prior, self.problem.loss[:, action])}."
         )
 
@@ -56,7 +57,9 @@ class _Information(WithPrior, NumberQuestion):
     def _totals(self, informed: Number) -> Iterator[tuple[Number, str]]:
         words = self.words
         for loss, when in ((informed, "with"), (self.blind[0], "without")):
-            said = f"That is the expected {words.quantity} {when} the information, not the gain."
+            said = (
+                f"That is the expected {words.terms.quantity} {when} the information, not the gain."
+            )
             yield words.shown(loss), said
 
 

@@ -8,17 +8,18 @@ from riskset.criteria.hurwicz import Hurwicz
 from riskset.criteria.minimax import Minimax
 from riskset.decision.rule import Rule
 from riskset.exercises import steps
-from riskset.exercises.answers.draft import Draft
 from riskset.exercises.answers.numerals import Typed
+from riskset.exercises.answers.rounded_rule import RoundedRule
 from riskset.exercises.kinds.bayes import average
 from riskset.exercises.kinds.numeric import NumberQuestion
 from riskset.exercises.kinds.optimal import RuleQuestion, parts_of
 from riskset.exercises.question import Question
 from riskset.exercises.steps import Shared, Step
-from riskset.exercises.wording import Words, amount, described, factor, joined, named
+from riskset.exercises.wording import Words, amount, factor, joined
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import fraction, vector
 from riskset.present.document import Block, Paragraph
+from riskset.present.rule_names import described, named
 
 
 def balance(letter: str, left: tuple[Number, Number], right: tuple[Number, Number]) -> str:
@@ -44,11 +45,14 @@ class WithMinimax(Question[Any]):
         if self.options.randomized:
             blocks = [*_finding(words, result), *_proof(words, result)]
             working = (Paragraph(block) if isinstance(block, str) else block for block in blocks)
-            yield Shared(f"the {words.minimax} rule and its proof", tuple(working))
+            yield Shared(f"the {words.terms.minimax} rule and its proof", tuple(working))
         elif steps.is_listable(self.problem):
-            yield f"Note each {words.rule}'s {words.worst} {words.risk}, and take the {words.best}:"
+            yield (
+                f"Note each {words.rule}'s {words.terms.worst} {words.terms.risk}, "
+                f"and take the {words.terms.best}:"
+            )
             worst = [max(rule.risk) for rule in self.problem.rules()]
-            yield from steps.scores(words, [f"{words.worst} {words.risk}"], [worst])
+            yield from steps.scores(words, [f"{words.terms.worst} {words.terms.risk}"], [worst])
         else:
             yield "The non-random rules are too many to list; a search of them gives the result."
 
@@ -67,7 +71,7 @@ def _finding(words: Words, result: Minimax) -> Iterator[str]:
             yield _why_these(words, first, second)
             yield (
                 f"Give weight w to {named(first)} and the rest to {named(second)}, so that the "
-                f"{words.risk} is the same in states {joined(names)}:"
+                f"{words.terms.risk} is the same in states {joined(names)}:"
             )
             yield f"{balance('w', (a, b), (c, d))}."
             yield f"For the prior, put p on {names[0]} and the rest on {names[1]}, so they tie:"
@@ -75,7 +79,8 @@ def _finding(words: Words, result: Minimax) -> Iterator[str]:
             return
     if len(parts) > 1 and len(binding) > 1:
         yield (
-            f"Mix {joined(part.label for _, part in parts)} so that the {words.risk} is the same "
+            f"Mix {joined(part.label for _, part in parts)} so that "
+            f"the {words.terms.risk} is the same "
             f"in states {joined(words.states[state] for state in binding)}. With weights that add "
             f"up to 1, these equations are met by {named(rule)}."
         )
@@ -86,8 +91,9 @@ def _why_these(words: Words, first: Rule, second: Rule) -> str:
     if len(words.states) > 2:
         return f"The rules {pair} are both Bayes for the prior found below, so mix them."
     return (
-        f"The diagonal, where the {words.risk} is the same in both states, crosses the "
-        f"{words.boundary} boundary of the {words.set} on the edge that joins {pair}, so mix these."
+        f"The diagonal, where the {words.terms.risk} is the same in both states, crosses the "
+        f"{words.terms.boundary} boundary of the {words.terms.risk_set} "
+        f"on the edge that joins {pair}, so mix these."
     )
 
 
@@ -95,13 +101,13 @@ def _proof(words: Words, result: Minimax) -> Iterator[str | Block]:
     rule, prior, value = result.rule, result.prior, amount(result.value)
     assert prior is not None
     yield (
-        f"Proof. The {words.risk} of {named(rule)} is {words.point(rule.risk)}, so its "
-        f"{words.worst} is {value}. Under the prior {vector(prior, fraction)}, no rule has a "
-        f"{words.better} {words.bayes_risk} than that."
+        f"Proof. The {words.terms.risk} of {named(rule)} is {words.point(rule.risk)}, so its "
+        f"{words.terms.worst} is {value}. Under the prior {vector(prior, fraction)}, no rule has a "
+        f"{words.terms.better} {words.terms.bayes_risk} than that."
     )
     if steps.is_listable(words.problem):
         averages = [average(prior, other.risk) for other in words.problem.rules()]
-        yield from steps.scores(words, [words.bayes_risk], [averages])
+        yield from steps.scores(words, [words.terms.bayes_risk], [averages])
     yield (
         f"A rule's worst case is never better than its average, so no rule does better than "
         f"{fraction(result.value)} in every state."
@@ -117,24 +123,29 @@ class MinimaxRule(WithMinimax, RuleQuestion):
     def statement(self) -> str:
         words, randomized = self.words, self.options.randomized
         noun = "rule" if randomized else words.rule
-        return f"Find a {words.minimax} {noun}, {words.among(randomized)}."
+        return f"Find a {words.terms.minimax} {noun}, {words.among(randomized)}."
 
     @property
     def conclusion(self) -> str:
         return (
-            f"A {self.words.minimax} rule is {described(self.key)}, whose {self.words.worst} "
-            f"{self.words.risk} is {amount(self.minimax.value)}."
+            f"A {self.words.terms.minimax} rule is {described(self.key)}, "
+            f"whose {self.words.terms.worst} "
+            f"{self.words.terms.risk} is {amount(self.minimax.value)}."
         )
 
     def excess(self, rule: Rule) -> list[Number]:
         value = self.words.shown(self.minimax.value)
         return [risk - value - self.precision.room(value) for risk in rule.risk]
 
-    def fault(self, draft: Draft) -> tuple[str, str]:
-        words, rule = self.words, draft.rule
-        worst = words.risk_sum(rule, rule.risk.index(max(rule.risk)), parts_of(draft))
-        diagnosis = f"Your rule's worst case is {worst}, and another rule's is {words.better}."
-        if len(draft.parts) > 1 and set(draft.parts) == {part for _, part in self.key.mixture()}:
+    def fault(self, reading: RoundedRule) -> tuple[str, str]:
+        words, rule = self.words, reading.rule
+        worst = words.risk_sum(rule, rule.risk.index(max(rule.risk)), parts_of(reading))
+        diagnosis = (
+            f"Your rule's worst case is {worst}, and another rule's is {words.terms.better}."
+        )
+        if len(reading.parts) > 1 and set(reading.parts) == {
+            part for _, part in self.key.mixture()
+        }:
             diagnosis += " These are the right rules to mix, but not with these weights."
         return diagnosis, ""
 
@@ -146,7 +157,7 @@ class MinimaxValue(WithMinimax, NumberQuestion):
 
     @property
     def name(self) -> str:
-        return f"{self.words.minimax} value"
+        return f"{self.words.terms.minimax} value"
 
     @property
     def statement(self) -> str:
@@ -154,7 +165,7 @@ class MinimaxValue(WithMinimax, NumberQuestion):
 
     def evidence(self, typed: Typed) -> str:
         words, result = self.words, self.minimax
-        reached = f"{named(result.rule)} has {words.risk} {words.point(result.rule.risk)}"
+        reached = f"{named(result.rule)} has {words.terms.risk} {words.point(result.rule.risk)}"
         if words.shown(typed.value) > words.shown(self.key):
             return f"You can do better: {reached}."
         if result.prior is None:
@@ -206,13 +217,20 @@ class HurwiczRule(RuleQuestion):
         yield self.variant(optimism=1 - self.options.optimism), said
         yield from super().lookalikes()
 
-    def fault(self, draft: Draft) -> tuple[str, str]:
-        return f"Yours scores {self._sum(draft.rule)}, and another scores {self.words.better}.", ""
+    def fault(self, reading: RoundedRule) -> tuple[str, str]:
+        return (
+            f"Yours scores {self._sum(reading.rule)}, and another "
+            f"scores {self.words.terms.better}.",
+            "",
+        )
 
     def steps(self) -> Iterator[Step]:
         words = self.words
         yield from steps.risk_table(words)
-        yield f"Blend each {words.rule}'s best and worst {words.risk}, and take the {words.best}."
+        yield (
+            f"Blend each {words.rule}'s best and worst {words.terms.risk}, "
+            f"and take the {words.terms.best}."
+        )
         if steps.is_listable(self.problem):
             rules = list(self.problem.rules())
             columns = [[pick(rule.risk) for rule in rules] for pick in (min, max)]

@@ -10,32 +10,39 @@ import numpy as np
 
 from riskset.decision.rule import Rule
 from riskset.errors import RiskSetError
-from riskset.exercises.answers.draft import Draft
+from riskset.exercises.answers.rounded_rule import RoundedRule
 from riskset.exercises.answers.rules import RuleReader
 from riskset.exercises.question import Question, Verdict, right, wrong
 from riskset.exercises.wording import Words
-from riskset.experiments.line import Line
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import full, plain
+
+_MOST_WITHOUT_REGION = 4  # observations; with more, a region is easier to write than a list
+_MOST_IN_ORDER = 8  # observations that a question names, to show their order
 
 
 def rule_form(words: Words, randomized: bool) -> str:
     """The ways to write a rule, with placeholders, since a real example could be the answer."""
-    problem, game = words.problem, words.problem._setting.game
+    problem, listed = words.problem, words.problem.experiment.listed
+    _, observations, actions = problem.shape
     mixture = ", or a mixture such as 1/3 A + 2/3 B" * randomized
     if not problem.has_data:
         return f"an action{mixture}" + " of actions A and B" * randomized
-    if game.k == 2 and (not problem.experiment.listed or game.n > 4):
-        numeric = not problem.experiment.listed or not isinstance(problem.observations[0], str)
-        region = "{a, b}" if not numeric else "X >= c" + " or {a, b}" * (problem.experiment.listed)
+    if actions == 2 and (not listed or observations > _MOST_WITHOUT_REGION):
+        numeric = not listed or not isinstance(problem.observations[0], str)
+        region = "{a, b}" if not numeric else "X >= c" + " or {a, b}" * listed
         point = f', adding "and {"X = " * numeric}d with probability p" to randomise'
         return (
             f'the region where the action is "{plain(problem.actions[1])}", such as {region}'
             + point * randomized
         )
-    if not problem.experiment.listed:
+    if not listed:
         return 'a rule in words, such as "A if X < c, B if X >= c"'
-    order = f" ({', '.join(map(plain, problem.observations))})" if game.n < 9 else ""
+    order = (
+        f" ({', '.join(map(plain, problem.observations))})"
+        if observations <= _MOST_IN_ORDER
+        else ""
+    )
     return f"a rule's name, or its action at each observation{order}{mixture}" + (
         " of rules A and B" * randomized
     )
@@ -57,15 +64,18 @@ def written(rule: Rule, reader: RuleReader) -> Any:
 
 def randomises(rule: Rule) -> bool:
     """At an observation that can occur."""
-    game = rule.setting.game
-    return bool(((rule.strategy.choice >= game.k) & (game.mass > 0)).any())
+    if not rule.randomized:
+        return False
+    # A rule on a number line has cells of its own, which its runs refer to.
+    possible = rule.runs[0].experiment.possible
+    return bool((possible & (rule.choices < 0)).any())
 
 
-def parts_of(draft: Draft) -> Sequence[tuple[Number, Rule]]:
-    return list(zip(draft.weights[0], draft.parts, strict=True)) if draft.parts else ()
+def parts_of(reading: RoundedRule) -> Sequence[tuple[Number, Rule]]:
+    return list(zip(reading.weights[0], reading.parts, strict=True)) if reading.parts else ()
 
 
-class RuleQuestion(Question[Draft]):
+class RuleQuestion(Question[RoundedRule]):
     """The key is one right rule. Others are judged by their ``excess``, never by comparison."""
 
     strict: ClassVar[bool] = False
@@ -84,8 +94,9 @@ class RuleQuestion(Question[Draft]):
 
     @cached_property
     def reader(self) -> RuleReader:
-        space, cuts = self.problem._setting.experiment, []
-        if isinstance(space, Line) and not space.statistic.whole and self.key is not None:
+        experiment, cuts = self.problem.experiment, []
+        cuts_are_real = experiment.continuous or experiment.thresholds is not None
+        if cuts_are_real and self.key is not None:
             cuts = [part.low for part in self.key.intervals if np.isfinite(part.low)]
         return RuleReader(self.problem, self.precision, cuts)
 
@@ -94,7 +105,7 @@ class RuleQuestion(Question[Draft]):
         """By how much the rule misses each demand; it is right if none is above zero."""
 
     @abstractmethod
-    def fault(self, draft: Draft) -> tuple[str, str]:
+    def fault(self, reading: RoundedRule) -> tuple[str, str]:
         """The diagnosis and the evidence for a rule that misses."""
 
     def remark(self, rule: Rule) -> tuple[str, str]:
@@ -115,37 +126,37 @@ class RuleQuestion(Question[Draft]):
     def entries(self) -> int:
         return int(self.problem.shape.observations * self.problem.shape.actions)
 
-    def read(self, raw: Any) -> Draft:
+    def read(self, raw: Any) -> RoundedRule:
         return self.reader.read(raw)
 
-    def exact_rule(self, draft: Draft) -> Rule | None:
+    def exact_rule(self, reading: RoundedRule) -> Rule | None:
         """A right rule that rounds to the one typed."""
-        if not self.may_randomise and randomises(draft.rule):
+        if not self.may_randomise and randomises(reading.rule):
             return None
         adopt = self.problem.rule
-        return draft.meeting(lambda rule: self.excess(adopt(rule)), self.precision, self.strict)
+        return reading.meeting(lambda rule: self.excess(adopt(rule)), self.precision, self.strict)
 
-    def accepts(self, reading: Draft) -> bool:
+    def accepts(self, reading: RoundedRule) -> bool:
         return self.exact_rule(reading) is not None
 
-    def judge(self, reading: Draft) -> Verdict:
+    def judge(self, reading: RoundedRule) -> Verdict:
         rule = self.exact_rule(reading)
         verdict = self._wrong(reading) if rule is None else self._right(reading, rule)
         return replace(verdict, marks={"your rule": rule or reading.rule})
 
-    def _right(self, draft: Draft, rule: Rule) -> Verdict:
-        if rule is not draft.rule and self.problem.exact and rule == self.key:
+    def _right(self, reading: RoundedRule, rule: Rule) -> Verdict:
+        if rule is not reading.rule and self.problem.exact and rule == self.key:
             return right(f"Without rounding: {self.exactly()}.")
         return right(*self.remark(self.problem.rule(rule)))
 
-    def _wrong(self, draft: Draft) -> Verdict:
-        if not self.may_randomise and randomises(draft.rule):
+    def _wrong(self, reading: RoundedRule) -> Verdict:
+        if not self.may_randomise and randomises(reading.rule):
             said = "Your rule randomises, and here only non-random rules count."
-            return wrong(self.confusion(draft) or said, self.conclusion)
-        diagnosis, evidence = self.fault(draft)
-        swapped = replace(draft, groups=[group[::-1] for group in draft.groups])
-        if len(draft.groups) == 1 and len(draft.groups[0]) == 2 and self.accepts(swapped):
+            return wrong(self.confusion(reading) or said, self.conclusion)
+        diagnosis, evidence = self.fault(reading)
+        swapped = replace(reading, groups=[group[::-1] for group in reading.groups])
+        if len(reading.groups) == 1 and len(reading.groups[0]) == 2 and self.accepts(swapped):
             known = "The two weights are the wrong way round."
         else:
-            known = self.confusion(draft)
+            known = self.confusion(reading)
         return wrong(f"{known} {diagnosis}", f"{evidence} {self.conclusion}")

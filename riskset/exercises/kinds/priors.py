@@ -16,10 +16,11 @@ from riskset.exercises.kinds.risks import require_listed
 from riskset.exercises.question import Question, Verdict, right, wrong
 from riskset.exercises.rounding import require_distribution, scaled, weights_within
 from riskset.exercises.steps import Step
-from riskset.exercises.wording import amount, described, named
+from riskset.exercises.wording import amount
 from riskset.numbers import printing
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import brief, fraction, plain
+from riskset.present.rule_names import described, named
 from riskset.tables.labels import ByLabel
 
 _MAX_CUTS = 200
@@ -47,8 +48,8 @@ class LeastFavourablePrior(WithMinimax):
     def conclusion(self) -> str:
         return (
             f"{'The' if self.minimax.prior_unique else 'One'} least favourable prior is "
-            f"{printing.vector(self.key, fraction)}, under which the {self.words.best} "
-            f"{self.words.bayes_risk} is the {self.words.minimax} value, "
+            f"{printing.vector(self.key, fraction)}, under which the {self.words.terms.best} "
+            f"{self.words.terms.bayes_risk} is the {self.words.terms.minimax} value, "
             f"{amount(self.minimax.value)}."
         )
 
@@ -87,7 +88,7 @@ class LeastFavourablePrior(WithMinimax):
         swapped = f"The states are swapped: the order is {words.order}."
         known = swapped if self.accepts(reading[::-1]) else self.confusion(reading)
         return wrong(
-            f"{known} Under your prior, {named(rule)} has {words.bayes_risk} "
+            f"{known} Under your prior, {named(rule)} has {words.terms.bayes_risk} "
             f"{words.weighted(prior, rule.risk)}; under another, every rule does worse.",
             self.conclusion,
         )
@@ -210,12 +211,14 @@ class PriorRange(Question[_Range]):
 
     def steps(self) -> Iterator[Step]:
         words = self.words
-        terms = f"prior × likelihood × {words.quantity}"
+        terms = f"prior × likelihood × {words.terms.quantity}"
         yield (
-            f"A rule is Bayes when, at every observation, its action has the {words.best} sum over "
+            "A rule is Bayes when, at every observation, its action "
+            f"has the {words.terms.best} sum over "
             f"the states of {terms}."
             if self.problem.has_data
-            else f"An action is Bayes when no other has a {words.better} expected {words.quantity}."
+            else f"An action is Bayes when no other has a {words.terms.better} "
+            f"expected {words.terms.quantity}."
         )
         if not self.key:
             better = self.problem.admissibility(self.rule).dominated_by

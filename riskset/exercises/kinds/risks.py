@@ -14,11 +14,13 @@ from riskset.exercises.answers.numerals import Typed, closed_up, number
 from riskset.exercises.kinds.numeric import NumberQuestion, VectorQuestion
 from riskset.exercises.question import Verdict
 from riskset.exercises.steps import Step
-from riskset.exercises.wording import counted, described, named
+from riskset.exercises.wording import counted
 from riskset.numbers.arrays import Number
+from riskset.present.rule_names import described, named
 from riskset.problem import Problem
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_MOST_ACTIONS_AS_POWER = 100  # a higher power is no slip that anyone would write out
 
 
 def require_listed(problem: Problem) -> None:
@@ -53,20 +55,23 @@ class CountRules(NumberQuestion):
         return self.key in (reading.value, reading.other and reading.other.value)
 
     def mistakes(self) -> Iterator[tuple[Number, str]]:
-        game = self.problem._setting.game
+        _, observations, actions = self.problem.shape
         each = "A rule picks one action at each observation"
-        yield Fraction(game.n * game.k), f"{each}, so the choices multiply at every observation."
-        if game.k < 100:
-            yield Fraction(game.n**game.k), f"{each}, not one observation for each action."
+        yield (
+            Fraction(observations * actions),
+            f"{each}, so the choices multiply at every observation.",
+        )
+        if actions < _MOST_ACTIONS_AS_POWER:
+            yield Fraction(observations**actions), f"{each}, not one observation for each action."
 
     def evidence(self, typed: Typed | None = None) -> str:
-        game = self.problem._setting.game
+        _, observations, actions = self.problem.shape
         if not self.problem.has_data:
             return "Without data, a rule is simply an action."
         return (
-            f"There are {counted(game.k, 'action')} to choose from at each of "
-            f"{counted(game.n, 'observation')}, which makes "
-            f"{game.k}{str(game.n).translate(_RAISED)} rules."
+            f"There are {counted(actions, 'action')} to choose from at each of "
+            f"{counted(observations, 'observation')}, which makes "
+            f"{actions}{str(observations).translate(_RAISED)} rules."
         )
 
     def steps(self) -> Iterator[Step]:
@@ -86,11 +91,14 @@ class Risk(VectorQuestion):
 
     @property
     def statement(self) -> str:
-        return f"Find the {self.words.risk} of {described(self.rule)} in each state."
+        return f"Find the {self.words.terms.risk} of {described(self.rule)} in each state."
 
     @property
     def conclusion(self) -> str:
-        return f"The {self.words.risk} of {named(self.rule)} is {self.words.point(self.rule.risk)}."
+        return (
+            f"The {self.words.terms.risk} of {named(self.rule)} "
+            f"is {self.words.point(self.rule.risk)}."
+        )
 
     def evidence(self, state: int) -> str:
         return self.words.risk_sum(self.rule, state)
@@ -100,5 +108,5 @@ class Risk(VectorQuestion):
         return replace(super().judge(reading), marks={"your point": point})
 
     def steps(self) -> Iterator[Step]:
-        yield f"In each state, weigh each {self.words.quantity} by the chance of getting it."
+        yield f"In each state, weigh each {self.words.terms.quantity} by the chance of getting it."
         yield from map(self.evidence, range(min(len(self.key), steps.MAX_ROWS)))

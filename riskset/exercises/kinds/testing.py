@@ -4,19 +4,20 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, ClassVar
 
-from riskset.criteria.neyman_pearson import Test, null_states, rejection_chances
+from riskset.criteria.neyman_pearson import Test, rejection_chances
 from riskset.decision.rule import Rule
 from riskset.exercises import steps
-from riskset.exercises.answers.draft import Draft
 from riskset.exercises.answers.numerals import Typed
+from riskset.exercises.answers.rounded_rule import RoundedRule
 from riskset.exercises.kinds.numeric import NumberQuestion
 from riskset.exercises.kinds.optimal import RuleQuestion
 from riskset.exercises.question import Question
 from riskset.exercises.steps import Step
-from riskset.exercises.wording import amount, described, factor, joined
+from riskset.exercises.wording import amount, factor, joined
 from riskset.numbers.arrays import Number, public
 from riskset.numbers.printing import brief, plain
 from riskset.present.document import Grid
+from riskset.present.rule_names import described
 
 _MOST_TERMS = 8
 
@@ -27,9 +28,8 @@ class _OnTests(Question[Any]):
     @cached_property
     def sides(self) -> tuple[list[int], list[int]]:
         """The states of the null, and the alternatives."""
-        null = null_states(self.problem._setting).tolist()
-        states = range(len(null))
-        return [s for s in states if null[s]], [s for s in states if not null[s]]
+        null = list(map(self.problem.labels.states.index, self.problem.null))
+        return null, sorted(set(range(self.problem.shape.states)).difference(null))
 
     @property
     def hypothesis(self) -> str:
@@ -180,8 +180,8 @@ class MostPowerfulTest(_OnTests, RuleQuestion):
             return f"Another test of this level has more power in state {state}, though.", ""
         return "", ""
 
-    def fault(self, draft: Draft) -> tuple[str, str]:
-        rule, alpha = draft.rule, self.options.alpha
+    def fault(self, reading: RoundedRule) -> tuple[str, str]:
+        rule, alpha = reading.rule, self.options.alpha
         size = self.chances(rule)[state := self.size_state(rule)]
         if size > alpha + self.precision.room(alpha):
             return (

@@ -15,7 +15,7 @@ MAX_ROUNDED_WEIGHTS = 40  # more than these are taken as typed
 
 
 @dataclass(frozen=True)
-class Draft:
+class RoundedRule:
     """``build`` makes the rule from exact values for each group of weights. A mixture has one
     group, which weighs its ``parts``."""
 
@@ -24,7 +24,7 @@ class Draft:
     parts: Sequence[Rule] = ()
 
     @classmethod
-    def of(cls, rule: Rule) -> "Draft":
+    def of(cls, rule: Rule) -> "RoundedRule":
         return cls(lambda _: rule)
 
     @cached_property

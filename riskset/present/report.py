@@ -14,12 +14,14 @@ from riskset.numbers.printing import MOST_SHOWN, apart, both, brief, equation, f
 from riskset.present import tables
 from riskset.present.analysis import Analysis
 from riskset.present.document import Block, Grid, Heading, Paragraph
+from riskset.present.rule_names import with_behaviour
 from riskset.problem import Problem
 from riskset.tables.labels import ByLabel
 from riskset.vocabulary.rules import risk_in_words
 from riskset.vocabulary.terms import REGRET, capital
 
-_MAX_ROWS, _MAX_COLUMNS = 40, 16
+_MAX_ROWS, _MAX_COLUMNS = 40, 16  # of a table that still fits a page
+_MOST_RULES_IN_DIGITS = 10**12  # a larger count reads better as a power
 _FEW_STATES = 6  # whose prior is spelled out, zeros and all
 _HEAVIEST = 5  # weights that stand for a prior on many states
 
@@ -62,7 +64,7 @@ def model_answer(analysis: Analysis) -> Iterator[Block]:
 def statement(problem: Problem) -> Iterator[Block]:
     """The tables as they were read."""
     m, n, k = problem.shape
-    yield Heading(problem.quantity.capitalize())
+    yield Heading(problem.terms.quantity.capitalize())
     if m <= _MAX_ROWS and k <= _MAX_COLUMNS:
         yield tables.loss_table(problem)
     else:
@@ -118,7 +120,9 @@ def _rules(analysis: Analysis) -> Iterator[Block]:
         yield tables.risk_table(table)
     elif admissible is not None or (problem.has_data and not analysis.has_few_rules):
         yield Heading("Rules")
-        count = f"{problem.n_rules:,}" if problem.can_list_rules(10**12) else f"{k}^{n}"
+        count = (
+            f"{problem.n_rules:,}" if problem.can_list_rules(_MOST_RULES_IN_DIGITS) else f"{k}^{n}"
+        )
         remark = "" if analysis.has_few_rules else ", too many to list"
         yield Paragraph(f"There are {count} non-random rules{remark}.")
     if table is None and not problem.has_data and problem.labels.actions.are_counted:
@@ -144,7 +148,9 @@ def _bayes(
     yield Heading("Bayes")
     yield Paragraph(f"Prior: {_chances(bayes.prior)}")
     if problem.has_data and problem.experiment.listed and n <= _MAX_ROWS and m + k <= _MAX_COLUMNS:
-        yield Paragraph(f"Posteriors, and each action's posterior expected {problem.quantity}:")
+        yield Paragraph(
+            f"Posteriors, and each action's posterior expected {problem.terms.quantity}:"
+        )
         yield tables.posterior_table(problem, bayes)
     yield from _rule(bayes.rule, "Bayes rule")
     yield Paragraph(f"{name} under the prior: {both(bayes.value)}")
@@ -203,12 +209,9 @@ def _minimax(analysis: Analysis) -> Iterator[Block]:
         low, high = apart(*simple.bounds)
         remark = f"; the search was cut short, and the best possible lies from {low} to {high}"
     yield Paragraph(
-        f"Among non-random rules: {_named(simple.rule)}, with value {both(simple.value)}{remark}."
+        f"Among non-random rules: {with_behaviour(simple.rule)}, "
+        f"with value {both(simple.value)}{remark}."
     )
-
-
-def _named(rule: Rule) -> str:
-    return rule.label if str(rule) == rule.label else f"{rule.label} ({rule.behaviour})"
 
 
 def _tests(analysis: Analysis, test: Test, simple: Test | None) -> Iterator[Block]:

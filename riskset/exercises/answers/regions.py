@@ -33,7 +33,7 @@ _RANGE = re.compile(rf"({NUMBER}) ?(?:to|\.\.\.?|…|-|–) ?({NUMBER})")
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
+class Region:
     """``holds`` takes an observation's position, or on a number line its value."""
 
     holds: Callable[[Any], bool]
@@ -55,57 +55,54 @@ def words_as_signs(text: str) -> str:
 
 
 def observation(labels: Labels, name: Any) -> int | None:
-    """Observations that are just 0, 1, … also go by their places, as x1, x2, …"""
-    place = re.fullmatch(r"x_?([1-9]\d{0,8})", fold(name)) if isinstance(name, str) else None
-    if place and labels.values == range(len(labels)):
-        return labels.find(int(place[1]) - 1)
+    """Observations that are just 0, 1, … also go by position, as x1, x2, …"""
+    match = re.fullmatch(r"x_?([1-9]\d{0,8})", fold(name)) if isinstance(name, str) else None
+    if match and labels.values == range(len(labels)):
+        return labels.find(int(match[1]) - 1)
     return labels.find(name)
 
 
 @dataclass(frozen=True)
-class Places:
+class RegionReader:
     """On a number line, a threshold that is a rounding of one of the ``cuts`` stands for it."""
 
     problem: Problem
     precision: Precision
     cuts: Sequence[float] = ()
 
-    def read(self, text: str) -> Place | None:
+    def read(self, text: str) -> Region | None:
         text = unquote(text)
         if (index := self._label(text)) is not None:
-            return Place(lambda x: x == index, "label")
+            return Region(lambda x: x == index, "label")
         if text == "∅":
-            return Place(lambda _: False)
+            return Region(lambda _: False)
         if members := re.fullmatch(rf"(?:{_NAME} ?(?:\bin|∈|=) ?)?\{{(.*)\}}", text):
             return self._set(members[1])
         if text[:1] == "(" and text[-1:] == ")" and "(" not in text[1:]:
             return self.read(text[1:-1])
         named = re.fullmatch(rf"{_NAME} ?(?:=| is ) ?(.+)", text, re.IGNORECASE)
         if named and (index := self._label(unquote(named[1]))) is not None:
-            return Place(lambda x: x == index, "point")
+            return Region(lambda x: x == index, "point")
         return self._comparison(text)
 
-    def of(self, members: Sequence[Any]) -> Place:
+    def of(self, members: Sequence[Any]) -> Region:
         """The set of these observations, or of these ranges of them."""
         labels = self.problem.experiment.observations
         chosen, ranges = set(), []
         for member in members:
             if (index := self._label(member)) is not None:
                 chosen.add(index)
-            elif "{" not in str(member) and (place := self.read(str(member))):
-                ranges.append(place)
+            elif "{" not in str(member) and (region := self.read(str(member))):
+                ranges.append(region)
             else:
                 raise unknown("observation", member, labels)
-        return Place(lambda x: x in chosen or any(place.holds(x) for place in ranges))
+        return Region(lambda x: x in chosen or any(region.holds(x) for region in ranges))
 
     def _label(self, text: Any) -> int | None:
-        return (
-            None
-            if not self.problem.experiment.listed
-            else observation(self.problem.experiment.observations, text)
-        )
+        experiment = self.problem.experiment
+        return observation(experiment.observations, text) if experiment.listed else None
 
-    def _set(self, inside: str) -> Place:
+    def _set(self, inside: str) -> Region:
         inside = re.sub(rf"^{_NAME} ?[:|] ?(?=.*[<≤>≥=])", "", inside.strip())
         inside = re.sub(r", ?(?:\.\.\.?|…) ?,", " to ", inside)
         members = split(inside, "[,;]| or ")
@@ -113,7 +110,7 @@ class Places:
             members = inside.split()
         return self.of([unquote(member) for member in members])
 
-    def _comparison(self, text: str) -> Place | None:
+    def _comparison(self, text: str) -> Region | None:
         if ends := _RANGE.fullmatch(text):
             text = f"{ends[1]} ≤ x ≤ {ends[2]}"
         elif not self.problem.experiment.listed and re.fullmatch(NUMBER, text):
@@ -123,7 +120,7 @@ class Places:
             return None
         size = abs if (match["name"] or "").startswith("|") else operator.pos
         left, right = (match[end] and self._threshold(match[end]) for end in ("left", "right"))
-        values = None if not self.problem.experiment.listed else self._values
+        values = self._values if self.problem.experiment.listed else None
         point = match["after"] == "="
         if point and values is not None and right not in map(size, values):
             raise unknown("observation", match["right"], self.problem.observations)
@@ -134,7 +131,7 @@ class Places:
                 right is None or _SIGNS[match["after"]](value, right)
             )
 
-        return Place(holds, "point" if point else "inequality")
+        return Region(holds, "point" if point else "inequality")
 
     def _threshold(self, text: str) -> Any:
         typed = number(text)
@@ -146,7 +143,7 @@ class Places:
     @cached_property
     def names(self) -> list[str]:
         """The labels of actions and observations that are text."""
-        seen = () if not self.problem.experiment.listed else self.problem.observations
+        seen = self.problem.observations if self.problem.experiment.listed else ()
         return [label for label in (*self.problem.actions, *seen) if isinstance(label, str)]
 
     def signed(self, text: str) -> str:
