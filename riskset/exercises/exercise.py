@@ -21,7 +21,7 @@ from riskset.tables.labels import fold
 
 MAX_QUESTIONS = 200
 MAX_ANSWER_FILE_BYTES = 1_000_000
-MAX_POINTS = 1_000_000
+MAX_QUESTION_POINTS = 1_000_000
 _MAX_NOTES = 20  # on unknown ids; more would bury the feedback
 _MAX_REMEMBERED = 2_000  # characters of an answer whose verdict is kept for the next file
 
@@ -272,7 +272,9 @@ def _posed(file: ProblemFile, name: str, options: dict[str, Any]) -> Part:
     if not isinstance(text, str | None):
         raise RiskSetError(f"text must be in quotes, not {quote(text)}")
     with naming("points"):
-        if not 0 <= (worth := number(points).value) <= MAX_POINTS:
-            raise RiskSetError(f"points must be from 0 to {MAX_POINTS:,}, not {quote(points)}")
+        if not 0 <= (worth := number(points).value) <= MAX_QUESTION_POINTS:
+            raise RiskSetError(
+                f"points must be from 0 to {MAX_QUESTION_POINTS:,}, not {quote(points)}"
+            )
     question = pose(file.problem, ask, options, {"alpha": file.alpha, "optimism": file.optimism})
     return Part(name, keyword(ask), worth, question, text and " ".join(text.split()))

@@ -13,9 +13,9 @@ from riskset.problem import Problem
 
 Questions: TypeAlias = list[dict[str, Any]]
 SIZES = {"states": (2, 3), "actions": (2, 4), "observations": (0, 3)}
-_TIDY_DENOMINATOR = 25
+_TIDY_DENOMINATOR = 25  # the largest that is easy to work with by hand
 _CANDIDATES = 30  # with the feature; if none is tidy, the tidiest is taken
-_MAX_DRAWS = 20_000
+_MAX_DRAWS = 20_000  # a feature that is rarer than this is refused
 
 
 def _needs_randomising(problem: Problem) -> Questions:

@@ -11,7 +11,7 @@ from riskset.exercises.answers.numerals import Typed, number
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import brief, full
 
-_FLOAT_ERROR = Fraction(1, 10**14)
+_FLOAT_ERROR = Fraction(1, 10**14)  # relative: a few dozen roundings of a float
 
 
 class Band(NamedTuple):

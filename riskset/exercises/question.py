@@ -23,8 +23,8 @@ from riskset.vocabulary.display import Shown
 
 Reading = TypeVar("Reading")
 _LINE_DOUBT = 1e-6  # a number line is solved on cells, which are not infinitely fine
-_CANCELLATION = 1e-15  # of the range of losses: what floats leave of a sum that should be 0
-_MOST_RULES_SEARCHED = 10**6  # merely to explain a wrong answer
+CANCELLATION = 1e-15  # of the range of losses: what floats leave of a sum that should be 0
+MOST_RULES_SEARCHED = 10**6  # merely to explain a wrong answer
 
 
 @dataclass(frozen=True, repr=False)
@@ -103,7 +103,7 @@ class Question(ABC, Generic[Reading]):
         if self.is_probability:
             return Doubt(share, 1, 0)
         span = rounded(np.ptp(problem.loss, axis=1).max())
-        return Doubt(share, span, 0 if problem.is_regret else _CANCELLATION * span)
+        return Doubt(share, span, 0 if problem.is_regret else CANCELLATION * span)
 
     def __reduce__(self) -> tuple[type[Self], tuple[Problem, Options]]:
         """A copy solves the question again, since what is cached includes closures."""
@@ -185,7 +185,7 @@ class Question(ABC, Generic[Reading]):
             if options.regret:
                 said = f"That would be right for the {table} itself, but this is about regret."
             yield self.variant(regret=not options.regret), said
-        if "randomized" in self.takes and self.problem.can_list_rules(_MOST_RULES_SEARCHED):
+        if "randomized" in self.takes and self.problem.can_list_rules(MOST_RULES_SEARCHED):
             said = "That would be right among non-random rules, but here rules may randomise."
             if not options.randomized:
                 said = "That would be right if rules could randomise, but here they cannot."

@@ -42,6 +42,7 @@ def weights_within(
     if any(_least(groups, row) > 0 for row in (*demands, *strict)):
         return None
     rows = [(row, False) for row in demands] + [(row, True) for row in strict] + _bounds(groups)
+    rows = list(dict.fromkeys((tuple(row), flag) for row, flag in rows))  # a pair shares its bounds
     mixture = _mixture_meeting([row for row, _ in rows], [flag for _, flag in rows])
     if mixture is None:
         return None

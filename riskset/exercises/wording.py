@@ -9,7 +9,7 @@ from riskset.numbers.printing import both, brief, plain, vector
 from riskset.present.rule_names import named
 from riskset.problem import Problem
 
-_MOST_TERMS = 8  # of a sum that is written out; a longer one would not be checked by hand
+MOST_TERMS = 8  # of a sum that is written out; a longer one would not be checked by hand
 _MOST_NAMED = 12  # in a list within a sentence
 
 
@@ -29,7 +29,7 @@ def products(pairs: Iterable[tuple[Number, Number]], total: Number) -> str:
     '0.5 × 4 + 0.5 × (-1) = 1.5'
     """
     terms = [(weight, value) for weight, value in pairs if weight]
-    if not 1 < len(terms) <= _MOST_TERMS:
+    if not 1 < len(terms) <= MOST_TERMS:
         return amount(total)
     written = " + ".join(f"{factor(weight)} × {factor(value)}" for weight, value in terms)
     return f"{written} = {amount(total)}".replace("= ≈", "≈ ")
@@ -87,7 +87,7 @@ class Words:
         problem, pairs = self.problem, []
         if parts:
             pairs = [(weight, problem.rule(part).risk.at(state)) for weight, part in parts]
-        elif problem.experiment.listed and problem.shape.observations <= _MOST_TERMS:
+        elif problem.experiment.listed and problem.shape.observations <= MOST_TERMS:
             pairs = [
                 (chance * share, loss)
                 for chance, row in zip(problem.likelihood[state], rule.probabilities, strict=True)

@@ -19,10 +19,10 @@ from riskset.numbers.arrays import Number
 from riskset.problem import Problem
 
 T = TypeVar("T")
-MAX_LISTED = 256
+MAX_LISTED = 256  # rules in a report's risk table; more would not be read
 MAX_LISTED_STATES = 2_000  # with more, a listing costs more than the rest of a report
 _MAX_ADMISSIBLE_WORK = 400  # observations × actions × states, for listing admissible rules alone
-_MAX_SEARCHED_FOR_TIES = 10**6  # rules
+_MAX_SEARCHED_FOR_TIES = 10**6  # rules; with more, the search outlasts the rest of a report
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from riskset.numbers.printing import plain
 from riskset.present.document import Blank, Block, Figure, Grid, Heading
 
-_ROWS_PER_TABLE = 30
+_ROWS_PER_TABLE = 30  # a tabular cannot break across pages
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage[T1]{fontenc}
 \usepackage{lmodern,amssymb,booktabs,graphicx,parskip}

@@ -16,7 +16,7 @@ from riskset.exercises.answers.rules import RuleReader
 from riskset.exercises.answers.text import says_none
 from riskset.exercises.kinds.optimal import RuleQuestion, parts_of, written
 from riskset.exercises.kinds.risks import require_listed
-from riskset.exercises.question import Question, Verdict, right, wrong
+from riskset.exercises.question import MOST_RULES_SEARCHED, Question, Verdict, right, wrong
 from riskset.exercises.steps import Step
 from riskset.exercises.wording import Words, counted, joined
 from riskset.numbers.arrays import Number
@@ -25,7 +25,7 @@ from riskset.present.document import Grid
 from riskset.present.rule_names import described, named
 
 MAX_MEMBERS = 1_000
-_MEMBERS_EXPLAINED = 3
+_MEMBERS_EXPLAINED = 3  # more would bury the verdict
 _BY_MIXTURE = "No single rule dominates it, but mixtures count too."
 
 
@@ -101,7 +101,7 @@ class IsAdmissible(_OfOneRule):
     @cached_property
     def _mixing(self) -> str:
         """What to say if the verdict turns on whether mixtures count."""
-        if self.rule.randomized or not self.problem.can_list_rules(10**6):
+        if self.rule.randomized or not self.problem.can_list_rules(MOST_RULES_SEARCHED):
             return ""
         if self.variant(randomized=not self.options.randomized).key == self.key:
             return ""

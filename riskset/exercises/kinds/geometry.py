@@ -28,7 +28,7 @@ from riskset.numbers.printing import plain
 
 Points: TypeAlias = list[list[Typed]]
 MAX_POINTS = 1_000
-_POINTS_EXPLAINED = 3
+_POINTS_EXPLAINED = 3  # more would bury the verdict
 
 
 class Vertices(Question[Points]):

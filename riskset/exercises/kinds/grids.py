@@ -28,7 +28,7 @@ from riskset.problem import Problem
 from riskset.tables.labels import Labels
 
 MAX_TABLE_CELLS = 5_000
-_CELLS_EXPLAINED = 3
+_CELLS_EXPLAINED = 3  # more would bury the verdict
 _GAP = "." * 12
 
 

@@ -15,6 +15,7 @@ from riskset.exercises.kinds.bayes import (
 )
 from riskset.exercises.kinds.numeric import NumberQuestion
 from riskset.exercises.precision import Doubt
+from riskset.exercises.question import CANCELLATION
 from riskset.exercises.steps import Step
 from riskset.exercises.wording import amount, factor
 from riskset.numbers.arrays import Number
@@ -26,7 +27,7 @@ class _Information(WithPrior, NumberQuestion):
     def _doubt(self) -> Doubt | None:
         """A difference of floats keeps their rounding errors, however small it is."""
         doubt = super()._doubt()
-        return doubt and replace(doubt, noise=1e-15 * doubt.span)
+        return doubt and replace(doubt, noise=CANCELLATION * doubt.span)
 
     @cached_property
     def worth(self) -> ValueOfInformation:

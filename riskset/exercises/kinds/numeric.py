@@ -14,6 +14,8 @@ from riskset.exercises.wording import amount, counted, joined
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import plain
 
+_CLOSE = Fraction(1, 50)  # a smaller relative error is likely a slip in rounding, not in method
+
 
 def accuracy(precision: Precision) -> str:
     if precision.tolerance is None:
@@ -30,7 +32,7 @@ def slip(typed: Typed, value: Number, precision: Precision) -> str:
         return "The sign is wrong."
     if 0 < value <= 1 < typed.value and precision.covers(typed, 100 * value):
         return "It looks like a percentage without its % sign."
-    if abs(typed.value / Fraction(value) - 1) > Fraction(1, 50):
+    if abs(typed.value / Fraction(value) - 1) > _CLOSE:
         return ""
     if precision.tolerance is not None:
         return f"It is close, but it must be {accuracy(precision)}."

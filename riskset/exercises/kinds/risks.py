@@ -19,6 +19,7 @@ from riskset.numbers.arrays import Number
 from riskset.present.rule_names import described, named
 from riskset.problem import Problem
 
+MAX_COUNT_DIGITS = 1_000
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MOST_ACTIONS_AS_POWER = 100  # a higher power is no slip that anyone would write out
 
@@ -36,8 +37,10 @@ class CountRules(NumberQuestion):
     @cached_property
     def key(self) -> Fraction:
         require_listed(self.problem)
-        if not self.problem.can_list_rules(10**1000):
-            raise LimitError("the number of rules is past the limit of 1,000 digits")
+        if not self.problem.can_list_rules(10**MAX_COUNT_DIGITS):
+            raise LimitError(
+                f"the number of rules is past the limit of {MAX_COUNT_DIGITS:,} digits"
+            )
         return Fraction(self.problem.n_rules)
 
     @property

@@ -13,13 +13,11 @@ from riskset.exercises.kinds.numeric import NumberQuestion
 from riskset.exercises.kinds.optimal import RuleQuestion
 from riskset.exercises.question import Question
 from riskset.exercises.steps import Step
-from riskset.exercises.wording import amount, factor, joined
+from riskset.exercises.wording import MOST_TERMS, amount, factor, joined
 from riskset.numbers.arrays import Number, public
 from riskset.numbers.printing import brief, plain
 from riskset.present.document import Grid
 from riskset.present.rule_names import described
-
-_MOST_TERMS = 8
 
 
 class _OnTests(Question[Any]):
@@ -51,7 +49,7 @@ class _OnTests(Question[Any]):
             pairs = zip(rule.probabilities[:, 1], self.problem.likelihood[state], strict=True)
             terms = [(share, chance) for share, chance in pairs if share and chance]
         total = amount(self.chances(rule)[state])
-        if 0 < len(terms) <= _MOST_TERMS and (len(terms) > 1 or terms[0][0] != 1):
+        if 0 < len(terms) <= MOST_TERMS and (len(terms) > 1 or terms[0][0] != 1):
             parts = (
                 brief(p) if share == 1 else f"{factor(share)} × {brief(p)}" for share, p in terms
             )
