@@ -1,7 +1,35 @@
-"""Exact Bayes, minimax and admissible rules for finite statistical decision problems."""
+"""Exact Bayes, minimax and admissible rules for finite statistical decision problems.
+
+Make a `Problem` from a loss table and a likelihood, or `load` one from a file, and ask it
+questions. Answers are fractions where the input is exact, and floats otherwise.
+
+Contents
+--------
+Problem
+    A decision problem, with a method for each criterion.
+Rule
+    A decision rule and its risk.
+binomial, hypergeometric
+    Exact likelihoods of counts.
+load, plot, check
+    Read a problem file; draw a problem; mark answers to an exercise.
+estimation
+    Risk functions and minimax estimators of a parameter on a range.
+RiskSetError, LimitError, SolverError
+    Bad input; input past a limit; a result that could not be proved.
+
+Examples
+--------
+>>> import riskset
+>>> oil = riskset.Problem([[0, 10, 5], [12, 1, 6]], [[0.3, 0.7], [0.6, 0.4]])
+>>> oil.minimax().value
+Fraction(261, 59)
+>>> oil.bayes([0.2, 0.8]).rule.name
+'d5'
+"""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from riskset.decision.rule import Rule
 from riskset.errors import LimitError, RiskSetError, SolverError
@@ -28,13 +56,19 @@ __all__ = [
     "plot",
 ]
 
-# Loaded on first use, to keep start-up quick.
-_HOMES = {"check": "exercises", "load": "files", "plot": "plots"}
+# The packages of the names that are loaded on first use, to keep start-up quick.
+_LAZY = {"check": "exercises", "load": "files", "plot": "plots"}
+
+if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        if name == "estimation":
+            return import_module("riskset.estimation")
+        if name in _LAZY:
+            return getattr(import_module(f"riskset.{_LAZY[name]}"), name)
+        raise AttributeError(f"module 'riskset' has no attribute {name!r}")
 
 
-def __getattr__(name: str) -> Any:
-    if name == "estimation":
-        return import_module("riskset.estimation")
-    if name in _HOMES:
-        return getattr(import_module(f"riskset.{_HOMES[name]}"), name)
-    raise AttributeError(f"module 'riskset' has no attribute {name!r}")
+def __dir__() -> list[str]:
+    """With the names that are not loaded yet, for help() and tab completion."""
+    return sorted({*globals(), *__all__})

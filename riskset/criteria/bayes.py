@@ -17,8 +17,32 @@ from riskset.vocabulary.display import Shown
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Bayes(Shown):
-    """A rule with the least Bayes risk, ``value``. Observations that cannot occur under the
-    prior have None for their posterior and expected losses, and every action is best there."""
+    """A Bayes rule and the posterior analysis behind it, from `Problem.bayes`.
+
+    The constructor is internal. With ``max_risk``, the caps bear on ``rule``, ``value`` and
+    `unique`, but not on `best_actions`, so the rule may depart from those.
+
+    Attributes
+    ----------
+    rule : Rule
+        A rule with the least Bayes risk.
+    value : Fraction or float
+        Its Bayes risk; for a payoff table, its expected payoff.
+
+    Examples
+    --------
+    >>> from riskset import Problem
+    >>> oil = Problem([[0, 10, 5], [12, 1, 6]], [[0.3, 0.7], [0.6, 0.4]])
+    >>> best = oil.bayes("uniform")
+    >>> best.rule.name, best.value, best.posterior[1]
+    ('d4', Fraction(21, 5), (Fraction(7, 11), Fraction(4, 11)))
+
+    An observation that cannot occur has no posterior, and every action is best there:
+
+    >>> sure = Problem([[0, 1], [1, 0]], [[1, 0], [0, 1]]).bayes([1, 0])
+    >>> sure.posterior[1], sure.best_actions[1]
+    (None, (0, 1))
+    """
 
     rule: Rule
     value: Number
@@ -27,6 +51,7 @@ class Bayes(Shown):
 
     @cached_property
     def prior(self) -> ByLabel[Number]:
+        """The prior that was used, by state."""
         return self.rule.setting.states.numbers(self._weights)
 
     @property
@@ -40,6 +65,7 @@ class Bayes(Shown):
 
     @cached_property
     def unique(self) -> bool:
+        """Whether all optimal rules behave like this one, at the observations that can occur."""
         if self._restricted is not None:
             return self._restricted.unique
         return not ((self._best.sum(axis=0) > 1) & (self.rule.setting.game.mass > 0)).any()
@@ -71,11 +97,15 @@ class Bayes(Shown):
 
     @cached_property
     def posterior(self) -> ByLabel[ByLabel[Number] | None]:
+        """By observation, each state's probability; None where the prior rules it out."""
         return self._given_each(self._joint, self.rule.setting.states)
 
     @cached_property
     def expected_loss(self) -> ByLabel[ByLabel[Number] | None]:
-        """Each action's posterior expected loss; for a payoff table, minus its expected payoff."""
+        """By observation, each action's posterior expected loss; None where `posterior` is.
+
+        For a payoff table it is minus the expected payoff.
+        """
         setting = self.rule.setting
         return self._given_each(product(setting.game.loss.T, self._joint), setting.actions)
 
@@ -90,4 +120,5 @@ def bayes(setting: Setting, prior: Any) -> Bayes:
     setting = setting.matching(weights)
     setting, strategy, _ = setting.refined(lambda on: (bayes_strategy(on.game, weights), None))
     value = setting.shown(weights.dot(setting.game.risk(strategy)))
-    return Bayes(Rule(setting, strategy, np.array([weights, weights * 0 + 1])), value, weights)
+    tie_break = weights * 0 + 1  # ties go to the least total risk, which makes the rule admissible
+    return Bayes(Rule(setting, strategy, np.array([weights, tie_break])), value, weights)

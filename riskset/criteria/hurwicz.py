@@ -18,7 +18,24 @@ MAX_HURWICZ_STATES = 200  # with data, each state costs a search among the non-r
 
 @dataclass(frozen=True, repr=False)
 class Hurwicz(Shown):
-    """The non-random rule with the best blend, ``value``, of its best and worst cases."""
+    """The best non-random rule by Hurwicz's criterion, from `Problem.hurwicz`.
+
+    Attributes
+    ----------
+    rule : Rule
+        The rule.
+    value : Fraction or float
+        The blend of its best and worst risks; for a payoff table, of its expected payoffs.
+    optimism : Fraction or float
+        The weight of the best case.
+
+    Examples
+    --------
+    >>> from riskset import Problem
+    >>> oil = Problem([[0, 10, 5], [12, 1, 6]], [[0.3, 0.7], [0.6, 0.4]])
+    >>> oil.hurwicz("1/2").rule.name, oil.hurwicz(1).value
+    ('d4', Fraction(0, 1))
+    """
 
     rule: Rule
     value: Number

@@ -19,12 +19,36 @@ from riskset.tables.table import is_list
 from riskset.vocabulary.display import Shown
 from riskset.vocabulary.terms import capital
 
-_CELL_PLAY = 1e-4  # in a prior, which the cells of continuous data can explain
+_SAME_PRIOR = 1e-4  # priors this close differ only because continuous data are cut into cells
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Minimax(Shown):
-    """A rule with the best worst case, ``value``. The optimum is proved to be in ``bounds``."""
+    """A rule with the best worst case, from `Problem.minimax`. The constructor is internal.
+
+    Attributes
+    ----------
+    rule : Rule
+        The rule.
+    value : Fraction or float
+        Its largest risk, or with ``priors`` its largest Bayes risk. For a payoff table, its
+        least expected payoff.
+    bounds : pair of numbers
+        The optimum is proved to lie between these, the lower first.
+
+    Examples
+    --------
+    >>> from riskset import Problem
+    >>> oil = Problem([[0, 10, 5], [12, 1, 6]], [[0.3, 0.7], [0.6, 0.4]])
+    >>> best = oil.minimax()
+    >>> best.value, best.prior, best.proved, best.unique
+    (Fraction(261, 59), (Fraction(24, 59), Fraction(35, 59)), True, True)
+
+    No prior proves a non-random optimum:
+
+    >>> oil.minimax(randomized=False).prior is None
+    True
+    """
 
     rule: Rule
     value: Number
@@ -33,7 +57,7 @@ class Minimax(Shown):
 
     @cached_property
     def prior(self) -> ByLabel[Number] | None:
-        """A least favourable prior. None among non-random rules, where a search is the proof."""
+        """A least favourable prior. None where a search among non-random rules is the proof."""
         optimum = self._solution.optimum
         if optimum is None:
             return None
@@ -51,17 +75,22 @@ class Minimax(Shown):
 
     @property
     def unique(self) -> bool:
+        """Whether all optimal rules behave like this one, at the observations that can occur.
+
+        Raises `LimitError` if the non-random rules are too many to tell.
+        """
         return self._solution.unique
 
     @property
     def prior_unique(self) -> bool | None:
+        """Whether `prior` is the only least favourable prior; None if `prior` is None."""
         if self.prior is None:
             return None
         unique, setting = self._solution.uniqueness.weights, self.rule.setting
         if not unique and setting.experiment.continuous:
-            # A cut between two cells leaves the prior some play, which continuous data do not.
+            # A cut between two cells is Bayes for a narrow range of priors, which stands for one.
             corners = prior_corners(setting.game, self.rule.strategy)
-            return bool(corners) and bool(np.ptp(corners, axis=0).max() < _CELL_PLAY)
+            return bool(corners) and bool(np.ptp(corners, axis=0).max() < _SAME_PRIOR)
         return unique
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
@@ -73,7 +102,7 @@ class Minimax(Shown):
         }
 
 
-def minimax(setting: Setting, randomized: bool, priors: Any, method: str) -> Minimax:
+def minimax(setting: Setting, priors: Any, method: str, *, randomized: bool) -> Minimax:
     if method not in ("auto", "lp"):
         raise RiskSetError(f'method must be "auto" or "lp", not {quote(method)}')
     game = setting.game
@@ -85,6 +114,6 @@ def minimax(setting: Setting, randomized: bool, priors: Any, method: str) -> Min
         read = [setting.read_prior(prior, f"prior {i}") for i, prior in enumerate(listed, 1)]
         setting = setting.matching(*read)
         goal = Goal.worst_of(np.array([setting.numbers(prior) for prior in read]))
-    solution = optimise(setting, goal, randomized, linprog=method == "lp")
+    solution = optimise(setting, goal, randomized=randomized, linprog=method == "lp")
     low, high = sorted(map(setting.shown, (solution.bound, solution.value)))
     return Minimax(solution.rule, setting.shown(solution.value), (low, high), solution)

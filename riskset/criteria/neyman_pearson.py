@@ -21,6 +21,7 @@ from riskset.vocabulary.display import Shown
 from riskset.vocabulary.rules import Run, rejection_in_words
 
 _MOST_ALTERNATIVES_TRIED = 100  # one by one, each at the cost of a solve
+_POWER_TIES = 10  # in tolerances for ties: two separate searches each bring their own rounding
 
 
 def null_states(setting: Setting) -> Array:
@@ -47,8 +48,44 @@ def rejection_chances(rule: Rule) -> Array:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Test(Shown):
-    """``size`` is the largest chance of rejecting over the null and ``power`` the least over the
-    alternatives. The best possible power is proved to lie within ``bounds``."""
+    """A most powerful test, from `Problem.neyman_pearson`.
+
+    Attributes
+    ----------
+    rule : Rule
+        The test as a rule, whose second action rejects.
+    alpha : Fraction or float
+        The level that was asked for.
+    size : Fraction or float
+        The largest chance of rejecting over the null states, at most ``alpha``.
+    power : Fraction or float
+        The least chance of rejecting over the alternatives.
+    bounds : pair of numbers
+        The best possible power is proved to lie between these.
+    null : tuple
+        The null states.
+    prior : ByLabel or None
+        A least favourable prior on the null states. None where a search among non-random tests
+        is the proof.
+    uniformly_most_powerful : bool or None
+        Whether no test of the kind asked for has more power at any alternative. None if that
+        was not decided.
+    method : str
+        The name of the route that solved it.
+
+    Examples
+    --------
+    >>> from riskset import Problem, binomial
+    >>> coin = Problem.testing(binomial(3, ["1/2", "3/4"]))
+    >>> test = coin.neyman_pearson("1/4")
+    >>> test.region, test.cut, test.gamma
+    ((3,), (2,), Fraction(1, 3))
+
+    At level 0 this test never rejects:
+
+    >>> coin.neyman_pearson(0).region, coin.neyman_pearson(0).power
+    ((), Fraction(0, 1))
+    """
 
     __test__ = False  # not a test for pytest to collect
 
@@ -59,7 +96,7 @@ class Test(Shown):
     bounds: tuple[Number, Number]
     null: tuple[Any, ...]
     prior: ByLabel[Number] | None
-    uniformly_most_powerful: bool | None  # None if a search was cut short before that was decided
+    uniformly_most_powerful: bool | None
     method: str
 
     @cached_property
@@ -117,13 +154,13 @@ class Test(Shown):
         }
 
 
-def neyman_pearson(original: Setting, alpha: Any, randomized: bool) -> Test:
+def neyman_pearson(original: Setting, alpha: Any, *, randomized: bool) -> Test:
     null = null_states(original)
     level = original.read_probability(alpha, "alpha")
     original = original.matching(level)
     # Under 0-1 loss the risks are the size in the null and 1 - power in the alternatives.
     setting = original.with_loss(original.numbers(np.column_stack([~null, null])))
-    tests = _LevelTests(setting, null, level[0], randomized)
+    tests = _LevelTests(setting, null, level[0], randomized=randomized)
     maximin = tests.best_least_power(np.flatnonzero(~null))
     uniform, solution = tests.uniformly_most_powerful(maximin)
 
@@ -163,7 +200,7 @@ class _LevelTests:
     def _optimise(self, goal: Goal, setting: Setting | None = None) -> Solution:
         setting = setting or self.setting
         never = Rule(setting, setting.game.pure(np.zeros(setting.game.n, np.intp)))
-        return optimise(setting, goal, self.randomized, feasible=never)
+        return optimise(setting, goal, randomized=self.randomized, feasible=never)
 
     def _goal(self, alternatives: Array) -> Goal:
         states = merged(np.flatnonzero(self.null), alternatives)
@@ -196,8 +233,8 @@ class _LevelTests:
                 if not matches(test, solve(game, goal), int(state)):
                     return False, maximin
                 continue
-            alone, miss = self._optimise(goal), game.risk(total.rule.strategy)[state]
-            if alone.value < miss - 10 * game.tie * miss:
+            alone, type_ii = self._optimise(goal), game.risk(total.rule.strategy)[state]
+            if alone.value < type_ii - _POWER_TIES * game.tie * type_ii:
                 return False, maximin
             if not alone.proved:
                 return None, maximin

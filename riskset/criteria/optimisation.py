@@ -1,4 +1,4 @@
-"""Meet a goal with an admissible rule, among all rules or the non-random ones."""
+"""Find an admissible rule that is best for a goal, among all rules or the non-random ones."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,14 +18,17 @@ from riskset.solvers.optimum import Optimum, solve
 from riskset.solvers.strategy import Strategy
 from riskset.solvers.uniqueness import Uniqueness
 
-_PURIFIED = (
-    1e-4  # of the largest regret: what standing in for the coin may cost, as the manual says
-)
+# What making a rule non-random on continuous data may cost, as a share of the largest regret.
+# The manual promises this.
+_PURIFICATION_COST = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """No rule of the kind asked for gets below ``bound``. A search has no ``optimum``."""
+    """A rule with its ``value``, and a ``bound`` that no rule of the kind asked for gets below.
+
+    ``optimum`` solves the linear program, and is None after a search among non-random rules.
+    """
 
     rule: Rule
     goal: Goal
@@ -38,8 +41,8 @@ class Solution:
     @property
     def proved(self) -> bool:
         """False if a search was cut short before its bounds met."""
-        room = 0 if self.rule.setting.game.exact else PROOF * abs(self.value)
-        return self.optimum is not None or bool(self.value - self.bound <= room)
+        tolerance = 0 if self.rule.setting.game.exact else PROOF * abs(self.value)
+        return self.optimum is not None or bool(self.value - self.bound <= tolerance)
 
     def require_proof(self) -> None:
         """For results that have no bounds to show how far a search got."""
@@ -70,15 +73,15 @@ def bounds_meet(bounds: tuple[Number, Number], rule: Rule) -> bool:
     low, high = bounds
     if rule.setting.game.exact:
         return low == high
-    room = CONTINUOUS if rule.setting.experiment.continuous else PROOF
-    return high - low <= room * max(-low, high)
+    tolerance = CONTINUOUS if rule.setting.experiment.continuous else PROOF
+    return high - low <= tolerance * max(-low, high)
 
 
 def optimise(
     setting: Setting,
     goal: Goal,
-    randomized: bool = True,
     *,
+    randomized: bool = True,
     linprog: bool = False,
     feasible: Rule | None = None,
 ) -> Solution:
@@ -105,7 +108,10 @@ def optimise(
     value = optimum.value
     if strategy is not optimum.strategy:
         value = goal.value(setting.game.risk(strategy))
-        if not randomized and value - optimum.value > _PURIFIED * setting.game.regret.max():
+        if (
+            not randomized
+            and value - optimum.value > _PURIFICATION_COST * setting.game.regret.max()
+        ):
             raise LimitError(
                 "a non-random rule is out of reach: rules here see only the sample's likelihood "
                 "ratio, which is constant where this one would have to change"
@@ -115,7 +121,7 @@ def optimise(
 
 
 def _purified(game: Game, strategy: Strategy) -> Strategy:
-    """Continuous data can stand in for the coin: share each random stretch among its actions."""
+    """A non-random rule: the cells where it randomised are shared out among those actions."""
     choice = strategy.choice.copy()
     for code, shares in enumerate(strategy.shares, game.k):
         cells = np.flatnonzero(choice == code)

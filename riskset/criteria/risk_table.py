@@ -14,6 +14,26 @@ from riskset.vocabulary.display import html_table
 
 
 class Row(NamedTuple):
+    """One rule of a `RiskTable`.
+
+    Attributes
+    ----------
+    rule : Rule
+        A non-random rule.
+    admissible : bool
+        Whether no rule, random or not, dominates it.
+    dominated_by : Rule or None
+        A rule that does, non-random if an admissible one will do.
+
+    Examples
+    --------
+    >>> from riskset import Problem
+    >>> oil = Problem([[0, 10, 5], [12, 1, 6]], [[0.3, 0.7], [0.6, 0.4]])
+    >>> row = oil.risk_table().rows[1]
+    >>> row.rule.name, row.admissible, row.dominated_by.name
+    ('d2', False, 'd4')
+    """
+
     rule: Rule
     admissible: bool
     dominated_by: Rule | None
@@ -21,10 +41,42 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class RiskTable:
+    """Every non-random rule with its risk and its verdict, from `Problem.risk_table`.
+
+    Attributes
+    ----------
+    rows : tuple of Row
+        In the order of `Problem.rules`.
+
+    Examples
+    --------
+    >>> from riskset import Problem
+    >>> Problem([[0, 1], [2, 3]], states=["wet", "dry"], actions=["go", "stay"]).risk_table()
+    rule  action  R(wet)  R(dry)  verdict
+    d1    go      0       2       admissible
+    d2    stay    1       3       dominated by go
+    """
+
     rows: tuple[Row, ...]
 
     def texts(self) -> tuple[list[str], list[list[str]]]:
-        """The header and the rows as text, in the terms of the user's table."""
+        """The table as text, in the terms of the problem's own table.
+
+        Returns
+        -------
+        header : list of str
+        rows : list of list of str
+
+        Examples
+        --------
+        >>> from riskset import Problem
+        >>> oil = Problem([[0, 10, 5], [12, 1, 6]], [[0.3, 0.7], [0.6, 0.4]])
+        >>> header, rows = oil.risk_table().texts()
+        >>> header
+        ['rule', 'at 0', 'at 1', 'R(0)', 'R(1)', 'verdict']
+        >>> rows[0]
+        ['d1', '0', '0', '0', '12', 'admissible']
+        """
         setting = self.rows[0].rule.setting
         seen = (
             [f"at {plain(x)}" for x in setting.experiment.observations]
@@ -70,8 +122,12 @@ def risk_table(rules: list[Rule]) -> RiskTable:
     for rule, own, admissible in zip(rules, places, is_best, strict=True):
         better = best[(places[best] <= own).all(axis=1) & (places[best] < own).any(axis=1)]
         if admissible:
-            rows.append(Row(rule, True, None))
+            rows.append(Row(rule, admissible=True, dominated_by=None))
         else:
-            proof = rules[better[0]] if len(better) else admissibility(rule, True).dominated_by
+            proof = (
+                rules[better[0]]
+                if len(better)
+                else admissibility(rule, randomized=True).dominated_by
+            )
             rows.append(Row(rule, proof is None, proof))
     return RiskTable(tuple(rows))

@@ -13,6 +13,7 @@ from riskset.numbers.tolerances import TIE
 from riskset.solvers.goal import Goal
 
 _MOST_COMPARED = 2_000  # thresholds that tie in floats and are then compared exactly
+_LAST_DIGITS = 1e-3  # of the tolerance for ties: a cap may be missed by a few ulps and no more
 
 
 def threshold_rules(setting: Setting, cuts: Array) -> list[Rule]:
@@ -23,7 +24,7 @@ def threshold_rules(setting: Setting, cuts: Array) -> list[Rule]:
 
 
 def undominated_thresholds(thresholds: Thresholds) -> Array:
-    """Those where a step up lets a positive slip, and a step down catches a negative."""
+    """The cuts where the next one up adds a false negative, and the next down a false positive."""
     negatives, positives = np.diff(thresholds.below) > 0
     return np.asarray(thresholds.cuts[np.r_[positives, True] & np.r_[True, negatives]])
 
@@ -38,18 +39,18 @@ def best_threshold(thresholds: Thresholds, loss: Array, goal: Goal) -> tuple[flo
         risks = table[:, :1] * shares + table[:, 1:] * (1 - shares)
         return risks, replace(goal, priors=priors).apply(risks) - limits[:, None]
 
-    # Floats narrow the field; the problem's own kind of number picks the winner.
+    # Find the nearly best in floats, then compare those in the problem's own kind of number.
     levels = risks_and_levels(below / totals[:, None])[1]
-    room = TIE * float(np.abs(to_float(loss)).max())
+    tolerance = TIE * float(np.abs(to_float(loss)).max())
     values = levels[goal.scored].max(axis=0)
     over = levels[~goal.scored].max(axis=0, initial=-np.inf)
-    safe = values[over < -room].min(initial=np.inf)
-    close = np.flatnonzero((over <= room) & (values <= safe + room))
+    safe = values[over < -tolerance].min(initial=np.inf)
+    close = np.flatnonzero((over <= tolerance) & (values <= safe + tolerance))
     if is_exact(loss) and len(close) > _MOST_COMPARED:  # a flat stretch is best at one of its ends
         close = close[np.r_[: _MOST_COMPARED // 2, -_MOST_COMPARED // 2 : 0]]
     risks, levels = risks_and_levels(like(loss, shares_of(below[:, close], totals)))
-    last_digit = 0 if is_exact(loss) else room / 1000
-    within = np.flatnonzero((levels[~goal.scored] <= last_digit).all(axis=0))
+    rounding = 0 if is_exact(loss) else tolerance * _LAST_DIGITS
+    within = np.flatnonzero((levels[~goal.scored] <= rounding).all(axis=0))
     values = levels[goal.scored].max(axis=0)[within]
     tied = within[values == values.min()]
     return float(cuts[close[tied[risks[:, tied].sum(axis=0).argmin()]]]), len(tied) == 1

@@ -1,5 +1,7 @@
 """A decision rule, random or not."""
 
+from __future__ import annotations  # so that help() shows the types by their short names
+
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -18,15 +20,33 @@ from riskset.vocabulary.display import Shown
 from riskset.vocabulary.rules import Run, behaviour_in_words, mixture_in_words
 from riskset.vocabulary.terms import Terms
 
-MAX_MIXTURE_ENTRIES = 50_000_000
-MAX_NUMBERED_RULES = 1_000
-_MOST_MIXED_NAMES = 6  # in a label; the behaviour is then the shorter
+MAX_MIXTURE_ENTRIES = 50_000_000  # rules × observations, all of which are held in memory
+MAX_NUMBERED_RULES = 1_000  # past this nobody would look a number up in the risk table
+_MOST_MIXED_NAMES = 6  # in a label; with more, the behaviour in words is shorter
 _MOST_MIXED_OBSERVATIONS = 40  # past this a rule has no name, unless a book gave it one
 _MOST_RUNS = 200  # of observations with one behaviour; more would not be read
+_FINER_THAN_TIE = 100  # a weight this many times below the tolerance for ties is only rounding
 
 
 class Interval(NamedTuple):
-    """What a rule does for low ≤ x < high. ``action`` is None where it randomises."""
+    """What a rule does on one range of a number line, from `Rule.intervals`.
+
+    Attributes
+    ----------
+    low, high : float
+        The range is low ≤ x < high. Either end may be infinite.
+    action : label or None
+        The action taken there; None where the rule randomises.
+    probabilities : ByLabel
+        The probability of each action there.
+
+    Examples
+    --------
+    >>> from riskset import Problem
+    >>> rule = Problem.from_scores([0, 0, 1, 1], [1, 2, 3, 4]).bayes().rule
+    >>> [(each.low, each.high, each.action) for each in rule.intervals]
+    [(-inf, 3.0, 0), (3.0, inf, 1)]
+    """
 
     low: float
     high: float
@@ -36,11 +56,32 @@ class Interval(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rule(Shown):
-    """Get one from ``Problem.rule``, ``Problem.mix`` or any result."""
+    """A decision rule: for each observation, an action or the probabilities of the actions.
+
+    Get one from `Problem.rule`, `Problem.mix` or any result. The constructor and its arguments
+    are internal, and may change.
+
+    A rule never changes, and can be hashed, copied and pickled. Two rules are equal if they
+    behave alike and belong to the same problem, or to its regret form.
+
+    Examples
+    --------
+    >>> from riskset import Problem
+    >>> oil = Problem([[0, 10, 5], [12, 1, 6]], [[0.3, 0.7], [0.6, 0.4]])
+    >>> rule = oil.rule("d4")
+    >>> rule.actions, rule.risk
+    ((1, 0), (Fraction(3, 1), Fraction(27, 5)))
+
+    A rule that randomises has probabilities, but no name or actions:
+
+    >>> mixed = oil.minimax().rule
+    >>> mixed.label, mixed.name, mixed.actions
+    ('35/59 d4 + 24/59 d6', None, None)
+    """
 
     setting: Setting
     strategy: Strategy
-    weights: Array | None = None  # for which a solver found it Bayes, and those that broke ties
+    weights: Array | None = None  # the prior that makes it Bayes, then those that broke its ties
 
     @property
     def terms(self) -> Terms:
@@ -59,6 +100,7 @@ class Rule(Shown):
 
     @cached_property
     def randomized(self) -> bool:
+        """Whether the action is left to chance at any observation."""
         return bool(self.strategy.choice.max() >= self.setting.game.k)
 
     @cached_property
@@ -73,7 +115,10 @@ class Rule(Shown):
 
     @cached_property
     def name(self) -> str | None:
-        """None for a rule that randomises, or if the rules are too many to number."""
+        """A book's own name for a non-random rule, or else its number, such as "d4".
+
+        None if the rule randomises, or if the problem's rules are not numbered.
+        """
         return None if self.randomized else self.setting.naming.name(self.strategy.choice)
 
     @cached_property
@@ -106,13 +151,33 @@ class Rule(Shown):
         # A number means something only if the rules are few enough to be listed in a table.
         return self.name if setting.can_list_rules(MAX_NUMBERED_RULES) else None
 
-    def mixture(self) -> tuple[tuple[Number, "Rule"], ...]:
-        """Weights and non-random rules that behave as this rule does."""
+    def mixture(self) -> tuple[tuple[Number, Rule], ...]:
+        """The rule as a random choice among non-random rules.
+
+        Returns
+        -------
+        tuple of (weight, Rule) pairs
+            The weights sum to 1. Other mixtures may behave in the same way.
+
+        Raises
+        ------
+        LimitError
+            If the mixture is too large to hold; use `probabilities`.
+
+        Examples
+        --------
+        >>> from riskset import Problem
+        >>> oil = Problem([[0, 10, 5], [12, 1, 6]], [[0.3, 0.7], [0.6, 0.4]])
+        >>> [(str(weight), rule.name) for weight, rule in oil.minimax().rule.mixture()]
+        [('35/59', 'd4'), ('24/59', 'd6')]
+        >>> [(str(weight), rule.name) for weight, rule in oil.rule("d4").mixture()]
+        [('1', 'd4')]
+        """
         return self._mixture
 
     @cached_property
-    def _mixture(self) -> tuple[tuple[Number, "Rule"], ...]:
-        # One uniform draw picks the action at every observation; each stretch of it is a rule.
+    def _mixture(self) -> tuple[tuple[Number, Rule], ...]:
+        # One uniform draw picks the action at every observation; each range of it is a rule.
         game, choice = self.setting.game, self.strategy.choice
         split = np.flatnonzero(choice >= game.k)
         used, kinds = np.unique(choice[split] - game.k, return_inverse=True)
@@ -120,27 +185,58 @@ class Rule(Shown):
         totals = totals / totals[:, -1:]
         zero, one = self.setting.numbers(np.array([0, 1]))
         marks = sorted({zero, one, *totals.flat})
-        stretches = [
-            (low, high) for low, high in pairwise(marks) if high - low > game.tie * high / 100
+        ranges = [
+            (low, high)
+            for low, high in pairwise(marks)
+            if high - low > game.tie * high / _FINER_THAN_TIE
         ]
-        if len(stretches) * game.n > MAX_MIXTURE_ENTRIES:
+        if len(ranges) * game.n > MAX_MIXTURE_ENTRIES:
             raise LimitError(
-                f"this mixture has {len(stretches):,} rules of {game.n:,} actions, past the limit "
+                f"this mixture has {len(ranges):,} rules of {game.n:,} actions, past the limit "
                 f"of {MAX_MIXTURE_ENTRIES:,} in all; use .probabilities"
             )
         parts = []
-        for low, high in stretches:
+        for low, high in ranges:
             picks = choice.copy()
             picks[split] = (totals <= low).sum(axis=1)[kinds]
             parts.append((public(high - low), Rule(self.setting, game.pure(picks))))
         return tuple(parts)
 
-    def decide(self, x: Any = 0, rng: Any = None) -> Any:
-        """The action for an observation, or an array of actions for an array of them.
+    def decide(self, x: Any = None, rng: int | np.random.Generator | None = None) -> Any:
+        """Apply the rule to an observation, or to many.
 
-        ``rng`` is a seed or a NumPy generator, used where the rule randomises.
+        Parameters
+        ----------
+        x : observation or array_like, optional
+            What was observed. After `Problem.iid` it may be the whole sample. Leave it out only
+            if the problem has no data.
+        rng : int or numpy.random.Generator, optional
+            The seed or generator to use where the rule randomises. By default a fresh one.
+
+        Returns
+        -------
+        label or ndarray
+            The action, or an array with one for each observation.
+
+        Raises
+        ------
+        RiskSetError
+            If ``x`` is not an observation of the problem.
+
+        Examples
+        --------
+        >>> from riskset import Problem
+        >>> oil = Problem([[0, 10, 5], [12, 1, 6]], [[0.3, 0.7], [0.6, 0.4]])
+        >>> oil.rule("d4").decide(0), oil.rule("d4").decide([1, 1, 0]).tolist()
+        (1, [0, 0, 1])
+        >>> Problem([[0, 1]], actions=["go", "stay"]).minimax().rule.decide()
+        'go'
         """
         setting, k = self.setting, self.setting.game.k
+        if x is None and not setting.experiment.has_data:
+            x = 0
+        elif x is None and setting.experiment.observations.find(None) is None:
+            raise RiskSetError("the problem has data, so decide needs an observation")
         columns = setting.experiment.locate(x)
         picks = np.array(self.strategy.choice[columns], np.intp, ndmin=1)
         split = picks >= k
@@ -158,7 +254,25 @@ class Rule(Shown):
         return (np.array(labels.tolist()) if simple else labels)[picks]
 
     def mean_action(self) -> ByLabel[Number]:
-        """For numeric actions, the mean at each observation. Under convex loss it is no worse."""
+        """The mean of the action at each observation. Under convex loss it is no worse.
+
+        Returns
+        -------
+        ByLabel
+            By observation. A mean need not be one of the problem's actions.
+
+        Raises
+        ------
+        RiskSetError
+            If the actions' labels are not numbers.
+
+        Examples
+        --------
+        >>> from riskset import Problem
+        >>> oil = Problem([[0, 10, 5], [12, 1, 6]], [[0.3, 0.7], [0.6, 0.4]])
+        >>> oil.mix([("1/2", [0, 0]), ("1/2", [0, 1])]).mean_action()
+        (Fraction(0, 1), Fraction(1, 2))
+        """
         values = [
             read_number(action, "a mean needs numeric actions") for action in self.setting.actions
         ]
@@ -203,7 +317,10 @@ class Rule(Shown):
 
     @cached_property
     def intervals(self) -> tuple[Interval, ...]:
-        """For distributions and scores: the rule as ranges of x, from left to right."""
+        """The rule as ranges of x, from left to right.
+
+        Raises `RiskSetError` unless the likelihood is of distributions or scores.
+        """
         if self.setting.experiment.listed:
             raise RiskSetError(
                 "intervals need a likelihood of distributions or scores; use .actions"
@@ -264,4 +381,5 @@ class Rule(Shown):
 
     @property
     def _edges(self) -> Array:
+        """Where each run begins, whatever cells the number line is cut into."""
         return self.setting.experiment.edges_at(self._starts) + 0.0  # no negative zero

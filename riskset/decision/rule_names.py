@@ -10,21 +10,26 @@ from riskset.solvers.strategy import Strategy
 from riskset.tables.labels import Labels, fold
 
 _NUMBERED = re.compile(r"[dδ][ _]?0*([0-9]{1,60})")
-_MOST_NUMBERED = 10**12
+_MOST_NUMBERED = 10**12  # rules; a longer number is no use as a name
+_MOST_DIGITS = 200  # of a rule's number in base k: the 60 decimal digits above fit in 200 bits
 
 
 def _numbered_choice(game: Game, name: str) -> Array | None:
+    """The actions of rule "dN": the digits of N - 1, in the base of the number of actions."""
     match = _NUMBERED.fullmatch(fold(name))
     if not match or int(match[1]) < 1:
         return None
     rest, choice = int(match[1]) - 1, np.zeros(game.n, np.intp)
-    for x in reversed(range(max(0, game.n - 200), game.n)):
+    for x in reversed(range(max(0, game.n - _MOST_DIGITS), game.n)):
         rest, choice[x] = divmod(rest, game.k)
     return None if rest else choice
 
 
 class Names:
-    """Without data, ``actions`` that are called d1, d2, … count among the book's own names."""
+    """Finds a rule's name, and the rule of a name.
+
+    Without data, ``actions`` that are called d1, d2, … count among the book's own names.
+    """
 
     def __init__(self, game: Game, own: dict[str, Strategy], actions: Labels | None) -> None:
         self.game, self.own = game, dict(own)

@@ -1,9 +1,9 @@
 """From the ways that users write a rule to the rule itself."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 from numbers import Number
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -11,16 +11,20 @@ from riskset.decision.rule import Rule
 from riskset.decision.setting import Setting
 from riskset.decision.two_actions import TEST_ACTIONS
 from riskset.errors import RiskSetError, quote, unknown
-from riskset.numbers.arrays import Array, is_exact, zeros
+from riskset.numbers.arrays import Array, zeros
 from riskset.solvers.strategy import Strategy
 from riskset.tables.labels import Labels
 from riskset.tables.probabilities import distributions
 from riskset.tables.table import as_mapping, is_list, read_table, read_vector
 
+# A rule, a name or an action, an entry per observation, or a function of the observation.
+RuleLike: TypeAlias = Rule | Hashable | Iterable[Any] | Callable[[Any], Any]
+
 
 def read_rule(setting: Setting, spec: Any) -> Rule:
+    """The rule that ``spec`` describes, in any of the forms that `Problem.rule` lists."""
     if isinstance(spec, Rule):
-        return _adopted(setting, [spec])[0]
+        return _on_common_setting(setting, [spec])[0]
     if isinstance(spec, str):
         return Rule(setting, _named(setting, spec).as_kind(setting.game.loss))
     if callable(spec):
@@ -77,7 +81,7 @@ def _named(setting: Setting, name: str) -> Strategy:
     raise RiskSetError(f"unknown rule {quote(name)}; give one action per observation")
 
 
-def _pick(actions: Labels, answer: Any) -> int | None:
+def _action_index(actions: Labels, answer: Any) -> int | None:
     """With two actions, True is the second, unless it is a label itself."""
     found = actions.find(answer)
     yes_or_no = isinstance(answer, bool | np.bool_) and len(actions) == 2
@@ -86,7 +90,7 @@ def _pick(actions: Labels, answer: Any) -> int | None:
 
 def _from_answers(setting: Setting, answers: list[Any]) -> Rule:
     """Each answer is an action, or the probabilities of the actions."""
-    picks = [_pick(setting.actions, answer) for answer in answers]
+    picks = [_action_index(setting.actions, answer) for answer in answers]
     split = [x for x, pick in enumerate(picks) if pick is None]
     pure = setting.game.pure(np.array([pick or 0 for pick in picks]))
     if not split:
@@ -110,7 +114,7 @@ def _chances(setting: Setting, answer: Any, observation: Any) -> Array:
     if isinstance(answer, Number) and tuple(actions) == TEST_ACTIONS:
         second = read_vector([0, answer], actions, name)[1]
         return np.array([1 - second, second], object)
-    raise RiskSetError(f"{name}: {unknown('action', answer, actions)}")
+    raise unknown("action", answer, actions).within(name)
 
 
 def _from_table(setting: Setting, entries: Array) -> Rule:
@@ -123,7 +127,7 @@ def _probabilities(setting: Setting, entries: Array, rows: Labels | None, column
     return distributions(entries, setting.game.exact, "rule", rows, columns)
 
 
-def _adopted(setting: Setting, rules: list[Rule]) -> list[Rule]:
+def _on_common_setting(setting: Setting, rules: list[Rule]) -> list[Rule]:
     """Rules of this or a related problem, on one setting that can tell all their cases apart."""
     experiment = setting.experiment
     for rule in rules:
@@ -132,11 +136,11 @@ def _adopted(setting: Setting, rules: list[Rule]) -> list[Rule]:
             raise RiskSetError("the rule belongs to a problem with other actions")
     setting = setting.on(experiment)
 
-    def adopted(rule: Rule) -> Rule:
+    def moved(rule: Rule) -> Rule:
         columns = experiment.columns_in(rule.setting.experiment)
         return Rule(setting, rule.strategy.as_kind(setting.game.loss).at(columns))
 
-    return [rule if rule.setting is setting else adopted(rule) for rule in rules]
+    return [rule if rule.setting is setting else moved(rule) for rule in rules]
 
 
 def mix(setting: Setting, parts: Iterable[Any]) -> Rule:
@@ -145,10 +149,8 @@ def mix(setting: Setting, parts: Iterable[Any]) -> Rule:
         raise RiskSetError("a mixture is a list of (weight, rule) pairs")
     places = Labels("part", range(1, len(pairs) + 1))
     entries = read_vector([weight for weight, _ in pairs], places, "mixture weights")[None]
-    weights = distributions(entries, is_exact(setting.game.loss), "mixture weights", None, places)[
-        0
-    ]
-    rules = _adopted(setting, [read_rule(setting, spec) for _, spec in pairs])
+    (weights,) = distributions(entries, setting.game.exact, "mixture weights", None, places)
+    rules = _on_common_setting(setting, [read_rule(setting, spec) for _, spec in pairs])
     game = rules[0].setting.game
     table = zeros(game.loss, (game.n, game.k))
     for weight, rule in zip(weights, rules, strict=True):
@@ -167,6 +169,6 @@ def with_names(setting: Setting, rules: Mapping[str, Any]) -> Setting:
             if rule.setting is not setting:
                 raise RiskSetError("only rules on the listed observations can be named")
         except RiskSetError as error:
-            raise RiskSetError(f"rules, {quote(name)}: {error}") from None
+            raise error.within(f"rules, {quote(name)}") from None
         names[str(name)] = rule.strategy
     return replace(setting, names=names)

@@ -23,7 +23,7 @@ TEST_ACTIONS = ("keep", "reject")
 
 
 def _error_loss(null: Array, costs: Any, exact: bool | None) -> Array:
-    """The first cost for the second action in the null; the second for the first action outside."""
+    """The loss table: the first cost for a type I error, the second for a type II error."""
     read = settle(read_vector(costs, Labels("error type", ["I", "II"]), "costs"), exact)
     if not (read > 0).all():
         raise RiskSetError(f"both costs must be positive, not {vector(read)}")
@@ -33,7 +33,7 @@ def _error_loss(null: Array, costs: Any, exact: bool | None) -> Array:
 
 
 def _with_costs(
-    experiment: Experiment, null: Array, costs: Any, actions: Labels, forced: bool = False
+    experiment: Experiment, null: Array, costs: Any, actions: Labels, *, forced: bool = False
 ) -> Setting:
     loss = _error_loss(null, costs, forced or (None if experiment.exact else False))
     experiment = experiment if is_exact(loss) else experiment.as_float()
@@ -50,7 +50,7 @@ def testing(likelihood: Any, null: Any, costs: Any, options: Options) -> tuple[S
         options = replace(options, rows="states" if named <= set(likelihood) else None)
     experiment, prior = read_experiment(likelihood, options)
     mask = _null_mask(experiment.states, null)
-    return _with_costs(experiment, mask, costs, actions, bool(options.exact)), prior
+    return _with_costs(experiment, mask, costs, actions, forced=bool(options.exact)), prior
 
 
 def _null_mask(states: Labels, null: Any) -> Array:

@@ -1,5 +1,7 @@
 """Exact tables of counts: binomial and hypergeometric."""
 
+from __future__ import annotations  # so that help() shows the types by their short names
+
 import math
 from typing import Any
 
@@ -9,6 +11,7 @@ from flint import fmpq
 from riskset.errors import RiskSetError, quote
 from riskset.numbers.printing import brief
 from riskset.numbers.reading import read_number
+from riskset.tables.argument_types import VectorLike
 from riskset.tables.memory import check_memory, exact_bytes
 from riskset.tables.table import Table, as_mapping, is_list
 
@@ -28,11 +31,34 @@ def _per_state(values: Any, name: str) -> tuple[list[Any] | None, list[Any]]:
     return None if keyed is None else list(keyed), listed
 
 
-def binomial(n: Any, probabilities: Any) -> Table:
-    """The exact likelihood of 0 to n successes, with one success probability per state.
+def binomial(n: int, probabilities: VectorLike) -> Table:
+    """The exact likelihood of the number of successes in n independent trials.
 
-    >>> binomial(2, ["1/2", 1])[0]
+    Parameters
+    ----------
+    n : int
+        The number of trials, from 0 up.
+    probabilities : list or mapping
+        The probability of success in each state. A mapping's keys label the states.
+
+    Returns
+    -------
+    Table
+        One row per state, and a column for each of 0 to n, to pass as a likelihood.
+
+    Raises
+    ------
+    LimitError
+        If the fractions would not fit in memory. ``scipy.stats.binom`` works in floats.
+
+    Examples
+    --------
+    >>> from riskset import binomial
+    >>> table = binomial(2, ["1/2", 1])
+    >>> table[0]
     (Fraction(1, 4), Fraction(1, 2), Fraction(1, 4))
+    >>> table[1]
+    (Fraction(0, 1), Fraction(0, 1), Fraction(1, 1))
     """
     n = whole_number(n, "the number of trials")
     states, listed = _per_state(probabilities, "the success probabilities")
@@ -57,24 +83,47 @@ def binomial(n: Any, probabilities: Any) -> Table:
     return Table("", cells, states)
 
 
-def hypergeometric(population: Any, successes: Any, draws: Any) -> Table:
-    """The exact likelihood of 0 to ``draws`` successes, drawn without replacement.
+def hypergeometric(population: int, successes: VectorLike, draws: int) -> Table:
+    """The exact likelihood of the number of successes in draws without replacement.
 
-    ``successes`` holds the number in the population, one per state.
+    Parameters
+    ----------
+    population : int
+        The number of items, from 1 up.
+    successes : list or mapping
+        How many of them are successes, in each state. A mapping's keys label the states.
+    draws : int
+        The number of items drawn, at most ``population``.
 
-    >>> hypergeometric(4, [1, 2], 2)[0]
-    (Fraction(1, 2), Fraction(1, 2), Fraction(0, 1))
+    Returns
+    -------
+    Table
+        One row per state, and a column for each of 0 to ``draws``, to pass as a likelihood.
+
+    Raises
+    ------
+    LimitError
+        If the fractions would not fit in memory. ``scipy.stats.hypergeom`` works in floats.
+
+    Examples
+    --------
+    >>> from riskset import hypergeometric
+    >>> table = hypergeometric(4, [2, 0], 2)
+    >>> table[0]
+    (Fraction(1, 6), Fraction(2, 3), Fraction(1, 6))
+    >>> table[1]
+    (Fraction(1, 1), Fraction(0, 1), Fraction(0, 1))
     """
     size, draws = whole_number(population, "the population", 1), whole_number(draws, "draws")
     states, listed = _per_state(successes, "the numbers of successes")
-    marked = [whole_number(count, "a number of successes") for count in listed]
-    if max(draws, *marked) > size:
-        raise RiskSetError(f"a population of {size} cannot hold {max(draws, *marked)} items")
+    in_population = [whole_number(count, "a number of successes") for count in listed]
+    if max(draws, *in_population) > size:
+        raise RiskSetError(f"a population of {size} cannot hold {max(draws, *in_population)} items")
     what = f"a hypergeometric table of {quote(draws)} draws"
-    room = (draws + 1) * len(marked) * exact_bytes(draws * size.bit_length())
-    check_memory(what, room, "use scipy.stats.hypergeom for floats")
-    cells = np.full((len(marked), draws + 1), fmpq(0), object)
-    for row, good in zip(cells, marked, strict=True):
+    memory = (draws + 1) * len(in_population) * exact_bytes(draws * size.bit_length())
+    check_memory(what, memory, "use scipy.stats.hypergeom for floats")
+    cells = np.full((len(in_population), draws + 1), fmpq(0), object)
+    for row, good in zip(cells, in_population, strict=True):
         bad, least = size - good, max(0, draws - size + good)
         row[least] = fmpq(
             math.comb(good, least) * math.comb(bad, draws - least), math.comb(size, draws)

@@ -18,7 +18,22 @@ _MOST_NAMED_IN_RUN = 3  # observations; a longer run is named by its ends
 
 
 class Thresholds(NamedTuple):
-    """Every threshold on a score that makes a difference, and each class's weight below it."""
+    """Every threshold on a score that makes a difference, from `Experiment.thresholds`.
+
+    Attributes
+    ----------
+    cuts : ndarray
+        The thresholds, ascending.
+    below : ndarray
+        The weight of each class's scores below each cut, as 2 × cuts.
+
+    Examples
+    --------
+    >>> from riskset import Problem
+    >>> sample = Problem.from_scores([0, 1, 0, 1], [1, 2, 3, 4]).experiment
+    >>> sample.thresholds.cuts.tolist()
+    [-inf, 2.0, 3.0, 4.0, inf]
+    """
 
     cuts: Array
     below: Array  # 2 × cuts
@@ -30,6 +45,9 @@ class Experiment:
     Get one from `Problem.experiment`, and pass it to `Problem` as the likelihood. Tables,
     distributions, a classifier's scores and repeated draws all have this interface. Solvers see
     only ``table``, whose *columns* are the observations, or else cells of the number line.
+
+    Users need `describe`, `likelihood_at` and `locate`. The constructor and the other methods
+    are for those who write a new model of the data.
 
     Attributes
     ----------
@@ -45,9 +63,10 @@ class Experiment:
     Examples
     --------
     >>> from riskset import Problem
-    >>> survey = Problem.testing([[0.3, 0.7], [0.6, 0.4]], observations=["no", "yes"]).experiment
-    >>> survey.describe(), survey.likelihood_at("yes")
-    ('2 observations, from no to yes.', (Fraction(7, 10), Fraction(2, 5)))
+    >>> test = Problem.testing([[0.3, 0.7], [0.6, 0.4]], observations=["no", "yes"])
+    >>> survey = test.experiment
+    >>> survey
+    <Experiment: 2 observations, from no to yes.>
     >>> Problem([[0, 10, 5], [12, 1, 6]], survey).minimax().value
     Fraction(261, 59)
     """
@@ -67,19 +86,72 @@ class Experiment:
         return f"<Experiment: {self.describe()}>"
 
     def describe(self) -> str:
-        """The model in a sentence or two."""
+        """The model in a sentence or two.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> from riskset import Problem
+        >>> test = Problem.testing([[0.3, 0.7], [0.6, 0.4]], observations=["no", "yes"])
+        >>> survey = test.experiment
+        >>> survey.describe()
+        '2 observations, from no to yes.'
+        >>> Problem([[0, 1]]).experiment.describe()
+        'There are no data.'
+        """
         seen = self.observations
         return f"{len(seen):,} observations, from {seen[0]} to {seen[-1]}."
 
     def locate(self, x: Any) -> Any:
-        """The column of an observation, or an array of columns for a list of them."""
+        """The column of the likelihood that an observation falls in.
+
+        Parameters
+        ----------
+        x : observation or array_like
+            One observation, or a list of them.
+
+        Returns
+        -------
+        int or ndarray
+            The position of the column, or an array of positions.
+
+        Examples
+        --------
+        >>> from riskset import Problem
+        >>> test = Problem.testing([[0.3, 0.7], [0.6, 0.4]], observations=["no", "yes"])
+        >>> survey = test.experiment
+        >>> survey.locate("yes"), survey.locate(["yes", "no"]).tolist()
+        (1, [1, 0])
+        """
         index = self.observations.find(x)
         if index is None and is_list(x):
             return np.array([self.observations.index(each) for each in x], np.intp)
         return self.observations.index(x) if index is None else index
 
     def likelihood_at(self, x: Any) -> ByLabel[Number]:
-        """The probability or density of one observation, in each state."""
+        """The probability or density of one observation, in each state.
+
+        Parameters
+        ----------
+        x : observation
+            What was observed.
+
+        Returns
+        -------
+        ByLabel
+            By state.
+
+        Examples
+        --------
+        >>> from riskset import Problem
+        >>> test = Problem.testing([[0.3, 0.7], [0.6, 0.4]], observations=["no", "yes"])
+        >>> survey = test.experiment
+        >>> survey.likelihood_at("yes")
+        (Fraction(7, 10), Fraction(2, 5))
+        """
         return self.states.numbers(self.table[:, self.locate(x)])
 
     @cached_property

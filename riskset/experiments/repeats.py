@@ -17,6 +17,7 @@ from riskset.tables.memory import FLOAT_BYTES, check_memory, exact_bytes
 from riskset.tables.table import is_list
 
 MAX_COUNTS = 8_000_000  # in all the vectors of counts together, which are listed one by one
+_LOG_FAR_PAST_LIMIT = 40  # e^40 vectors are so far past MAX_COUNTS that they need no counting
 
 
 class Counts(Experiment):
@@ -45,12 +46,14 @@ class Counts(Experiment):
 def _count_vectors(outcomes: int, n: int) -> float:
     """The number of ways in which n draws can fall, or infinity if it is far past the limit."""
     few, total = min(n, outcomes - 1), n + outcomes - 1
-    if few * math.log(max(total, 1) / max(few, 1)) > 40:
+    # C(total, few) is at least (total / few) ** few.
+    if few * math.log(max(total, 1) / max(few, 1)) > _LOG_FAR_PAST_LIMIT:
         return math.inf
     return math.comb(total, few)
 
 
 def _compositions(n: int, parts: int) -> Iterator[list[int]]:
+    """Every way to write n as an ordered sum of so many parts, by stars and bars."""
     for bars in combinations(range(n + parts - 1), parts - 1):
         yield [high - low - 1 for low, high in pairwise((-1, *bars, n + parts - 1))]
 

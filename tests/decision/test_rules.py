@@ -6,7 +6,7 @@ import pickle
 import pytest
 from scipy import stats
 
-from riskset import Problem, binomial
+from riskset import Problem, RiskSetError, binomial
 
 NORMALS = [stats.norm(0, 1), stats.norm(1, 1)]
 PROBLEMS = {
@@ -66,3 +66,10 @@ def test_rules_of_one_problem_are_equal_if_they_behave_alike(oil):
     assert rule != oil.rule("d5")
     assert oil.mix([("35/59", "d4"), ("24/59", "d6")]) == oil.minimax().rule
     assert oil.mix([("1/2", "d4"), ("1/2", "d6")]) != oil.minimax().rule
+
+
+def test_decide_never_assumes_an_observation():
+    rule = Problem([[0, 1], [1, 0]], [[0.3, 0.7], [0.6, 0.4]]).rule([1, 0])
+    with pytest.raises(RiskSetError, match="decide needs an observation"):
+        rule.decide()
+    assert Problem([[1, 0]]).minimax().rule.decide() == 1
