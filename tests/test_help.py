@@ -66,8 +66,18 @@ def classes_in(hint):
         yield from classes_in(part)
 
 
+def type_hints(thing):
+    """Classes of slow libraries are imported only for type checkers, and count as Any."""
+    unimported = {}
+    while True:
+        try:
+            return typing.get_type_hints(thing, localns=unimported)
+        except NameError as error:
+            unimported[error.name] = typing.Any
+
+
 def returned_by(function):
-    return classes_in(typing.get_type_hints(function).get("return"))
+    return classes_in(type_hints(function).get("return"))
 
 
 def public_names():
@@ -84,7 +94,7 @@ def public_names():
             waiting += returned_by(thing)
             continue
         for name in public_fields(thing):
-            waiting += classes_in(typing.get_type_hints(thing)[name])
+            waiting += classes_in(type_hints(thing)[name])
         for _, function, _ in own_members(thing):
             waiting += returned_by(function)
     return sorted(found, key=lambda thing: (thing.__module__, thing.__qualname__))
