@@ -31,7 +31,7 @@ CHECKED = [
 ]
 
 # Fields that help() should not offer to users.
-INTERNAL_FIELDS = {"setting", "strategy", "weights"}
+INTERNAL_FIELDS = {"Rule": {"setting", "strategy", "weights"}, "RiskSet": {"setting"}}
 
 # The methods for users, in classes whose other methods are for subclasses and need no example.
 USERS_METHODS = {"Experiment": {"describe", "likelihood_at", "locate"}}
@@ -55,7 +55,7 @@ def own_members(cls):
 def public_fields(cls):
     is_data = dataclasses.is_dataclass(cls)
     names = [f.name for f in dataclasses.fields(cls)] if is_data else getattr(cls, "_fields", ())
-    internal = INTERNAL_FIELDS if cls is riskset.Rule else ()
+    internal = INTERNAL_FIELDS.get(cls.__name__, ())
     return [name for name in names if not name.startswith("_") and name not in internal]
 
 
