@@ -11,16 +11,9 @@ import numpy as np
 from riskset.errors import RiskSetError
 from riskset.estimation.expectation import DivergenceError, expect
 from riskset.estimation.family import Family
-from riskset.estimation.inputs import (
-    Function,
-    numbers,
-    positive,
-    quiet,
-    remembering,
-    returned,
-    whole,
-)
+from riskset.estimation.inputs import Function, Memoized, numbers, positive, returned, whole
 from riskset.estimation.losses import Loss
+from riskset.experiments.scipy_adapter import Distribution, quiet
 from riskset.numbers.arrays import Array
 from riskset.vocabulary.display import Shown
 
@@ -94,15 +87,15 @@ class Conjugate(Model):
     def _posterior(self, t: Any) -> Any:
         raise NotImplementedError
 
-    def _relative(self, t: Array) -> Array:
+    def _relative_estimate(self, t: Array) -> Array:
         """E[1/θ]/E[1/θ²]; not positive where they diverge."""
         return np.zeros_like(t)
 
-    def _line(self) -> tuple[float, float] | None:
+    def _linear_form(self) -> tuple[float, float] | None:
         """The posterior mean's intercept and slope, if it is linear in t."""
         return None
 
-    def _least_risk(self) -> float:
+    def _squared_bayes_risk(self) -> float:
         raise NotImplementedError
 
     @property
@@ -119,19 +112,21 @@ class Conjugate(Model):
     def posterior(self, data: Any) -> Any:
         return self._posterior(self.statistic(data))
 
+    def _closed_form(self, loss: Loss, t: Array) -> Array:
+        posterior = Distribution(self._posterior(t))
+        if loss.kind != "relative":
+            return posterior.mean() if loss.simple else posterior.quantile(0.5)
+        if not (self._relative_estimate(t) > 0).all():
+            raise DivergenceError("relative loss needs the posterior mean of 1/θ², which")
+        return self._relative_estimate(t)
+
+    def _by_quadrature(self, loss: Loss, t: Array) -> Array:
+        return np.array([loss.best_action(Distribution(self._posterior(each))) for each in t])
+
     def _estimates(self, loss: Loss) -> Function:
-        def closed_form(t: Array) -> Array:
-            posterior = self._posterior(t)
-            if loss.kind != "relative":
-                return np.asarray(posterior.mean() if loss.simple else posterior.median())
-            if not (self._relative(t) > 0).all():
-                raise DivergenceError("relative loss needs the posterior mean of 1/θ², which")
-            return self._relative(t)
-
-        def by_quadrature(t: Array) -> Array:
-            return np.array([loss.best_action(self._posterior(each)) for each in t])
-
-        return closed_form if loss.plain else remembering(by_quadrature)
+        if loss.plain:
+            return partial(self._closed_form, loss)
+        return Memoized(partial(self._by_quadrature, loss))
 
     def estimate(
         self, data: Any, loss: str = "squared", of: Any = None, weight: Any = None
@@ -140,14 +135,15 @@ class Conjugate(Model):
 
     def estimator(self, loss: str = "squared", of: Any = None, weight: Any = None) -> Any:
         """The Bayes estimate as a function of t, a number or an array."""
-        estimates = self._estimates(Loss(loss, of, weight))
+        return partial(self._estimate_at, self._estimates(Loss(loss, of, weight)))
 
-        def estimator(t: Any) -> Any:
-            values = numbers(t, "t")
-            self._check_statistic(values)
-            return returned(estimates(values.ravel()).reshape(values.shape))
+    def _estimate_at(self, estimates: Function, t: Any) -> Any:
+        values = numbers(t, "t")
+        self._check_statistic(values)
+        return returned(estimates(values.ravel()).reshape(values.shape))
 
-        return estimator
+    def _sampling(self, theta: Any) -> Distribution:
+        return Distribution(self.model(theta))
 
     def _check_statistic(self, t: Array) -> None:
         """Refuse values that t cannot take."""
@@ -159,33 +155,37 @@ class Conjugate(Model):
         return thetas
 
     def bias(self, theta: Any, loss: str = "squared", of: Any = None, weight: Any = None) -> Any:
-        criterion, thetas, line = Loss(loss, of, weight), self._thetas(theta), self._line()
+        criterion, thetas, line = Loss(loss, of, weight), self._thetas(theta), self._linear_form()
         if criterion.simple and line:
-            return returned(line[0] + line[1] * self.model(thetas).mean() - thetas)
+            return returned(line[0] + line[1] * self._sampling(thetas).mean() - thetas)
         estimates, what = self._estimates(criterion), "the estimator's mean"
-        means = [expect(self.model(t), estimates, what, costly=True) for t in thetas.flat]
+        means = [expect(self._sampling(t), estimates, what, costly=True) for t in thetas.flat]
         targets = criterion.target(thetas)
         require_all(np.isfinite(targets), thetas, "theta must be a value at which of is defined")
         return returned(np.reshape(means, thetas.shape) - targets)
 
     def risk(self, theta: Any, loss: str = "squared", of: Any = None, weight: Any = None) -> Any:
-        criterion, thetas, line = Loss(loss, of, weight), self._thetas(theta), self._line()
+        criterion, thetas, line = Loss(loss, of, weight), self._thetas(theta), self._linear_form()
         if criterion.simple and line:
             with quiet():
-                return returned(line[1] ** 2 * self.model(thetas).var() + self.bias(thetas) ** 2)
+                return returned(
+                    line[1] ** 2 * self._sampling(thetas).variance() + self.bias(thetas) ** 2
+                )
         estimates = self._estimates(criterion)
-        risks = [criterion.risk(self.model(t), estimates, t, costly=True) for t in thetas.flat]
+        risks = [criterion.risk(self._sampling(t), estimates, t, costly=True) for t in thetas.flat]
         return returned(np.reshape(risks, thetas.shape))
 
     def bayes_risk(self, loss: str = "squared", of: Any = None, weight: Any = None) -> float:
         criterion = Loss(loss, of, weight)
         self._require_proper("Bayes risk")
         if criterion.simple:
-            return self._least_risk()
+            return self._squared_bayes_risk()
         estimates = self._estimates(criterion)
 
         def losses(t: Array) -> Array:
             pairs = zip(t, estimates(t), strict=True)
-            return np.array([criterion.expected(self._posterior(each), a) for each, a in pairs])
+            return np.array(
+                [criterion.expected(Distribution(self._posterior(each)), a) for each, a in pairs]
+            )
 
-        return expect(self.marginal, losses, "the Bayes risk", costly=True)
+        return expect(Distribution(self.marginal), losses, "the Bayes risk", costly=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations
 from types import MappingProxyType
 from typing import Any
@@ -13,25 +13,34 @@ from scipy.optimize import brentq
 from riskset.errors import RiskSetError, quote
 from riskset.estimation.expectation import expect
 from riskset.estimation.family import Family
-from riskset.estimation.inputs import Function, numbers, on_arrays, remembering, returned
+from riskset.estimation.inputs import (
+    SUM_TOLERANCE,
+    Function,
+    Memoized,
+    RealFunction,
+    numbers,
+    on_arrays,
+    returned,
+)
 from riskset.estimation.losses import Loss
-from riskset.estimation.search import PEAK_TOLERANCE, Span, climbed
+from riskset.estimation.search import PEAK_TOLERANCE, ThetaRange, refine_maximum
 from riskset.numbers.arrays import Array, public_array
 from riskset.numbers.printing import plain, shortened
 from riskset.vocabulary.display import Shown
 
-_GRID = 201
+GRID_SIZE = 201  # values of θ: enough to draw a smooth curve
 _TIE = 1e-9  # relative differences of risk below this are quadrature error
+_FLAT = 1e-8  # a risk that varies less, relatively, is constant in the digits shown
+_CROSSING_TOLERANCE = 1e-12  # as a share of the grid's step; finer than the risks can tell
 
 
-def _risk_function(family: Family, estimator: Any, loss: Loss) -> Function:
-    estimates = on_arrays(estimator, "the estimator")
+def _risk_function(family: Family, estimator: RealFunction, loss: Loss) -> Function:
+    return partial(_risks, family, on_arrays(estimator, "the estimator"), loss)
 
-    def risks(thetas: Array) -> Array:
-        values = [loss.risk(family.at(theta), estimates, theta) for theta in thetas.flat]
-        return np.reshape(values, thetas.shape)
 
-    return risks
+def _risks(family: Family, estimates: Function, loss: Loss, thetas: Array) -> Array:
+    values = [loss.risk(family.at(theta), estimates, theta) for theta in thetas.flat]
+    return np.reshape(values, thetas.shape)
 
 
 def risk(
@@ -65,7 +74,12 @@ def bayes_risk(
     if hasattr(prior, "ppf"):
         return expect(Family(lambda _: prior).at(0), risks, "the Bayes risk", costly=True)
     table = numbers(prior, "prior")
-    if table.ndim != 2 or len(table) != 2 or (table[1] < 0).any() or abs(table[1].sum() - 1) > 1e-9:
+    if (
+        table.ndim != 2
+        or len(table) != 2
+        or (table[1] < 0).any()
+        or abs(table[1].sum() - 1) > SUM_TOLERANCE
+    ):
         raise RiskSetError(
             "prior must be a frozen scipy.stats distribution, or (atoms, weights) with weights "
             "of 0 or more that sum to 1"
@@ -77,9 +91,9 @@ def bayes_risk(
 class RiskCurve(Shown):
     """An estimator's ``risks`` at ``thetas``; call it for the risk at any θ in the ``interval``."""
 
-    def __init__(self, function: Function, span: Span, thetas: Array) -> None:
-        self._function, self._span = remembering(function), span
-        self.interval = span.low, span.high
+    def __init__(self, function: Function, domain: ThetaRange, thetas: Array) -> None:
+        self._function, self._domain = Memoized(function), domain
+        self.interval = domain.low, domain.high
         self.thetas, self.risks = public_array(thetas), public_array(self._function(thetas))
 
     def __call__(self, theta: Any) -> Any:
@@ -92,7 +106,9 @@ class RiskCurve(Shown):
 
     @cached_property
     def _largest(self) -> tuple[float, float]:
-        return self._span.largest(*climbed(self._function, self.thetas, PEAK_TOLERANCE)[:2])
+        return self._domain.largest(
+            *refine_maximum(self._function, self.thetas, PEAK_TOLERANCE)[:2]
+        )
 
     @property
     def max_risk(self) -> float:
@@ -104,7 +120,7 @@ class RiskCurve(Shown):
         return self._largest[1]
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
-        flat = self.max_risk - self.risks.min() <= 1e-8 * self.risks.min()
+        flat = self.max_risk - self.risks.min() <= _FLAT * self.risks.min()
         return "Risk for θ from {:g} to {:g}".format(*self.interval), {
             "largest risk": f"{self.max_risk:.7g}",
             "at θ": "all over the grid" if flat else f"{self.worst_theta:.5g}",
@@ -122,12 +138,12 @@ def risk_curve(
 ) -> RiskCurve:
     """The risk of ``estimator(x)`` over an interval of θ, whose ends may be infinite."""
     family, criterion = Family(model), Loss(loss, of, weight)
-    span = Span.read(interval, family, criterion, infinite=True)
+    domain = ThetaRange.read(interval, family, criterion, infinite=True)
     function, thetas = (
         _risk_function(family, estimator, criterion),
-        span.with_ends(span.even(_GRID)),
+        domain.with_ends(domain.even(GRID_SIZE)),
     )
-    return RiskCurve(function, span, thetas)
+    return RiskCurve(function, domain, thetas)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -138,6 +154,14 @@ class EstimatorComparison(Shown):
     curves: Mapping[Any, RiskCurve]
     dominates: tuple[tuple[Any, Any], ...]
     crossings: Mapping[tuple[Any, Any], tuple[float, ...]]
+
+    def __post_init__(self) -> None:
+        for name in ("curves", "crossings"):
+            object.__setattr__(self, name, MappingProxyType(getattr(self, name)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A read-only view cannot be pickled, but its contents can."""
+        return type(self), (dict(self.curves), self.dominates, dict(self.crossings))
 
     def _verdict(self, pair: tuple[Any, Any]) -> str:
         if self.crossings[pair]:
@@ -180,9 +204,7 @@ def comparison_of(curves: dict[Any, RiskCurve]) -> EstimatorComparison:
         lead, crossings[pair] = _lead_and_crossings(curves[pair[0]], curves[pair[1]])
         if lead and not crossings[pair]:
             dominates.append(pair if lead < 0 else pair[::-1])
-    return EstimatorComparison(
-        MappingProxyType(curves), tuple(dominates), MappingProxyType(crossings)
-    )
+    return EstimatorComparison(curves, tuple(dominates), crossings)
 
 
 def _lead_and_crossings(one: RiskCurve, other: RiskCurve) -> tuple[float, tuple[float, ...]]:
@@ -191,5 +213,8 @@ def _lead_and_crossings(one: RiskCurve, other: RiskCurve) -> tuple[float, tuple[
     clear = np.abs(differences) > _TIE * (one.risks + other.risks)
     thetas, signs = one.thetas[clear], np.sign(differences[clear])
     brackets = [thetas[i : i + 2].tolist() for i in np.flatnonzero(np.diff(signs))]
-    roots = [brentq(lambda t: one(t) - other(t), a, b, xtol=1e-12 * (b - a)) for a, b in brackets]
+    roots = [
+        brentq(lambda t: one(t) - other(t), a, b, xtol=_CROSSING_TOLERANCE * (b - a))
+        for a, b in brackets
+    ]
     return float(signs[:1].sum()), tuple(map(float, roots))

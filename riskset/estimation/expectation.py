@@ -2,20 +2,40 @@
 
 A continuous distribution is integrated over t = -log(tail probability), each tail apart, so its
 location, scale, support and density's poles play no part. The sign of t picks the tail.
+Panels in t are split until the Clenshaw-Curtis rules of 25 and 13 nodes agree. Beyond the last
+panel the integrand is taken to decay exponentially. A depth is a value of |t|.
 """
-
-from typing import Any
 
 import numpy as np
 
 from riskset.errors import LimitError, RiskSetError
-from riskset.estimation.inputs import Function, quiet
+from riskset.estimation.inputs import TINY, Function
+from riskset.experiments.discretisation import MAX_VALUES, likely_range
+from riskset.experiments.scipy_adapter import Distribution, quiet
 from riskset.numbers.arrays import Array
 
-MAX_VALUES = 1_000_000  # of a discrete distribution, summed one by one
 _ACCEPTED = 1e-7  # the largest relative error
 _DEPTHS = np.array([np.log(2), 1.5, 3, 5, 8, 12, 17, 23, 30, 36, 50, 80, 130, 220, 400, 690])
 _SHALLOW = 9  # depths that reach a tail probability of 1e-13
+_GOOD = 1e-9  # a relative error at which a cheap function needs no deeper attempt
+_FULL_EFFORT = 1e-12, 20_000  # the relative error to aim for in a panel, and the most panels
+_COSTLY_EFFORT = 1e-10, 100  # the same where each value is an integral itself
+_SUM_DEPTHS = (50, 700)  # enough for most sums; then as far as floats reach
+_SMALL_SUPPORT = 1000  # values; summing them all is quicker than finding the likely ones
+_TOTAL_TOLERANCE = 1e-7  # probabilities that miss 1 by more would spoil _ACCEPTED
+_INSET = 1e-13  # moves the end nodes just inside their panel
+_ROUNDING = 4e-16  # of a quantile, relatively: two units in the last place
+_MOST_NOISE = 1e-2  # a larger relative error is never put down to rounding
+_AT_THE_END = 1e-12  # a quantile this near to the support's end, relatively, has few digits left
+NEAR_UNDERFLOW = 1e-290  # the same beside 0
+_LEAST_DEPTH = 2  # an integrand that fails sooner fails in the body, not in a tail
+_LEAST_PANEL = 0.1  # in t; a narrower last panel cannot show the rate of decay
+_LEAST_DECAY = 1e-3  # per unit of t; a slower rate cannot be told from divergence
+_UNDECAYED = 1e3  # units of t over which a tail that does not decay is counted as error
+_MOST_LEVELS = 24  # of splitting in four, which reaches the spacing of floats
+_NOISE_CEILING = 1e4  # times the aim; larger errors are not rounding
+_POLE_LEVEL = 15  # panels are a billionth as wide by then,
+_POLE_HEIGHT = 1e21  # and only at a pole do values in one still differ by this many times the aim
 
 
 class DivergenceError(RiskSetError):
@@ -30,74 +50,67 @@ def _clenshaw_curtis(size: int) -> tuple[Array, Array]:
     nodes = -np.cos(np.linspace(0, np.pi, size))
     moments = [0 if k % 2 else 1 / (1 - k * k) for k in range(size)]
     weights = np.linalg.solve(np.polynomial.chebyshev.chebvander(nodes, size - 1).T, moments)
-    return (1 + nodes * (1 - 1e-13)) / 2, weights
+    return (1 + nodes * (1 - _INSET)) / 2, weights
 
 
 _NODES, _WEIGHTS = _clenshaw_curtis(25)
 _COARSE = _clenshaw_curtis(13)[1]
 
 
-def is_discrete(distribution: Any) -> bool:
-    return hasattr(getattr(distribution, "dist", distribution), "pmf")
-
-
-def likely_values(distribution: Any, depth: float = 50) -> Array:
+def likely_values(distribution: Distribution, depth: float) -> Array:
     """A discrete distribution's values, out to where the log probability falls below -depth."""
-    low, high = map(float, distribution.support())
-    if high - low > 1000:
-        median, reach = distribution.ppf(0.5), np.geomspace(1, MAX_VALUES, 150).round()
-        likely = distribution.logpmf(median + np.outer([-1, 1], reach)) > -depth
-        left, right = (reach[np.flatnonzero(side[:-1]).max(initial=-1) + 1] for side in likely)
-        low, high = max(low, median - left), min(high, median + right)
-        if likely[:, -1].any() or not high - low < MAX_VALUES:
-            raise LimitError(f"a distribution spreads over more than {MAX_VALUES:,} values")
+    low, high = likely_range(distribution, depth, _SMALL_SUPPORT)
+    if not high - low < MAX_VALUES:
+        raise LimitError(f"a distribution spreads over more than {MAX_VALUES:,} values")
     return np.arange(low, high + 1)
 
 
 def require_total(totals: Array) -> None:
-    if not np.abs(totals - 1).max() < 1e-7:
+    if not np.abs(totals - 1).max() < _TOTAL_TOLERANCE:
         raise RiskSetError("a discrete distribution must be on whole numbers, and sum to 1")
 
 
-def expect(distribution: Any, function: Function, what: str, costly: bool = False) -> float:
+def expect(
+    distribution: Distribution, function: Function, what: str, costly: bool = False
+) -> float:
     """E[function(X)]. A ``costly`` function is taken far into the tails only if they matter.
 
     >>> from scipy.stats import cauchy, gamma
-    >>> round(expect(gamma(3), lambda x: 1 / x, "E[1/X]"), 12)
+    >>> round(expect(Distribution(gamma(3)), lambda x: 1 / x, "E[1/X]"), 12)
     0.5
-    >>> expect(cauchy(), abs, "E|X|")  # doctest: +IGNORE_EXCEPTION_DETAIL
+    >>> expect(Distribution(cauchy()), abs, "E|X|")  # doctest: +IGNORE_EXCEPTION_DETAIL
     Traceback (most recent call last):
     DivergenceError: E|X| diverges, or is too near to diverging to be computed
     """
     with quiet():
-        if is_discrete(distribution):
-            attempts = (_sum(distribution, function, depth) for depth in (50, 700))
+        if distribution.discrete:
+            attempts = (_sum(distribution, function, depth) for depth in _SUM_DEPTHS)
         else:
             reaches = [_DEPTHS[:_SHALLOW], _DEPTHS] if costly else [_DEPTHS]
             attempts = (_integral(distribution, function, each, costly) for each in reaches)
         for value, error in attempts:
-            if error < (_ACCEPTED if costly else 1e-9):
+            if error < (_ACCEPTED if costly else _GOOD):
                 return value
     if not error < _ACCEPTED:
         raise DivergenceError(what)
     return value
 
 
-def _sum(distribution: Any, function: Function, depth: float) -> tuple[float, float]:
+def _sum(distribution: Distribution, function: Function, depth: float) -> tuple[float, float]:
     """The sum and its relative error."""
     values = likely_values(distribution, depth)
-    masses = distribution.pmf(values)
+    masses = distribution.density(values)
     require_total(masses.sum())
     cut = values[[0, -1]] != distribution.support()
     terms = np.zeros(len(values))
     terms[masses > 0] = masses[masses > 0] * function(values[masses > 0])
-    size = np.abs(terms).sum() + 1e-300
+    size = np.abs(terms).sum() + TINY
     error = len(terms) * np.abs(terms[[0, -1]][cut]).sum() / size
     return float(terms.sum() / masses.sum()), error if np.isfinite(size) else np.inf
 
 
 def _integral(
-    distribution: Any, function: Function, depths: Array, costly: bool
+    distribution: Distribution, function: Function, depths: Array, costly: bool
 ) -> tuple[float, float]:
     """The integral and its relative error."""
     integrand = _Integrand(distribution, function)
@@ -107,23 +120,26 @@ def _integral(
     if not np.isfinite(errors).all():
         return np.nan, np.inf
     panels = np.concatenate(starts), np.concatenate(widths), np.concatenate(values)
-    size = np.abs(panels[2]) @ _WEIGHTS @ np.abs(panels[1]) + 1e-300
-    aim, most = (1e-10, 100) if costly else (1e-12, 20_000)
+    size = np.abs(panels[2]) @ _WEIGHTS @ np.abs(panels[1]) + TINY
+    aim, most = _COSTLY_EFFORT if costly else _FULL_EFFORT
     total, error = integrand.refined(*panels, aim * size, most)
     return total + sum(rests), (error + sum(errors)) / size
 
 
 class _Integrand:
-    def __init__(self, distribution: Any, function: Function) -> None:
+    def __init__(self, distribution: Distribution, function: Function) -> None:
         self.distribution, self.function = distribution, function
         # Data far from 0 for their spread are coarsely rounded, and so is any function of them.
-        low, high = distribution.ppf([0.25, 0.75])
-        self.noise = min(4e-16 * abs(high) / (high - low + 1e-300), 1e-2)
+        low, high = distribution.quantile([0.25, 0.75])
+        self.noise = min(_ROUNDING * abs(high) / (high - low + TINY), _MOST_NOISE)
 
     def at(self, t: Array) -> tuple[Array, Array]:
         """The quantiles and the integrand."""
         tails, x, values = np.exp(-np.abs(t)), np.empty(t.shape), np.full(t.shape, np.nan)
-        for side, quantile in ((t < 0, self.distribution.ppf), (t > 0, self.distribution.isf)):
+        for side, quantile in (
+            (t < 0, self.distribution.quantile),
+            (t > 0, self.distribution.upper_quantile),
+        ):
             if side.any():
                 x[side] = quantile(tails[side])
         values[np.isfinite(x)] = self.function(x[np.isfinite(x)])
@@ -135,18 +151,20 @@ class _Integrand:
         x, values = self.at(t)
         if not np.isfinite(values).all():
             end = self.distribution.support()[int(edges[0] > 0)]
-            blurred = np.abs(x - end) < 1e-12 * abs(end) + 1e-290
+            blurred = np.abs(x - end) < _AT_THE_END * abs(end) + NEAR_UNDERFLOW
             last = t.flat[max(np.argmax(blurred | ~np.isfinite(values)) - 1, 0)]
-            if abs(last) < 2:
+            if abs(last) < _LEAST_DEPTH:
                 return edges, edges, values, np.nan, np.inf
-            edges = np.r_[edges[np.abs(edges) < abs(last) - 0.1], last]
+            edges = np.r_[edges[np.abs(edges) < abs(last) - _LEAST_PANEL], last]
             t = edges[:-1, None] + np.diff(edges)[:, None] * _NODES
             values = self.at(t)[1]
         picks = [-1, -7, -13]
         decays = -np.diff(np.log(np.abs(values[-1, picks]))) / np.diff(np.abs(t[-1, picks]))
         rests = values[-1, -1] / decays
-        decaying = decays.min() > 1e-3 and np.isfinite(rests).all()
-        rest, error = (rests[0], np.ptp(rests)) if decaying else (0, 1e3 * abs(values[-1, -1]))
+        decaying = decays.min() > _LEAST_DECAY and np.isfinite(rests).all()
+        rest, error = (
+            (rests[0], np.ptp(rests)) if decaying else (0, _UNDECAYED * abs(values[-1, -1]))
+        )
         return edges[:-1], np.diff(edges), values, float(rest), float(error)
 
     def refined(
@@ -154,20 +172,20 @@ class _Integrand:
     ) -> tuple[float, float]:
         """The integral and its error, by splitting the panels where two rules disagree."""
         total, error, before = 0.0, 0.0, np.inf
-        for level in range(24):
+        for level in range(_MOST_LEVELS):
             parts = values @ _WEIGHTS * np.abs(widths)
             errors = np.abs(parts - values[:, ::2] @ _COARSE * np.abs(widths))
             errors = np.maximum(errors - self.noise * np.abs(parts), 0)
             rough = errors > aim
             # Splitting cures a jump or a kink, which lies in one part. It does not cure rounding.
-            noisy = rough.mean() > 0.5 and before / 4 < errors.sum() < 1e4 * aim
-            rough &= not (noisy or level == 23 or len(parts) > most)
+            noisy = rough.mean() > 0.5 and before / 4 < errors.sum() < _NOISE_CEILING * aim
+            rough &= not (noisy or level == _MOST_LEVELS - 1 or len(parts) > most)
             total, error = total + parts[~rough].sum(), error + errors[~rough].sum()
             if not rough.any():
                 break
             starts = (starts[rough, None] + widths[rough, None] * np.arange(4) / 4).ravel()
             widths, before = np.repeat(widths[rough] / 4, 4), errors[rough].sum()
             values = self.at(starts[:, None] + widths[:, None] * _NODES)[1]
-            if level > 15 and np.ptp(values, axis=1).max() > 1e21 * aim:  # a pole
+            if level > _POLE_LEVEL and np.ptp(values, axis=1).max() > _POLE_HEIGHT * aim:  # a pole
                 return np.nan, np.inf
         return float(total), float(error)

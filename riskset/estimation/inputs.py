@@ -1,26 +1,26 @@
-"""Users' numbers, intervals and functions, checked once at the door."""
+"""Users' numbers, intervals and functions, checked once as they come in."""
 
 import math
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+import pickle
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from riskset.errors import RiskSetError, quote
+from riskset.experiments.scipy_adapter import Frozen, quiet
 from riskset.numbers.arrays import Array, rounded
 from riskset.numbers.reading import read_number
 
 Function: TypeAlias = Callable[[Array], Array]
-
-
-@contextmanager
-def quiet() -> Iterator[None]:
-    """Far tails overflow and underflow; callers look at the values, not at warnings."""
-    with np.errstate(all="ignore"), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        yield
+RealFunction: TypeAlias = Callable[[Any], Any]  # a user's; it need not take arrays
+ModelFunction: TypeAlias = Callable[[Any], Frozen]
+Interval: TypeAlias = Sequence[float] | Array
+FEW_POINTS = 3  # for so few, a loop is as quick as trying an array and checking the answer
+_LARGEST_INT = 1e7  # smaller whole numbers are passed as int, for indices and factorials
+TINY = 1e-300  # added to a divisor that may be 0
+SUM_TOLERANCE = 1e-9  # how far a user's probabilities may be from summing to 1
 
 
 def number(value: Any, what: str, infinite: bool = False) -> float:
@@ -71,7 +71,54 @@ def read_interval(interval: Any, infinite: bool = False) -> tuple[float, float]:
     return low, high
 
 
-def on_arrays(function: Any, what: str) -> Function:
+class UserFunction:
+    """A function that can be pickled even if it is a lambda, which goes by value."""
+
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        self.function = function
+
+    def __getstate__(self) -> dict[str, Any]:
+        import cloudpickle
+
+        return {**vars(self), "function": cloudpickle.dumps(self.function)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, function=pickle.loads(state["function"]))
+
+    def __deepcopy__(self, memo: object) -> "UserFunction":
+        """Copies share the function, as they do any other."""
+        return self
+
+
+class _Vectorized(UserFunction):
+    def __init__(self, function: RealFunction, what: str) -> None:
+        self.function, self._what = function, what
+
+    def _at(self, x: float) -> float:
+        argument = int(x) if x.is_integer() and abs(x) < _LARGEST_INT else x
+        try:
+            return float(self.function(argument))
+        except RiskSetError:
+            raise
+        except (ArithmeticError, ValueError):
+            return math.nan
+        except (TypeError, LookupError) as error:
+            raise RiskSetError(
+                f"{self._what} must map a number to a number; at {x:g}: {error}"
+            ) from error
+
+    def __call__(self, points: Array) -> Array:
+        flat = np.ravel(points).astype(float)
+        with quiet():
+            if flat.size > FEW_POINTS:
+                with suppress(TypeError, ValueError, LookupError, AttributeError):
+                    values, i = np.asarray(self.function(flat.copy()), float), flat.size // 3
+                    if values.shape == flat.shape and math.isclose(values[i], self._at(flat[i])):
+                        return values.reshape(np.shape(points))
+            return np.array([self._at(x) for x in flat.tolist()]).reshape(np.shape(points))
+
+
+def on_arrays(function: RealFunction, what: str) -> Function:
     """A user's function of one number, applied to arrays: at once if it can be, else in a loop.
 
     Where the function is undefined, the value is NaN.
@@ -81,47 +128,20 @@ def on_arrays(function: Any, what: str) -> Function:
     """
     if not callable(function):
         raise RiskSetError(f"{what} must be a function, not {quote(function)}")
-
-    def one(x: float) -> float:
-        # Small whole numbers go as int, to serve as indices and in factorials.
-        argument = int(x) if x.is_integer() and abs(x) < 1e7 else x
-        try:
-            return float(function(argument))
-        except RiskSetError:
-            raise
-        except (ArithmeticError, ValueError):
-            return math.nan
-        except (TypeError, LookupError) as error:
-            raise RiskSetError(
-                f"{what} must map a number to a number; at {x:g}: {error}"
-            ) from error
-
-    def many(points: Array) -> Array:
-        flat = np.ravel(points).astype(float)
-        with quiet():
-            if flat.size > 3:
-                with suppress(TypeError, ValueError, LookupError, AttributeError):
-                    values = np.asarray(function(flat.copy()), float)
-                    spot = flat.size // 3
-                    if values.shape == flat.shape and math.isclose(values[spot], one(flat[spot])):
-                        return values.reshape(np.shape(points))
-            return np.array([one(x) for x in flat.tolist()]).reshape(np.shape(points))
-
-    return many
+    return _Vectorized(function, what)
 
 
-def remembering(function: Function) -> Function:
+class Memoized:
     """A costly function on arrays that works out each value only once."""
-    known = np.array([np.inf]), np.array([np.nan])
 
-    def recall(x: Array) -> Array:
-        nonlocal known
-        seen, results = known
+    def __init__(self, function: Function) -> None:
+        self._function, self._known = function, (np.array([np.inf]), np.array([np.nan]))
+
+    def __call__(self, x: Array) -> Array:
+        seen, results = self._known
         new = np.unique(x[seen[np.searchsorted(seen, x)] != x])
         if len(new):
-            places = np.searchsorted(seen, new)
-            seen, results = np.insert(seen, places, new), np.insert(results, places, function(new))
-            known = seen, results
+            places, found = np.searchsorted(seen, new), self._function(new)
+            seen, results = np.insert(seen, places, new), np.insert(results, places, found)
+            self._known = seen, results
         return np.asarray(results[np.searchsorted(seen, x)])
-
-    return recall

@@ -11,8 +11,11 @@ from riskset.estimation.conjugate import Conjugate
 from riskset.estimation.curves import risk_curve
 from riskset.estimation.expectation import expect
 from riskset.estimation.inputs import on_arrays, read_interval
+from riskset.experiments.scipy_adapter import Distribution
 from riskset.numbers.printing import shortened
 from riskset.vocabulary.display import Shown
+
+_NEGLIGIBLE_EXCESS = 1e-9  # of the Bayes risk; a smaller excess needs no relative accuracy
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,7 +57,7 @@ def bayes_limit(models: Iterable[Conjugate], estimator: Any) -> BayesLimit:
     """
     listed = _read_models(models)
     risks = tuple(model.bayes_risk() for model in listed)
-    curve = risk_curve(listed[0].model, estimator, listed[0].prior.support())
+    curve = risk_curve(listed[0].model, estimator, Distribution(listed[0].prior).support())
     return BayesLimit(risks, curve.max_risk)
 
 
@@ -66,15 +69,18 @@ def blyth_ratios(models: Iterable[Conjugate], estimator: Any, interval: Any) -> 
     estimates, (low, high) = on_arrays(estimator, "the estimator"), read_interval(interval)
 
     def ratio(model: Conjugate) -> float:
-        prior, bayes = model.prior, model.estimator()
-        mass = max(prior.cdf(high) - prior.cdf(low), prior.sf(low) - prior.sf(high))
+        prior, bayes = Distribution(model.prior), model.estimator()
+        below, above = prior.cdf([low, high]), prior.survival([low, high])
+        mass = max(below[1] - below[0], above[0] - above[1])
         if mass == 0:
             raise RiskSetError(f"a prior gives no probability to the interval ({low:g}, {high:g})")
         # The excess is a mean square, which spares subtracting two nearly equal risks. The least
         # risk is added and taken off again to set the scale below which rounding does not matter.
-        floor = 1e-9 * model.bayes_risk()
+        floor = _NEGLIGIBLE_EXCESS * model.bayes_risk()
         excess = expect(
-            model.marginal, lambda t: floor + np.square(estimates(t) - bayes(t)), "the Bayes risk"
+            Distribution(model.marginal),
+            lambda t: floor + np.square(estimates(t) - bayes(t)),
+            "the Bayes risk",
         )
         return float(max(excess - floor, 0) / mass)
 

@@ -1,22 +1,31 @@
 """The loss of estimating g(θ) by a, and the Bayes estimate under a posterior."""
 
-from typing import Any
-
 import numpy as np
 from scipy.optimize import brentq
 
 from riskset.errors import RiskSetError, unknown
 from riskset.estimation.expectation import DivergenceError, expect
-from riskset.estimation.inputs import on_arrays, quiet
+from riskset.estimation.inputs import TINY, Function, RealFunction, on_arrays
+from riskset.experiments.scipy_adapter import Distribution, quiet
 from riskset.numbers.arrays import Array
 
 _KINDS = ("squared", "absolute", "relative", "weighted")
+_ALL_SCALES = np.geomspace(1e-9, 1e30, 80)  # values of θ at which to look for g changing sign
+_NEAR_ZERO = [1e-30, 1e-40]  # θ·f(θ) falls between these if f is integrable at 0
+_LEVELS = np.r_[1e-15, np.arange(1, 256) / 256, 1 - 1e-15]  # quantiles that show if g is monotone
+_MEDIAN_TOLERANCE = 1e-11  # relative; about the accuracy of the integrals it is solved from
+_MOST_ITERATIONS = 500  # of Brent's method, whose bracket may domain many powers of ten
 
 
 class Loss:
     """w(θ)·(a − g(θ))², w(θ)·|a − g(θ)| or w(θ)·(a/g(θ) − 1)², with g = ``of``, w = ``weight``."""
 
-    def __init__(self, kind: Any = "squared", of: Any = None, weight: Any = None) -> None:
+    def __init__(
+        self,
+        kind: str = "squared",
+        of: RealFunction | None = None,
+        weight: RealFunction | None = None,
+    ) -> None:
         if callable(kind):
             raise RiskSetError("loss must be a name; give a function of θ as weight=")
         if not isinstance(kind, str) or kind not in _KINDS:
@@ -40,7 +49,9 @@ class Loss:
     def size(self, errors: Array) -> Array:
         return np.asarray(np.abs(errors) if self.kind == "absolute" else errors**2)
 
-    def risk(self, distribution: Any, estimator: Any, theta: float, costly: bool = False) -> float:
+    def risk(
+        self, distribution: Distribution, estimator: Function, theta: float, costly: bool = False
+    ) -> float:
         point = np.array([theta])
         weight, target = self.weight(point)[0], self.target(point)[0]
         if not np.isfinite([weight, target]).all():
@@ -49,13 +60,13 @@ class Loss:
         error = expect(distribution, lambda x: self.size(estimator(x) - target), what, costly)
         return float(weight * error)
 
-    def expected(self, posterior: Any, action: float) -> float:
+    def expected(self, posterior: Distribution, action: float) -> float:
         def loss(theta: Array) -> Array:
             return np.asarray(self.weight(theta) * self.size(action - self.target(theta)))
 
         return expect(posterior, loss, "the posterior expected loss")
 
-    def best_action(self, posterior: Any) -> float:
+    def best_action(self, posterior: Distribution) -> float:
         """E[w·g]/E[w], or for absolute loss the median of g under the posterior weighted by w."""
         self._require_no_pole(posterior)
         total = 1.0
@@ -70,30 +81,29 @@ class Loss:
             expect(posterior, lambda theta: self.weight(theta) * self.target(theta), what) / total
         )
 
-    def _require_no_pole(self, posterior: Any) -> None:
+    def _require_no_pole(self, posterior: Distribution) -> None:
         """The usual poles, at θ = 0 and at g = 0, count however far out in a tail they lie."""
         low, high = posterior.support()
         if self.kind == "relative":
-            far = np.geomspace(1e-9, 1e30, 80)
-            thetas = np.r_[-far, far, posterior.ppf([0.1, 0.5, 0.9])]
+            thetas = np.r_[-_ALL_SCALES, _ALL_SCALES, posterior.quantile([0.1, 0.5, 0.9])]
             targets = self.target(thetas[(low < thetas) & (thetas < high)])
             if (targets < 0).any() and (targets > 0).any():
                 raise DivergenceError("the quantity to estimate can be 0, so its relative loss")
         if low < 0 < high and self.kind != "absolute":
-            near = np.array([1e-30, 1e-40])
+            near = np.array(_NEAR_ZERO)
             with quiet():
                 sizes = near * self.weight(near) * (1 + np.abs(self.target(near)))
             if sizes[1] > sizes[0] / 2:
                 raise DivergenceError("the posterior expected loss has a pole at θ = 0, so it")
 
-    def _median(self, posterior: Any, total: float) -> float:
+    def _median(self, posterior: Distribution, total: float) -> float:
         with quiet():
-            targets = self.target(posterior.ppf(np.r_[1e-15, np.arange(1, 256) / 256, 1 - 1e-15]))
+            targets = self.target(posterior.quantile(_LEVELS))
         if not np.isfinite(targets[1:-1]).all():
             raise RiskSetError("of is undefined where the posterior lies")
         steps = np.diff(targets[np.isfinite(targets)])
         if self._weight is np.ones_like and ((steps >= 0).all() or (steps <= 0).all()):
-            return float(targets[128])
+            return float(targets[len(_LEVELS) // 2])
 
         def excess(cut: float) -> float:
             below = expect(posterior, lambda t: self.weight(t) * (self.target(t) <= cut), "weight")
@@ -104,4 +114,6 @@ class Loss:
             return float(low)
         if excess(high) < 0:
             raise DivergenceError("the weighted posterior median")
-        return float(brentq(excess, low, high, xtol=1e-300, rtol=1e-11, maxiter=500))
+        return float(
+            brentq(excess, low, high, xtol=TINY, rtol=_MEDIAN_TOLERANCE, maxiter=_MOST_ITERATIONS)
+        )

@@ -20,11 +20,7 @@ from riskset.estimation.conjugate import (
     require_all,
     require_counts,
 )
-from riskset.estimation.inputs import (
-    number,
-    numbers,
-    positive,
-)
+from riskset.estimation.inputs import TINY, number, numbers, positive
 from riskset.numbers.arrays import Array
 
 
@@ -65,14 +61,14 @@ class BetaBinomial(Conjugate):
             raise improper_posterior("b = 0 needs at least one failure")
         return stats.beta(self.a + t, self.b + (self.n - t))
 
-    def _relative(self, t: Array) -> Array:
-        return (self.a + t - 2) / max(self.a + self.b + self.n - 2, 1e-300)
+    def _relative_estimate(self, t: Array) -> Array:
+        return (self.a + t - 2) / max(self.a + self.b + self.n - 2, TINY)
 
-    def _line(self) -> tuple[float, float]:
+    def _linear_form(self) -> tuple[float, float]:
         total = self.a + self.b + self.n
         return self.a / total, 1 / total
 
-    def _least_risk(self) -> float:
+    def _squared_bayes_risk(self) -> float:
         size = self.a + self.b
         return self.a / size * self.b / (size + 1) / (size + self.n)
 
@@ -103,7 +99,7 @@ class _GammaPrior(Conjugate):
             raise improper_posterior("with a prior parameter of 0, the data cannot all be 0")
         return stats.gamma(shape, scale=1 / rate)
 
-    def _relative(self, t: Array) -> Array:
+    def _relative_estimate(self, t: Array) -> Array:
         shape, rate = self._updated(t)
         return np.asarray((shape - 2) / rate)
 
@@ -123,10 +119,10 @@ class GammaPoisson(_GammaPrior):
     def _updated(self, t: Any) -> tuple[Any, Any]:
         return self.shape + t, self.rate + self.n
 
-    def _line(self) -> tuple[float, float]:
+    def _linear_form(self) -> tuple[float, float]:
         return self.shape / (self.rate + self.n), 1 / (self.rate + self.n)
 
-    def _least_risk(self) -> float:
+    def _squared_bayes_risk(self) -> float:
         return self.shape / self.rate / (self.rate + self.n)
 
 
@@ -156,7 +152,7 @@ class GammaExponential(_GammaPrior):
         require_all(thetas > 0, thetas, "theta must be positive")
         return thetas
 
-    def _least_risk(self) -> float:
+    def _squared_bayes_risk(self) -> float:
         return self.shape * (self.shape + 1) / self.rate**2 / (self.shape + self.n + 1)
 
 
@@ -173,23 +169,25 @@ class NormalNormal(Conjugate):
         return float(self._sample(data).mean())
 
     @property
-    def _error(self) -> float:
+    def _standard_error(self) -> float:
         return self.sigma / math.sqrt(self.n)
 
     def model(self, theta: Any) -> Any:
-        return stats.norm(theta, self._error)
+        return stats.norm(theta, self._standard_error)
 
     def _prior_and_marginal(self) -> tuple[Any, Any]:
-        spread = math.hypot(self.sd, self._error)
+        spread = math.hypot(self.sd, self._standard_error)
         return stats.norm(self.mean, self.sd), stats.norm(self.mean, spread)
 
     def _posterior(self, t: Any) -> Any:
-        intercept, slope = self._line()
-        return stats.norm(intercept + slope * t, 1 / math.hypot(1 / self.sd, 1 / self._error))
+        intercept, slope = self._linear_form()
+        return stats.norm(
+            intercept + slope * t, 1 / math.hypot(1 / self.sd, 1 / self._standard_error)
+        )
 
-    def _line(self) -> tuple[float, float]:
-        prior_share = (self._error / math.hypot(self.sd, self._error)) ** 2
-        return self.mean * prior_share, math.hypot(1, self._error / self.sd) ** -2
+    def _linear_form(self) -> tuple[float, float]:
+        prior_share = (self._standard_error / math.hypot(self.sd, self._standard_error)) ** 2
+        return self.mean * prior_share, math.hypot(1, self._standard_error / self.sd) ** -2
 
-    def _least_risk(self) -> float:
-        return self._error**2 * self._line()[1]
+    def _squared_bayes_risk(self) -> float:
+        return self._standard_error**2 * self._linear_form()[1]

@@ -1,22 +1,36 @@
-"""The largest value of a risk function over an interval of θ."""
+"""The largest value of a risk function over an interval of θ.
+
+A grid is bisected wherever a parabola, curved more than the risk is nearby, could rise above the
+largest value so far: branch and bound with estimated bounds. The limit at an open end is found by
+Aitken's extrapolation.
+"""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from riskset.errors import RiskSetError
 from riskset.estimation.family import Family
-from riskset.estimation.inputs import Function, read_interval
+from riskset.estimation.inputs import TINY, Function, Interval, read_interval
 from riskset.estimation.losses import Loss
 from riskset.numbers.arrays import Array
 
-PEAK_TOLERANCE = 1e-10
+PEAK_TOLERANCE = 1e-10  # relative; about the accuracy of the risks themselves
+_LEAST_WIDTH = 1e-9  # of an interval, relative to its ends; a grid needs the other digits
+_UNIT = 3  # stretches an infinite interval's grid, so that half of it lies within a few units
+_OPEN_GAPS = 10.0 ** -np.arange(2.5, 10.1, 0.5)  # shares of the interval, from a grid's step down
+_CLOSED_GAPS = _OPEN_GAPS[:8]  # to 1e-6, since the end itself is on the grid
+_GROWTH = 4  # a search may add about this many points for each that it was given,
+_SPARE_POINTS = 500  # and these; a flat, noisy risk would take any number
+_CURVATURE_MARGIN = 3  # a safety factor, since curvature is only estimated
+_NEAR_REPEAT = 1e-5  # of the steps nearby
+_SETTLED = 1e-9  # a smaller relative rise is quadrature error
+_CONVERGING = 0.95  # rises that shrink by less than this ratio are taken to have no bound
 
 
 @dataclass(frozen=True)
-class Span:
+class ThetaRange:
     """An interval. An end is open if it is infinite, or the model or loss is undefined there."""
 
     low: float
@@ -24,11 +38,13 @@ class Span:
     open: tuple[bool, ...]
 
     @classmethod
-    def read(cls, interval: Any, family: Family, loss: Loss, infinite: bool = False) -> "Span":
+    def read(
+        cls, interval: Interval, family: Family, loss: Loss, infinite: bool = False
+    ) -> "ThetaRange":
         ends = np.array(read_interval(interval, infinite))
         defined = np.isfinite(ends) & np.isfinite(loss.weight(ends) + loss.target(ends))
         closed = [ok and family.allows(end) for ok, end in zip(defined, ends, strict=True)]
-        if np.ptp(ends) < 1e-9 * np.abs(ends).min():
+        if np.ptp(ends) < _LEAST_WIDTH * np.abs(ends).min():
             raise RiskSetError("the interval is too narrow for float64; subtract its centre from θ")
         return cls(float(ends[0]), float(ends[1]), tuple(not each for each in closed))
 
@@ -38,14 +54,14 @@ class Span:
             return self.low + (self.high - self.low) * shares
         rise, fall = shares / np.sqrt(1 - shares), (1 - shares) / np.sqrt(shares)
         if np.isfinite(self.low):
-            return np.asarray(self.low + max(3, abs(self.low)) * rise)
+            return np.asarray(self.low + max(_UNIT, abs(self.low)) * rise)
         if np.isfinite(self.high):
-            return np.asarray(self.high - max(3, abs(self.high)) * fall)
-        return np.asarray(3 * (rise - fall))
+            return np.asarray(self.high - max(_UNIT, abs(self.high)) * fall)
+        return np.asarray(_UNIT * (rise - fall))
 
     def approach(self, side: int) -> Array:
         """Points ever nearer to the low (0) or the high (1) end."""
-        gaps = 10.0 ** -np.arange(2.5, 10.1 if self.open[side] else 6.1, 0.5)
+        gaps = _OPEN_GAPS if self.open[side] else _CLOSED_GAPS
         points = self._at(1 - gaps if side else gaps)
         return np.asarray(points[(self.low < points) & (points < self.high)])
 
@@ -68,14 +84,14 @@ class Span:
         return float(value), float(theta)
 
 
-def climbed(risk: Function, thetas: Array, precision: float) -> tuple[Array, Array, float]:
+def refine_maximum(risk: Function, thetas: Array, precision: float) -> tuple[Array, Array, float]:
     """Halve every step of θ that might hide a risk above the rest by a share ``precision``.
 
     Gives the finer grid, its risks, and how far above them the largest risk may still lie.
     """
-    risks, budget = risk(thetas), 4 * len(thetas) + 500
+    risks, budget = risk(thetas), _GROWTH * len(thetas) + _SPARE_POINTS
     while np.isfinite(risks).all():
-        excess = _ceilings(thetas, risks) - risks.max()
+        excess = _upper_estimates(thetas, risks) - risks.max()
         middles = thetas[:-1] + np.diff(thetas) / 2
         halvable = (thetas[:-1] < middles) & (middles < thetas[1:])
         steps = np.flatnonzero(halvable & (excess > precision * risks.max()))
@@ -86,15 +102,19 @@ def climbed(risk: Function, thetas: Array, precision: float) -> tuple[Array, Arr
     return thetas, risks, np.inf
 
 
-def _ceilings(thetas: Array, risks: Array) -> Array:
-    """The top of an arch over each step, three times as bent as the curve is anywhere near it.
+def _upper_estimates(thetas: Array, risks: Array) -> Array:
+    """The top of a parabola over each step, more curved than the risk is anywhere near it.
 
     Unlike a search for peaks among the samples, this is not misled by a sharp dip beside a peak.
     """
     widths, rises = np.diff(thetas), np.diff(risks)
-    bends = -np.diff(rises / widths) / (widths[1:] + widths[:-1])
-    arches = 3 * widths**2 * sliding_window_view(np.pad(bends.clip(0), 3), 6).max(axis=1)
-    above = (arches - np.abs(rises)).clip(0) ** 2 / (4 * arches + 1e-300)
+    curvatures = -np.diff(rises / widths) / (widths[1:] + widths[:-1])
+    parabolas = (
+        _CURVATURE_MARGIN
+        * widths**2
+        * sliding_window_view(np.pad(curvatures.clip(0), 3), 6).max(axis=1)
+    )
+    above = (parabolas - np.abs(rises)).clip(0) ** 2 / (4 * parabolas + TINY)
     return np.asarray(np.maximum(risks[1:], risks[:-1]) + above)
 
 
@@ -102,7 +122,7 @@ def distinct(thetas: Array) -> Array:
     """Sorted, without the points that nearly repeat a neighbour: their slopes would be noise."""
     thetas = np.unique(thetas)
     steps = np.diff(thetas)
-    tiny = steps < 1e-5 * sliding_window_view(np.pad(steps, 2), 5).max(axis=1)
+    tiny = steps < _NEAR_REPEAT * sliding_window_view(np.pad(steps, 2), 5).max(axis=1)
     return np.delete(thetas, np.flatnonzero(tiny).clip(1, len(thetas) - 2))
 
 
@@ -114,6 +134,6 @@ def peaks_of(risks: Array) -> Array:
 def _limit(risks: Array) -> float:
     """Where risks along an approach are heading, if their last rises form a geometric series."""
     earlier, last = np.diff(risks[-5::2]) if len(risks) > 4 else (0, 0)
-    if last <= 1e-9 * risks[-1]:
+    if last <= _SETTLED * risks[-1]:
         return float(risks[-1] + max(last, 0))
-    return float(risks[-1] + last**2 / (earlier - last)) if last < 0.95 * earlier else np.inf
+    return float(risks[-1] + last**2 / (earlier - last)) if last < _CONVERGING * earlier else np.inf

@@ -5,16 +5,18 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import stats
-from scipy.special import hyp1f1
+from scipy.special import chdtr, gammaln, hyp1f1, xlogy
 
 from riskset.errors import LimitError, RiskSetError
-from riskset.estimation.curves import EstimatorComparison, RiskCurve, comparison_of
-from riskset.estimation.inputs import Function, numbers, positive, quiet, returned, whole
-from riskset.estimation.search import Span
+from riskset.estimation.curves import GRID_SIZE, EstimatorComparison, RiskCurve, comparison_of
+from riskset.estimation.inputs import Function, numbers, positive, returned, whole
+from riskset.estimation.search import ThetaRange
+from riskset.experiments.scipy_adapter import quiet
 from riskset.numbers.arrays import Array
 
 MAX_DIMENSION = 1_000_000  # for the risk
+_LARGEST_MEAN = 1e30  # the risk is d to the last digit by then, and nothing overflows
+_LEAST_TERMS, _TERMS_PER_ROOT = 60, 10  # of the series in K; P(S < c) is below rounding after them
 
 
 def james_stein(x: Any, positive_part: bool = False, *, sigma: Any = 1) -> Array:
@@ -49,7 +51,7 @@ def james_stein_risk(d: int, norm: Any, positive_part: bool = False, *, sigma: A
     if (norms < 0).any():
         raise RiskSetError(f"norm must be 0 or more, not {norms.min():g}")
     with quiet():
-        means = np.minimum((norms / sigma) ** 2 / 2, 1e30)
+        means = np.minimum((norms / sigma) ** 2 / 2, _LARGEST_MEAN)
     # ‖X‖²/σ² is chi-squared on d + 2K degrees, where K is Poisson with these means.
     risks = d - (d - 2) * hyp1f1(1, d / 2, -means)
     if positive_part:
@@ -59,20 +61,22 @@ def james_stein_risk(d: int, norm: Any, positive_part: bool = False, *, sigma: A
 
 def james_stein_curves(d: int) -> EstimatorComparison:
     """The risks of X, James-Stein and its positive part against ‖θ‖, ready to plot."""
-    span = Span(0, 4 * math.sqrt(whole(d, "d", 3)), (False, False))
+    domain = ThetaRange(0, 4 * math.sqrt(whole(d, "d", 3)), (False, False))
     risks: dict[str, Function] = {
-        "X": lambda norms: np.full(len(norms), float(d)),
+        "X": partial(np.full_like, fill_value=d),
         "James-Stein": partial(james_stein_risk, d),
         "Positive part": partial(james_stein_risk, d, positive_part=True),
     }
-    norms = span.even(201)
-    return comparison_of({name: RiskCurve(f, span, norms) for name, f in risks.items()})
+    norms = domain.even(GRID_SIZE)
+    return comparison_of({name: RiskCurve(f, domain, norms) for name, f in risks.items()})
 
 
 def _gain(d: int, means: Array) -> Array:
     """E[2d − c²/S − S; S < c] with c = d − 2: how Stein's unbiased risk estimates differ."""
-    c, k = d - 2, np.arange(60 + 10 * np.sqrt(d))
+    c, k = d - 2, np.arange(_LEAST_TERMS + _TERMS_PER_ROOT * np.sqrt(d))
     degrees = d + 2 * k
-    fewer, same, more = (stats.chi2.cdf(c, degrees + step) for step in (-2, 0, 2))
+    fewer, same, more = (chdtr(degrees + step, c) for step in (-2, 0, 2))
     gains = 2 * d * same - c * c / (degrees - 2) * fewer - degrees * more
-    return np.reshape([stats.poisson.pmf(k, mean) @ gains for mean in means.flat], means.shape)
+    log_factorials = gammaln(k + 1)
+    poisson = (np.exp(xlogy(k, mean) - log_factorials - mean) for mean in means.flat)
+    return np.reshape([masses @ gains for masses in poisson], means.shape)

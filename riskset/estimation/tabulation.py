@@ -10,14 +10,24 @@ import numpy as np
 from scipy.special import ndtr
 
 from riskset.errors import LimitError, SolverError
-from riskset.estimation.expectation import likely_values, require_total
-from riskset.estimation.family import Family, Rows
+from riskset.estimation.expectation import NEAR_UNDERFLOW, likely_values, require_total
+from riskset.estimation.family import Family
+from riskset.experiments.discretisation import (
+    NODES_PER_PANEL,
+    node_masses,
+    quantile_grid,
+    shared_edges,
+    subdivided,
+)
+from riskset.experiments.scipy_adapter import Rows
 from riskset.numbers.arrays import Array
 
-MAX_CELLS = 40_000_000
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(6)
-_TAILS = ndtr(-np.arange(0, 8.1, 0.5))
-_MASS_TOLERANCE = 1e-11
+MAX_CELLS = 40_000_000  # 320 MB
+_TAILS = ndtr(-np.arange(0, 8.1, 0.5))  # every half standard deviation of a normal, to 1e-15
+_MASS_TOLERANCE = 1e-11  # for one panel, so that a hundred stay within _TOTAL_TOLERANCE
+_TOTAL_TOLERANCE = 1e-9  # a tenth of the least tolerance that a user may ask for
+_LEAST_WIDTH = 1e-13  # relative to its place; a narrower panel's nodes would run together
+_DEPTH = 40  # values less likely than exp(-40) are lost in rounding
 
 
 def _require_size(rows: int, points: float) -> None:
@@ -37,39 +47,33 @@ class Mesh:
     def covering(cls, family: Family, thetas: Array) -> "Mesh":
         rows = family.rows(thetas)
         if rows.discrete:
-            ends = np.array([likely_values(family.at(theta), 40)[[0, -1]] for theta in thetas])
+            ends = np.array([likely_values(family.at(theta), _DEPTH)[[0, -1]] for theta in thetas])
             _require_size(4 * len(thetas), np.ptp(ends))
             return cls(np.arange(ends.min(), ends.max() + 1))
-        quantiles = np.c_[rows("ppf", _TAILS[::-1]), rows("isf", _TAILS[1:])]
-        starts, ends = quantiles[:, :-1].ravel(), quantiles[:, 1:].ravel()
-        steps = np.flatnonzero(np.isfinite(starts) & np.isfinite(ends) & (starts < ends))
-        # The fewest edges that cut every step between a row's quantiles.
-        edges = [starts[steps].min()]
-        for step in steps[ends[steps].argsort()]:
-            if starts[step] >= edges[-1]:
-                edges.append(ends[step])
-        return cls(np.unique([*edges, ends[steps].max()]))
+        return cls(shared_edges(quantile_grid(rows, _TAILS, _TAILS[1:])))
 
     def halved(self) -> "Mesh":
-        return Mesh(np.unique(np.r_[self.points, self.points[:-1] + np.diff(self.points) / 2]))
+        return Mesh(subdivided(self.points, 2))
 
     def table(self, rows: Rows) -> tuple["Mesh", Array, Array]:
         """The mesh refined for these rows, its points x, and the probabilities, rows × x."""
         if rows.discrete:
             _require_size(rows.count, len(self.points))
-            masses = rows("pmf", self.points)
+            masses = rows.density(self.points)
             require_total(masses.sum(axis=1))
             return self, self.points, masses / masses.sum(axis=1, keepdims=True)
-        landmarks = rows("ppf", np.array([0, 0.5, 1]))
+        landmarks = rows.quantile(np.array([0, 0.5, 1]))
         inside = (self.points[0] < landmarks) & (landmarks < self.points[-1])
         edges = np.union1d(self.points, landmarks[:, ::2][inside[:, ::2]])
         pending, done = np.ones(len(edges) - 1, bool), []
         while pending.any():
-            _require_size(rows.count, len(edges) * len(_NODES))
+            _require_size(rows.count, len(edges) * NODES_PER_PANEL)
             starts, ends = edges[:-1][pending], edges[1:][pending]
-            x, masses, errors = _panels(rows, starts, ends)
+            x, masses, errors = node_masses(rows, starts, ends)
             middles = starts / 2 + ends / 2
-            wrong = (errors > _MASS_TOLERANCE) & (ends - starts > 1e-13 * np.abs(middles) + 1e-290)
+            wrong = (errors > _MASS_TOLERANCE) & (
+                ends - starts > _LEAST_WIDTH * np.abs(middles) + NEAR_UNDERFLOW
+            )
             split = wrong.any(axis=0)
             done.append((x[~split].ravel(), masses[:, ~split].reshape(rows.count, -1)))
             # Many densities with a kink have it at the median.
@@ -80,23 +84,6 @@ class Mesh:
             pending = np.isin(edges[:-1], np.r_[starts[split], cuts])
         points, tables = zip(*done, strict=True)
         masses = np.concatenate(tables, axis=1)
-        if not np.abs(masses.sum(axis=1) - 1).max() < 1e-9:
+        if not np.abs(masses.sum(axis=1) - 1).max() < _TOTAL_TOLERANCE:
             raise SolverError("the model's densities cannot be integrated accurately in float64")
         return Mesh(edges), np.concatenate(points), masses
-
-
-def _panels(rows: Rows, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
-    """Nodes, their probabilities scaled to each panel's true mass, and the error before scaling."""
-    halves = (ends - starts)[:, None] / 2
-    x = starts[:, None] + halves * (_NODES + 1)
-    densities = np.fmin(np.fmax(rows("pdf", x.ravel()), 0), 1e300).reshape(rows.count, *x.shape)
-    masses = densities * (halves * _WEIGHTS)
-    edges, places = np.unique(np.r_[starts, ends], return_inverse=True)
-    below = rows("cdf", edges)
-    true = below[:, places[len(starts) :]] - below[:, places[: len(starts)]]
-    found = masses.sum(axis=2)
-    errors = np.abs(found - true)
-    # Rounding in the distribution function must not disturb the thin tails.
-    off = (errors > 1e-13) & (found > 0)
-    masses[off] *= (true[off].clip(0) / found[off])[:, None]
-    return x, masses, errors

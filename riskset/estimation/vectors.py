@@ -18,12 +18,19 @@ from riskset.estimation.conjugate import (
     require_counts,
 )
 from riskset.estimation.expectation import DivergenceError
-from riskset.estimation.inputs import number, numbers, positive, quiet
+from riskset.estimation.inputs import SUM_TOLERANCE, number, numbers, positive
 from riskset.estimation.losses import Loss
 from riskset.estimation.models import BetaBinomial, NormalNormal
+from riskset.experiments.scipy_adapter import Distribution, quiet
 from riskset.numbers.arrays import Array
 
 MAX_JOINT_CATEGORIES = 5  # for a function of all the probabilities at once
+_MOST_NODES = 100  # for one category; the outermost already lie at a probability of 1e-80
+_MOST_POINTS = 250_000  # in the product rule; each is a call of the user's function
+_AGREEMENT = 1e-6  # the relative difference allowed between a rule and a coarser one
+_NEGLIGIBLE_MASS = 1e-30  # such points are not worth a call
+_OUTER_MASS = 1e-25  # points this unlikely are the outermost kept,
+_OUTER_SHARE = 1e-6  # and hold less than this of an integral that converges
 
 
 def _read_alpha(alpha: Any, what: str) -> tuple[float, ...]:
@@ -100,18 +107,18 @@ class DirichletMultinomial(Model):
             raise RiskSetError("of and weight need squared or relative loss in this model")
         if len(self.alpha) > MAX_JOINT_CATEGORIES:
             raise LimitError(f"of and weight are limited to {MAX_JOINT_CATEGORIES} categories")
-        size = min(100, int(250_000 ** (1 / (len(self.alpha) - 1))))
+        size = min(_MOST_NODES, int(_MOST_POINTS ** (1 / (len(self.alpha) - 1))))
         rough, fine = (
             _joint_estimate(*_dirichlet_rule(posterior.alpha, nodes), criterion.kind, of, weight)
             for nodes in (size * 3 // 4, size)
         )
-        if not np.all(np.abs(fine[0] - rough[0]) <= 1e-6 * fine[1]):
+        if not np.all(np.abs(fine[0] - rough[0]) <= _AGREEMENT * fine[1]):
             raise RiskSetError("the posterior mean diverges, or of or weight is not smooth")
         return fine[0] if fine[0].ndim else float(fine[0])
 
     def _each(self, theta: Any) -> list[tuple[BetaBinomial, float]]:
         values = numbers(theta, "theta")
-        if values.shape != (len(self.alpha),) or abs(values.sum() - 1) > 1e-9:
+        if values.shape != (len(self.alpha),) or abs(values.sum() - 1) > SUM_TOLERANCE:
             raise RiskSetError(f"theta must be {len(self.alpha)} probabilities that sum to 1")
         return list(zip(self.categories, values, strict=True))
 
@@ -133,13 +140,13 @@ def _dirichlet_rule(alpha: Array, size: int) -> tuple[Array, Array]:
     for i in range(len(alpha) - 1):
         a, b = alpha[i], alpha[i + 1 :].sum()
         low, tails = scores < 0, ndtr(-np.abs(scores))
-        with quiet():
-            taken = np.where(low, stats.beta.ppf(tails, a, b), stats.beta.isf(tails, a, b))
-            left = np.where(low, stats.beta.isf(tails, b, a), stats.beta.ppf(tails, b, a))
-        shares = [np.outer(points[-1], share).ravel() for share in (taken, left)]
+        share, rest = Distribution(stats.beta(a, b)), Distribution(stats.beta(b, a))
+        taken = np.where(low, share.quantile(tails), share.upper_quantile(tails))
+        left = np.where(low, rest.upper_quantile(tails), rest.quantile(tails))
+        shares = [np.outer(points[-1], part).ravel() for part in (taken, left)]
         points = np.vstack([np.repeat(points[:-1], size, axis=1), *shares])
         masses = np.outer(masses, weights / weights.sum()).ravel()
-    kept = masses > 1e-30
+    kept = masses > _NEGLIGIBLE_MASS
     return points[:, kept], masses[kept]
 
 
@@ -163,8 +170,8 @@ def _joint_estimate(
         weights = masses * weights / targets ** (2 * (kind == "relative"))
         means = [(weights * g).sum(axis=-1) / weights.sum(axis=-1) for g in (targets, abs(targets))]
     # A divergent E[w] leaves the ratio looking settled, but piles the weight on the last nodes.
-    outer = weights[..., masses < 1e-25].sum(axis=-1) / weights.sum(axis=-1)
-    return np.where(outer < 1e-6, means[0], np.nan), means[1]
+    outer = weights[..., masses < _OUTER_MASS].sum(axis=-1) / weights.sum(axis=-1)
+    return np.where(outer < _OUTER_SHARE, means[0], np.nan), means[1]
 
 
 @dataclass(frozen=True, repr=False)
@@ -223,10 +230,10 @@ class NormalGamma(Model):
     def estimate(
         self, data: Any, loss: str = "squared", of: Any = None, weight: Any = None
     ) -> float:
-        criterion, posterior = Loss(loss, of, weight), self.posterior(data)
+        criterion, posterior = Loss(loss, of, weight), Distribution(self.posterior(data))
         self._require_moment(criterion)
         if criterion.plain and criterion.kind != "relative":
-            return float(posterior.median())
+            return float(posterior.quantile(0.5))
         return criterion.best_action(posterior)
 
     def _given(self, precision: Any) -> NormalNormal:

@@ -14,13 +14,26 @@ from scipy.ndimage import minimum_filter1d
 from scipy.signal import fftconvolve
 
 from riskset.errors import LimitError, RiskSetError, quote
+from riskset.experiments.discretisation import subdivided
 from riskset.experiments.distributions import Continuous
 from riskset.experiments.statistic import Statistic
 from riskset.numbers.arrays import Array
 from riskset.numbers.tails import from_logs
 
-MAX_DRAWS = 10_000
-_POINTS = 2**18
+MAX_DRAWS = 10_000  # the lattice's error grows with each draw
+_POINTS = 2**18  # on the lattice; a transform of this size takes milliseconds
+_PARTS_PER_CELL = 16  # for the table of one draw
+_FFT_NOISE = 1e-15  # a convolution's rounding, relative to its largest entry
+_CERTAIN_RATIO = 480  # a larger log ratio leaves no doubt of the state, and would overflow
+_NEGLIGIBLE = 1e-25  # a cell this unlikely must not widen the lattice
+_TINY = 1e-300  # keeps weights from being all 0
+_WINDOW = 16  # standard deviations of the sum; what lies outside is below _FFT_NOISE
+_LEAST_STEP = 1e-6  # for states that are all but the same
+_BRIDGE = np.geomspace(1, 1e9, 200)  # lattice points between the two states' windows
+_LEAST_MASS = 1e-100  # keeps a point possible, so that it has a likelihood ratio
+_ATOM_HEIGHT = 1.5  # times its surroundings, for a ratio that has probability of its own
+_LEAST_ATOM = 1e-6  # a lower bump is not worth randomising at
+_SLIVER_MASS = 5e-5  # about what a few lattice points hold
 
 
 @dataclass(frozen=True)
@@ -37,7 +50,7 @@ class _Lattice:
 
     def plus(self, other: "_Lattice") -> "_Lattice":
         masses = fftconvolve(self.masses, other.masses)
-        solid = np.flatnonzero(masses >= 1e-15 * masses.max())  # the rest is the transform's noise
+        solid = np.flatnonzero(masses >= _FFT_NOISE * masses.max())
         return _Lattice(
             self.start + other.start + solid[0], masses[solid[0] : solid[-1] + 1].clip(0)
         )
@@ -54,12 +67,12 @@ def _one_draw(table: Array, n: int) -> tuple[float, list[_Lattice]]:
     """The lattice's step, and each state's probabilities on it."""
     with np.errstate(all="ignore"):
         ratios = np.log(table[1]) - np.log(table[0])
-    seen = np.flatnonzero((np.abs(ratios) < 480) & (table.max(axis=0) > 1e-25))
+    seen = np.flatnonzero((np.abs(ratios) < _CERTAIN_RATIO) & (table.max(axis=0) > _NEGLIGIBLE))
     if not len(seen):
         return 1.0, [_Lattice(0, np.zeros(1))] * 2
     ratios, table = ratios[seen], table[:, seen]
-    spread = max(np.sqrt(np.cov(ratios, aweights=row + 1e-300, ddof=0)) for row in table)
-    step = max((np.ptp(ratios) + 16 * math.sqrt(n) * spread) / _POINTS, 1e-6)
+    spread = max(np.sqrt(np.cov(ratios, aweights=row + _TINY, ddof=0)) for row in table)
+    step = max((np.ptp(ratios) + _WINDOW * math.sqrt(n) * spread) / _POINTS, _LEAST_STEP)
     below = np.floor(ratios / step).astype(int)
     rise = ratios - below * step
     upper = table[0] * (np.expm1(rise) / np.expm1(step)).clip(0, 1)
@@ -74,10 +87,10 @@ def _joined(first: _Lattice, second: _Lattice) -> tuple[Array, Array]:
     low, high = first.points < 0, second.points >= 0
     ends = first.points[low][-1:].sum(), second.points[high][:1].sum()
     # Where neither window reaches, a few points let a rule still follow the ratio.
-    between = np.unique(np.r_[-np.geomspace(1, 1e9, 200), 0, np.geomspace(1, 1e9, 200)].round())
+    between = np.unique(np.r_[-_BRIDGE, 0, _BRIDGE].round())
     between = between[(ends[0] < between) & (between < ends[1])]
     points = np.r_[first.points[low], between, second.points[high]]
-    return points, np.r_[first.masses[low], between * 0, second.masses[high]].clip(1e-100)
+    return points, np.r_[first.masses[low], between * 0, second.masses[high]].clip(_LEAST_MASS)
 
 
 class SampleRatio(Statistic):
@@ -98,7 +111,7 @@ class SampleRatio(Statistic):
         points, larger = _joined(*(draw.times(n) for draw in draws))
         ratios = step * points
         table = from_logs(np.log(larger) + np.minimum([-ratios, ratios], 0))
-        sure = np.maximum(1 - table.sum(axis=1), 1e-100)
+        sure = np.maximum(1 - table.sum(axis=1), _LEAST_MASS)
         masses = np.column_stack([[sure[0], 0], table, [0, sure[1]]])
         self.masses = masses / masses.sum(axis=1, keepdims=True)
         # A ratio that has probability of its own was spread over a few points. They stay one cell,
@@ -106,20 +119,16 @@ class SampleRatio(Statistic):
         background = minimum_filter1d(
             larger, 2 * min(n + 1, 4 * math.isqrt(n) + 4) + 1, mode="constant"
         )
-        raised = larger > 1.5 * background + 1e-6
+        raised = larger > _ATOM_HEIGHT * background + _LEAST_ATOM
         cuts = ((ratios[1:] + ratios[:-1]) / 2)[~(raised[1:] & raised[:-1])]
         self.edges = np.r_[ratios[0] - 1, cuts, ratios[-1] + 1]
         self.values = np.r_[-np.inf, ratios, np.inf]
         self.resolution = 3 * step
-        self.sliver_mass = 5e-5
+        self.sliver_mass = _SLIVER_MASS
 
     def _fine_table(self) -> Array:
         """A cell loses a little information in every draw, so many draws need small cells."""
-        edges = self.single.edges
-        parts = np.arange(16)[:, None] / 16
-        return self.single.measure(
-            np.unique(np.r_[(edges[:-1] + parts * np.diff(edges)).ravel(), edges[-1]])
-        )
+        return self.single.measure(subdivided(self.single.edges, _PARTS_PER_CELL))
 
     def describe(self, states: Sequence[Any]) -> str:
         return (
@@ -138,9 +147,7 @@ class SampleRatio(Statistic):
         sample = self.single.value_of(x)
         if sample.shape[-1:] != (self.n,):
             raise RiskSetError(f"expected a sample of {self.n} values, not {quote(x)}")
-        first, second = (
-            self.single.log_density(m, sample).sum(axis=-1) for m in self.single.models
-        )
+        first, second = (m.log_density(sample).sum(axis=-1) for m in self.single.models)
         if np.any(np.isinf(first) & np.isinf(second)):
             raise RiskSetError("the sample cannot occur in either state")
         return np.asarray(second - first)

@@ -1,4 +1,8 @@
-"""A classifier's scores, pooled into the segments of their ROC convex hull."""
+"""A classifier's scores, pooled into the segments of their ROC convex hull.
+
+The hull is found by isotonic regression (pool adjacent violators) of the share of positive cases
+on the score. Side 0 is the negative class and side 1 the positive.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,6 +18,7 @@ from riskset.numbers.reading import MAX_EXACT_FLOAT_CELLS, settle
 from riskset.tables.labels import Labels, fold
 
 _POSITIVE_WORDS = {"1", "+", "true", "yes", "y", "positive", "pos"}
+_LARGEST_EXACT_TOTAL = 2**53  # floats hold every whole number below this
 
 
 def _column(values: Any, name: str, length: int | None = None) -> Array:
@@ -95,7 +100,7 @@ class Scores(Statistic):
         if len(weights) <= MAX_EXACT_FLOAT_CELLS and is_exact(meant := settle(weights, None)):
             weights = whole(meant)[0]
         if weights.dtype.kind != "f":
-            small = sum(weights.tolist()) < 2**53
+            small = sum(weights.tolist()) < _LARGEST_EXACT_TOTAL
             weights = weights.astype(np.int64 if small else float)
         self.sorted, self.below = [], []
         for label, mask in zip(self.classes, (~is_positive, is_positive), strict=True):

@@ -12,8 +12,11 @@ from riskset.numbers.arrays import Array, Scalar, is_exact, to_float
 
 _KEPT = 100  # entries this close to their column's largest are never moved against it
 _ROOM = 400  # for the gaps between the other entries, before squeezing starts
-_LEAST_TOP = -480
-_LEAST = -690
+_LEAST_TOP = -480  # for a column's largest entry; leaves room to multiply by priors and losses
+_LEAST = -690  # for any entry; about 1e-300, where floats still have all their digits
+_NO_TOP = -1e300  # for a column that cannot occur; finite, so that subtracting gives no NaN
+_WIDEST_GAP = 1e30  # wider gaps count as equal
+_GIVE_DIVISOR = 16  # a squeezed gap still grows, this much more slowly, to keep its order
 
 
 def as_floats(likelihood: Array) -> Array:
@@ -33,7 +36,7 @@ def _log(value: Scalar) -> float:
 def from_logs(logs: Array) -> Array:
     """States × observations, from logarithms that are -inf only for what cannot occur."""
     possible = np.isfinite(logs)
-    top = logs.max(axis=0, initial=-1e300)
+    top = logs.max(axis=0, initial=_NO_TOP)
     depths = np.where(possible, top - logs, 0)
     deep = depths.max(axis=0, initial=0) > _KEPT + _ROOM
     depths[:, deep] = _squeezed(depths[:, deep])
@@ -51,7 +54,7 @@ def _squeezed(depths: Array) -> Array:
     spent = np.vstack([gaps[:1] * 0, narrow_first[:-1].cumsum(axis=0)])
     widest = ((_ROOM - spent) / np.arange(len(gaps), 0, -1)[:, None]).max(axis=0)
     # Even a gap of 1e30 grows by only a quarter, so no column has to be scaled up past 1e-36.
-    excess, give = (gaps - widest).clip(0, 1e30), widest / 16
+    excess, give = (gaps - widest).clip(0, _WIDEST_GAP), widest / _GIVE_DIVISOR
     gaps = np.minimum(gaps, widest) + give * np.log1p(np.log1p(excess / give))
     np.put_along_axis(depths, order, np.minimum(ranked, _KEPT) + gaps.cumsum(axis=0), axis=0)
     return depths

@@ -18,7 +18,8 @@ from riskset.estimation import (
     RiskCurve,
 )
 from riskset.estimation.conjugate import Conjugate, Model
-from riskset.estimation.inputs import on_arrays, quiet
+from riskset.estimation.inputs import on_arrays
+from riskset.experiments.scipy_adapter import quiet
 from riskset.numbers.arrays import Array
 from riskset.plots import style
 from riskset.plots.display import Display

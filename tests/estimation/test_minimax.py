@@ -9,7 +9,7 @@ from scipy import stats
 import riskset
 from riskset import LimitError, RiskSetError
 from riskset.estimation import minimax_estimator
-from riskset.estimation.search import climbed
+from riskset.estimation.search import refine_maximum
 
 
 def binomial(n):
@@ -152,7 +152,7 @@ def test_bounds_are_honest_and_close(name):
     ],
 )
 def test_a_moving_support_gives_wider_bounds_that_still_hold(model, interval, monkeypatch):
-    monkeypatch.setattr("riskset.estimation.minimax.MAX_ATOMS", 70)
+    monkeypatch.setattr("riskset.estimation.exchange.MAX_ATOMS", 70)
     result = minimax_estimator(model, interval)
     atoms, weights = result.prior
     # The estimator is a step function, so its risk is a finite sum.
@@ -169,7 +169,7 @@ def test_the_search_finds_a_peak_beside_a_kink():
     def curve(t):
         return 1 + np.where(t < 1, 1e-3 * (1 - t) * t, (t - 1) * (1.1 - t))
 
-    _, risks, unseen = climbed(curve, np.array([0, 0.25, 0.5, 0.75, 1, 1.5, 2, 2.5]), 1e-10)
+    _, risks, unseen = refine_maximum(curve, np.array([0, 0.25, 0.5, 0.75, 1, 1.5, 2, 2.5]), 1e-10)
     assert risks.max() <= 1.0025 <= risks.max() + unseen <= 1.0025 + 1e-9
 
 
