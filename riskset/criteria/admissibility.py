@@ -14,8 +14,8 @@ from riskset.numbers.arrays import Number
 from riskset.solvers.dominance import judge
 from riskset.solvers.enumeration import admissible_choices
 from riskset.solvers.goal import Goal
-from riskset.solvers.nonrandom import undominated
-from riskset.solvers.pareto import undominated_choices
+from riskset.solvers.nonrandom.pareto import undominated_choices
+from riskset.solvers.nonrandom.search import undominated
 from riskset.tables.labels import ByLabel
 from riskset.vocabulary.display import Shown
 

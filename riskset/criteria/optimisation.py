@@ -11,9 +11,9 @@ from riskset.decision.setting import Setting
 from riskset.errors import LimitError
 from riskset.numbers.arrays import Number, Scalar
 from riskset.numbers.tolerances import CONTINUOUS, PROOF
-from riskset.solvers import nonrandom
 from riskset.solvers.game import Game
 from riskset.solvers.goal import Goal
+from riskset.solvers.nonrandom import search
 from riskset.solvers.optimum import Optimum, solve
 from riskset.solvers.strategy import Strategy
 from riskset.solvers.uniqueness import Uniqueness
@@ -60,7 +60,7 @@ class Solution:
             return self.uniqueness.rule
         only = self.known_unique
         if only is None and self.proved:
-            only = nonrandom.is_only_optimum(
+            only = search.is_only_optimum(
                 self.rule.setting.game, self.goal, self.rule.strategy.choice
             )
         if only is None:
@@ -95,7 +95,7 @@ def optimise(
     if not randomized and not setting.experiment.continuous:
         setting = setting if feasible is None else feasible.setting
         start = None if feasible is None else feasible.strategy.choice
-        found = nonrandom.best_choice(setting.game, goal, start)
+        found = search.best_choice(setting.game, goal, start)
         rule = Rule(setting, setting.game.pure(found.choice))
         return Solution(rule, goal, found.value, found.bound, found.method)
 

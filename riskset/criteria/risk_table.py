@@ -1,5 +1,6 @@
 """The table of every non-random rule, with its risk and its verdict."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -77,27 +78,12 @@ class RiskTable:
         >>> rows[0]
         ['d1', '0', '0', '0', '12', 'admissible']
         """
-        setting = self.rows[0].rule.setting
-        seen = (
-            [f"at {plain(x)}" for x in setting.experiment.observations]
-            if setting.experiment.has_data
-            else ["action"]
+        header, rows = rule_texts([row.rule for row in self.rows])
+        verdicts = (
+            "admissible" if row.dominated_by is None else f"dominated by {row.dominated_by.label}"
+            for row in self.rows
         )
-        header = [
-            "rule",
-            *seen,
-            *map(setting.terms.risk_in, setting.states),
-            "verdict",
-        ]
-        return header, [
-            [
-                plain(rule.name or "-"),
-                *map(plain, rule.actions or ()),
-                *(brief(setting.shown(risk)) for risk in rule.risk),
-                "admissible" if better is None else f"dominated by {better.label}",
-            ]
-            for rule, _, better in self.rows
-        ]
+        return [*header, "verdict"], [[*row, v] for row, v in zip(rows, verdicts, strict=True)]
 
     def __repr__(self) -> str:
         header, rows = self.texts()
@@ -106,6 +92,22 @@ class RiskTable:
 
     def _repr_html_(self) -> str:
         return html_table("Risk table", *self.texts())
+
+
+def rule_texts(rules: Sequence[Rule], with_risks: bool = True) -> tuple[list[str], list[list[str]]]:
+    """A header, and each non-random rule's name, actions and risks."""
+    setting = rules[0].setting
+    seen = setting.experiment.observations
+    header = [
+        "rule",
+        *((f"at {plain(x)}" for x in seen) if setting.experiment.has_data else ["action"]),
+    ]
+    rows = [[plain(rule.name or "-"), *map(plain, rule.actions or ())] for rule in rules]
+    if with_risks:
+        header += map(setting.terms.risk_in, setting.states)
+        for row, rule in zip(rows, rules, strict=True):
+            row += (brief(setting.shown(risk)) for risk in rule.risk)
+    return header, rows
 
 
 def risk_table(rules: list[Rule]) -> RiskTable:

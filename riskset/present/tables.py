@@ -5,7 +5,7 @@ from typing import Any
 
 from riskset.criteria.bayes import Bayes
 from riskset.criteria.comparison import Comparison
-from riskset.criteria.risk_table import RiskTable, Row
+from riskset.criteria.risk_table import RiskTable, rule_texts
 from riskset.decision.rule import Rule
 from riskset.numbers.printing import brief, fraction
 from riskset.present.document import Grid
@@ -43,9 +43,8 @@ def risk_table(table: RiskTable) -> Grid:
 def rule_table(rules: Sequence[Rule], with_risks: bool = True) -> Grid:
     """The first columns of the risk table, for a student who is to work out the rest."""
     # The verdicts are cut off below, so they need not be found.
-    whole = risk_table(RiskTable(tuple(Row(rule, True, None) for rule in rules)))
-    end = -1 if with_risks else -1 - len(rules[0].risk)
-    return Grid(whole.header[:end], [row[:end] for row in whole.rows], whole.align[:end])
+    header, rows = rule_texts(rules, with_risks)
+    return Grid(header, rows, ("r" * len(rules[0].risk) * with_risks).rjust(len(header), "l"))
 
 
 def posterior_table(problem: Problem, bayes: Bayes) -> Grid:

@@ -14,9 +14,9 @@ from riskset.numbers.tolerances import PROOF, TIE
 from riskset.solvers.deviations import Switch, best_switches
 from riskset.solvers.game import Game
 from riskset.solvers.part import Basis, Part
-from riskset.solvers.simplex import pivot_to_optimum
+from riskset.solvers.simplex.pivoting import pivot_to_optimum
+from riskset.solvers.simplex.tableau import InfeasibleError, StuckError
 from riskset.solvers.strategy import Strategy
-from riskset.solvers.tableau import InfeasibleError, StuckError
 
 _FLOOR = 2.0**-400  # leaves room for weights that span more than floats could from 1 up
 _MOST_NEW = 100  # switches in one round

@@ -17,8 +17,8 @@ import numpy as np
 from riskset.numbers.arrays import Array
 from riskset.numbers.tolerances import PROOF
 from riskset.solvers.part import Basis, Part
-from riskset.solvers.simplex import pivot_to_optimum
-from riskset.solvers.tableau import StuckError
+from riskset.solvers.simplex.pivoting import pivot_to_optimum
+from riskset.solvers.simplex.tableau import StuckError
 
 _LINPROG_SIZE = 1000  # of its rows, which shrinks the effect of its absolute tolerances as much
 _LEAST_SCALE = 1e-6  # of the largest effect, so that no scaled entry is vast

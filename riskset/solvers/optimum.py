@@ -16,17 +16,18 @@ import numpy as np
 
 from riskset.errors import SolverError
 from riskset.numbers.arrays import Array, Scalar, like, merged, zeros
-from riskset.solvers import highs, interior, smoothing
+from riskset.solvers import highs
 from riskset.solvers.boundary import Boundary
 from riskset.solvers.game import Game
 from riskset.solvers.goal import Goal
+from riskset.solvers.guesses import interior, smoothing
 from riskset.solvers.part import Basis
 from riskset.solvers.program import Program
 from riskset.solvers.proof import prove
 from riskset.solvers.sifting import FEW_CELLS, NEW_ROWS, Guess, Method, first_guess, sift
-from riskset.solvers.simplex import pivot_to_optimum
+from riskset.solvers.simplex.pivoting import pivot_to_optimum
+from riskset.solvers.simplex.tableau import StuckError
 from riskset.solvers.strategy import Strategy
-from riskset.solvers.tableau import StuckError
 from riskset.solvers.vertex import Vertex
 
 _FAILURES = (StuckError, np.linalg.LinAlgError)

@@ -16,8 +16,8 @@ from riskset.solvers.bayes import cheapest, rounded_weights
 from riskset.solvers.part import Basis, Part
 from riskset.solvers.pricing import Pricing, price
 from riskset.solvers.program import Program
-from riskset.solvers.simplex import pivot_to_optimum
-from riskset.solvers.tableau import StuckError
+from riskset.solvers.simplex.pivoting import pivot_to_optimum
+from riskset.solvers.simplex.tableau import StuckError
 from riskset.solvers.vertex import Vertex, cheapest_pairs, checked_vertex, without_trades
 
 # From a part and a basis to start at, the optimal basis and the probabilities of its ties.

@@ -68,11 +68,11 @@ def test_each_last_resort_improves_on_a_search_that_was_cut_short(monkeypatch, m
     """milp has time to finish, or none at all, so the result does not depend on the machine."""
     problem = structured.two_proportions(6, 11).problem()
     proved = problem.neyman_pearson(0.05, randomized=False)
-    monkeypatch.setattr("riskset.solvers.nonrandom.MILP_SECONDS", 100 * (method == "milp"))
+    monkeypatch.setattr("riskset.solvers.nonrandom.search.MILP_SECONDS", 100 * (method == "milp"))
     if method == "milp":
-        monkeypatch.setattr("riskset.solvers.nonrandom._TABU_SECONDS", 0)
-    monkeypatch.setattr("riskset.solvers.beam.improve", lambda *arguments: None)
-    monkeypatch.setattr("riskset.solvers.branching._WIDTHS", (1,))
+        monkeypatch.setattr("riskset.solvers.nonrandom.search._TABU_SECONDS", 0)
+    monkeypatch.setattr("riskset.solvers.nonrandom.beam.improve", lambda *arguments: None)
+    monkeypatch.setattr("riskset.solvers.nonrandom.branching._WIDTHS", (1,))
     result = problem.neyman_pearson(0.05, randomized=False)
     assert result.method == method
     assert result.power == pytest.approx(proved.power, rel=1e-5 if method == "milp" else 1e-2)

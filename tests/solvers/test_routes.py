@@ -13,13 +13,15 @@ from scipy.optimize import linprog
 
 import riskset
 from riskset import Problem
-from riskset.solvers import interior, optimum, simplex, tableau
+from riskset.solvers import optimum
+from riskset.solvers.guesses import interior
+from riskset.solvers.simplex import pivoting, tableau
 
 
 @pytest.fixture
 def work(monkeypatch):
     """The pivots in each kind of number, and the pairs in the largest part."""
-    done, pivot, start = Counter(), simplex._pivot, tableau.Tableau.__init__
+    done, pivot, start = Counter(), pivoting._pivot, tableau.Tableau.__init__
 
     def counted_pivot(state, *arguments):
         done["exact pivots" if state.exact else "pivots"] += 1
@@ -31,7 +33,7 @@ def work(monkeypatch):
         done["exact parts"] += part.effects.dtype == object
         start(state, part, basis)
 
-    monkeypatch.setattr(simplex, "_pivot", counted_pivot)
+    monkeypatch.setattr(pivoting, "_pivot", counted_pivot)
     monkeypatch.setattr(tableau.Tableau, "__init__", measured_start)
     return done
 
@@ -122,8 +124,8 @@ def test_linprog_is_only_a_proposal(monkeypatch, oil, answer):
 
 @pytest.mark.parametrize("exact", [True, False])
 def test_an_unproved_rule_is_an_error(monkeypatch, exact):
-    monkeypatch.setattr(simplex, "_release", lambda tableau, primal: None)
-    monkeypatch.setattr("riskset.solvers.highs.solve_part", simplex.pivot_to_optimum)
+    monkeypatch.setattr(pivoting, "_release", lambda tableau, primal: None)
+    monkeypatch.setattr("riskset.solvers.highs.solve_part", pivoting.pivot_to_optimum)
     problem = Problem([[0, 2, 3], [2, 0, 3], [1, 1, 0]], [[0.5, 0.5]] * 3, exact=exact)
     with pytest.raises(riskset.SolverError):
         problem.bayes([1, 0, 0], max_risk=1.5)

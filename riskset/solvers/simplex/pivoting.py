@@ -13,9 +13,9 @@ import numpy as np
 from riskset.numbers.arrays import Array, solve, zeros
 from riskset.numbers.tolerances import LAST_DIGIT, ROUNDING, TIE
 from riskset.solvers.part import Basis, Part
-from riskset.solvers.ratio_test import Move, Release
 from riskset.solvers.sequences import LEAST_SCATTER, scatter
-from riskset.solvers.tableau import DRIFT, Primal, StuckError, Tableau, refined
+from riskset.solvers.simplex.ratio_test import Move, Release
+from riskset.solvers.simplex.tableau import DRIFT, Primal, StuckError, Tableau, refined
 
 _MOST_FLOAT_PIVOTS = (200, 20)  # so many, and so many more per row; past that, rounding is cycling
 _NOISE = 0.01  # of a fault's worst-case error, which is about its typical error

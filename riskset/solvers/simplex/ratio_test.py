@@ -10,8 +10,8 @@ import numpy as np
 
 from riskset.numbers.arrays import Array, Scalar, product
 from riskset.numbers.tolerances import LEAST_FLOAT, PROOF, ROUNDING, TIE
-from riskset.solvers.line_search import Switches, long_step
-from riskset.solvers.tableau import RANKS, InfeasibleError, Tableau
+from riskset.solvers.simplex.line_search import Switches, long_step
+from riskset.solvers.simplex.tableau import RANKS, InfeasibleError, Tableau
 
 _LONGEST = 1e305  # a longer float step has only the thinnest tails left to switch
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from riskset.numbers.arrays import Array
 from riskset.solvers.part import Basis, Part
-from riskset.solvers.simplex import pivot_to_optimum
+from riskset.solvers.simplex.pivoting import pivot_to_optimum
 
 _MOST_STEPS = 50  # over twice the usual number
 _CLEAR = 100  # how far the basic variables must outgrow the others in one step

@@ -10,11 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from riskset.numbers.arrays import Array, Scalar, to_float
-from riskset.solvers import beam, highs, local_search
-from riskset.solvers.branching import Search
+from riskset.solvers import highs
 from riskset.solvers.game import Game
 from riskset.solvers.goal import Goal
-from riskset.solvers.incumbent import Incumbent
+from riskset.solvers.nonrandom import beam, local_search
+from riskset.solvers.nonrandom.branching import Search
+from riskset.solvers.nonrandom.incumbent import Incumbent
 from riskset.solvers.program import Program
 from riskset.solvers.strategy import Strategy
 

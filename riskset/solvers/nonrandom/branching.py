@@ -13,7 +13,7 @@ import numpy as np
 
 from riskset.numbers.arrays import Array, Scalar, divided, is_exact, whole
 from riskset.numbers.tolerances import TIE
-from riskset.solvers import pareto
+from riskset.solvers.nonrandom import pareto
 from riskset.solvers.part import Part
 
 _PRICED, _TOTAL = -2, -1  # a node's last two entries

@@ -11,12 +11,12 @@ wherever the working rows do not look, and ever more would overshoot.
 import numpy as np
 
 from riskset.numbers.arrays import Array, merged
+from riskset.solvers.guesses.soft_minimum import COOLING, Stage
 from riskset.solvers.part import Basis
 from riskset.solvers.pricing import Pricing, price
 from riskset.solvers.program import Program
 from riskset.solvers.sequences import spread_over
 from riskset.solvers.sifting import NEW_ROWS, Guess, worst_rows
-from riskset.solvers.soft_minimum import COOLING, Stage
 
 _FIRST_TEMPERATURE = 0.5  # of a typical lead
 _COLDEST = 1e-6  # of the first temperature

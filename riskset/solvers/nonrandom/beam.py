@@ -11,7 +11,7 @@ import numpy as np
 
 from riskset.numbers.arrays import Array
 from riskset.numbers.tolerances import TIE
-from riskset.solvers import pareto
+from riskset.solvers.nonrandom import pareto
 from riskset.solvers.part import Part
 
 Order = Literal["forwards", "backwards", "heavy first"]

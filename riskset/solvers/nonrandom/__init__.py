@@ -1,0 +1,1 @@
+"""Optima among the non-random rules. `search` is the way in."""
