@@ -11,13 +11,14 @@ import click
 
 from riskset.errors import RiskSetError
 from riskset.files.problem_file import ProblemFile, interpret, read
+from riskset.files.schema import TABLE_KEYS, read_keys
+from riskset.numbers.notation import DECIMAL_MARKS
 from riskset.output import write_all
 from riskset.present.document import Block
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 
-_TABLES = ("loss", "payoff", "likelihood")
 _TYPED_TABLE = re.compile(r"[-−+\d\s.,;/%()\[\]]*\d[\s,;%)\]]*")
 _TABLE_OPTIONS = (
     click.option("--loss", metavar="TABLE", help='A CSV file, or typed rows: "0 10; 12 1".'),
@@ -30,7 +31,7 @@ _TABLE_OPTIONS = (
     ),
     click.option(
         "--decimal",
-        type=click.Choice(["point", "comma"], case_sensitive=False),
+        type=click.Choice(list(DECIMAL_MARKS), case_sensitive=False),
         help="The decimal mark, for numbers such as 1,200.",
     ),
 )
@@ -46,7 +47,7 @@ def table_options(command: Command) -> Command:
 def open_problem(file: Path | None, keys: Mapping[str, Any]) -> ProblemFile:
     """The problem in a file or in tables. ``keys`` are those of a problem file, from options."""
     given = {key: value for key, value in keys.items() if value is not None}
-    tables = [f"--{key}" for key in (*_TABLES, "scores") if key in given]
+    tables = [f"--{key}" for key in (*TABLE_KEYS, "scores") if key in given]
     if file is not None and tables:
         raise RiskSetError(f"give a problem file or {tables[0]}, not both")
     if file is None and not tables:
@@ -56,9 +57,9 @@ def open_problem(file: Path | None, keys: Mapping[str, Any]) -> ProblemFile:
         )
     if file is not None:
         return read(file, given)
-    typed = [key for key in _TABLES if key in given and _TYPED_TABLE.fullmatch(given[key])]
+    typed = [key for key in TABLE_KEYS if key in given and _TYPED_TABLE.fullmatch(given[key])]
     given |= {key: _typed_table(given[key]) for key in typed}
-    return interpret({**_usual_labels(given), **given} if typed else given)
+    return interpret(read_keys(given), textbook_labels=bool(typed))
 
 
 def _typed_table(text: str) -> list[list[str]]:
@@ -67,19 +68,6 @@ def _typed_table(text: str) -> list[list[str]]:
         re.split(r",?\s+" if " " in row.strip() else ",", row.strip(" ()[]\t")) for row in rows
     )
     return [row for row in cells if row != [""]]
-
-
-def _usual_labels(keys: Mapping[str, Any]) -> dict[str, list[str]]:
-    """θ1, θ2, … and a1, a2, … for the states and actions that nothing else names."""
-    shape = {*_TABLES, "rows", "decimal", "states", "actions", "observations"}
-    tables = {key: keys[key] for key in keys.keys() & shape}
-    is_test = not tables.keys() & {"loss", "payoff"}
-    problem = interpret({**tables, "costs": [1, 1]} if is_test else tables).problem
-    return {
-        f"{labels.kind}s": [f"{letter}{place + 1}" for place in labels]
-        for letter, labels in (("θ", problem.labels.states), ("a", problem.labels.actions))
-        if labels.are_counted
-    }
 
 
 def split(text: str) -> list[str]:

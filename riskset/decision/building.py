@@ -15,10 +15,11 @@ from riskset.numbers.reading import MAX_EXACT_DRAWS, is_small_integers, settle
 from riskset.tables.labels import Labels
 from riskset.tables.memory import FLOAT_BYTES, OBJECT_BYTES, check_memory
 from riskset.tables.orientation import orient_loss, split_prior
+from riskset.tables.origin import Origin
 from riskset.tables.table import Table, as_mapping, labels_of, read_table
 from riskset.vocabulary.terms import Terms
 
-_LARGEST_FLOAT_LOSS = 1e150
+_LARGEST_FLOAT_LOSS = 1e150  # the product of two still fits in a float
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,8 @@ class Options:
             raise RiskSetError(f'rows must be "states" or "actions", not {quote(rows)}')
 
         def labels(kind: str, values: Iterable[Hashable] | None) -> Labels | None:
-            return None if values is None else Labels(kind, values)
+            with Origin.of_vector(f"{kind}s").locating():
+                return None if values is None else Labels(kind, values)
 
         sides = labels("state", states), labels("action", actions)
         return cls(*sides, labels("observation", observations), prior, rows, exact)
@@ -95,9 +97,13 @@ def build(terms: Terms, table: Any, likelihood: Any, options: Options) -> tuple[
     actions = options.actions or labels_of("action", 1, losses)
     _check_size(len(states), len(actions), losses, chances, options.exact)
     losses = losses or _tabulated(table, terms.quantity, states, actions)
-    loss, experiment = _in_one_kind(losses.checked(states, actions), data, states, options, terms)
-    if not is_exact(loss) and np.abs(loss).max() > _LARGEST_FLOAT_LOSS:
-        raise LimitError(f"{terms.quantity}: entries past 1e150 need exact=True")
+    losses = losses.arranged(states, actions)
+    with losses.origin.locating():
+        loss, experiment = _in_one_kind(losses.cells, data, states, options, terms)
+        if not is_exact(loss) and np.abs(loss).max() > _LARGEST_FLOAT_LOSS:
+            row, column = divmod(int(np.abs(loss).argmax()), len(actions))
+            message = f"{terms.quantity}: entries past 1e150 need exact=True"
+            raise LimitError(message, row=row, column=column)
     loss = np.array(terms.shown(loss), order="C")  # a payoff is minus a loss, and the reverse
     setting = Setting.of(experiment, loss, actions, terms, forced=bool(options.exact))
     return setting, next((prior for prior in priors if prior is not None), None)

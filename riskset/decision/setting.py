@@ -26,9 +26,10 @@ from riskset.numbers.reading import entry, settle
 from riskset.solvers.game import Game
 from riskset.solvers.strategy import Strategy
 from riskset.tables.labels import Labels
+from riskset.tables.origin import Origin
 from riskset.tables.priors import is_uniform
 from riskset.tables.probabilities import distributions
-from riskset.tables.table import as_mapping, is_list, read_vector
+from riskset.tables.table import Vector, arranged_vector, as_mapping, is_list
 from riskset.vocabulary.terms import LOSS, Terms
 
 T = TypeVar("T")
@@ -151,16 +152,23 @@ class Setting:
             return np.repeat(self.numbers(np.array([1])) / self.game.m, self.game.m)
         if isinstance(raw, str):
             raise RiskSetError(
-                f'{name} must be "uniform" or one probability per state, not {quote(raw)}'
+                f'{name} must be "uniform" or one probability per state, not {quote(raw)}', name
             )
 
         def read(entries: Array, exact: bool | None) -> Array:
             return distributions(entries[None], exact, name, None, self.states).ravel()
 
-        return self._read(read_vector(raw, self.states, name), read)
+        prior = arranged_vector(raw, self.states, name)
+        with prior.origin.transposed().locating():  # it is checked as a table of one row
+            return self._read(prior.values, read)
 
     def read_vector(self, raw: Any, name: str) -> Array:
-        return self._read(read_vector(raw, self.states, name), settle)
+        return self._read_vector(raw, self.states, name)
+
+    def _read_vector(self, raw: Any, labels: Labels, name: str) -> Array:
+        vector = arranged_vector(raw, labels, name)
+        with vector.origin.locating():
+            return self._read(vector.values, settle)
 
     def read_caps(self, raw: Any) -> tuple[Array, Array]:
         """The indices of the capped states, ascending, and their caps.
@@ -174,23 +182,25 @@ class Setting:
         if keyed is None:
             return everywhere, np.repeat(self._read_number(raw, name), self.game.m)
         if not keyed:
-            raise RiskSetError(f"{name} must name at least one state")
-        places, given = self.states.places(keyed, name), list(keyed.values())
+            raise RiskSetError(f"{name} must name at least one state", name)
+        with Origin.of_vector(name).locating():
+            places = self.states.places(keyed, name)
         capped = sorted(places)
         labels = Labels("state", [self.states[state] for state in capped])
-        caps = read_vector([given[places[state]] for state in capped], labels, name)
-        return np.array(capped), self._read(caps, settle)
+        order, given = [places[state] for state in capped], list(keyed.values())
+        caps = Vector([given[place] for place in order], Origin.of_vector(name).with_rows(order))
+        return np.array(capped), self._read_vector(caps, labels, name)
 
     def _read_number(self, raw: Any, name: str) -> Array:
         """One number, as an array so that it shows its kind."""
         try:
             return self._read(np.array([entry(raw)], object), settle)
         except RiskSetError as error:
-            raise error.within(name) from None
+            raise error.within(name, name) from None
 
     def read_probability(self, raw: Any, name: str) -> Array:
         """One number from 0 to 1, as an array so that it shows its kind."""
         value = self._read_number(raw, name)
         if not 0 <= value[0] <= 1:
-            raise RiskSetError(f"{name} must be between 0 and 1, not {brief(value[0])}")
+            raise RiskSetError(f"{name} must be between 0 and 1, not {brief(value[0])}", name)
         return value

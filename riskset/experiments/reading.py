@@ -15,8 +15,9 @@ from riskset.experiments.experiment import Experiment
 from riskset.experiments.line import Line
 from riskset.tables.labels import Labels
 from riskset.tables.orientation import Clue, orient_likelihood, split_prior
+from riskset.tables.origin import Origin
 from riskset.tables.probabilities import distributions
-from riskset.tables.table import Table, as_mapping, is_list, labels_of, read_table
+from riskset.tables.table import Table, Vector, as_mapping, is_list, labels_of, read_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,7 @@ class Likelihood:
     table: Table
     kind: Literal["table", "distributions", "experiment"]
     clues: list[Clue] = field(default_factory=list)
-    prior: Any = None  # found among the table's rows or columns
+    prior: Vector | None = None  # found among the table's rows or columns
     ready: Experiment | None = None
 
     @classmethod
@@ -62,10 +63,17 @@ class Likelihood:
     def experiment(
         self, states: Labels, observations: Labels | None, exact: bool | None
     ) -> Experiment:
+        with Origin("likelihood").locating():
+            return self._experiment(states, observations, exact)
+
+    def _experiment(
+        self, states: Labels, observations: Labels | None, exact: bool | None
+    ) -> Experiment:
         if self.kind == "table":
             observations = observations or labels_of("observation", 1, self.table)
-            cells = self.table.checked(states, observations)
-            table = distributions(cells, exact, self.table.name, states, observations)
+            given = self.table.arranged(states, observations)
+            with given.origin.locating():
+                table = distributions(given.cells, exact, given.name, states, observations)
             return Experiment(states, observations, table)
         if observations is not None:
             source = (
@@ -102,7 +110,9 @@ def _distribution_list(likelihood: Any) -> Table | None:
     if not any(hasattr(model, "cdf") and not is_list(model) for model in models):
         return None
     rows = list(likelihood) if isinstance(likelihood, Mapping) else None
-    return Table("likelihood", np.fromiter(models, object)[:, None], rows)
+    return Table(
+        "likelihood", np.fromiter(models, object)[:, None], rows, origin=Origin("likelihood")
+    )
 
 
 def _line(models: Table, states: Labels) -> Line:

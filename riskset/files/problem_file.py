@@ -1,50 +1,53 @@
 """Problem files: a problem, what to ask of it, and any exercise questions."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from riskset.errors import RiskSetError, quote, unknown
-from riskset.files.cell_grid import Numbers, as_written
+from riskset.errors import RiskSetError
+from riskset.files.csv_file import read_grid
 from riskset.files.models import LOSSES, likelihood_of
+from riskset.files.schema import LABEL_KEYS, TABLE_KEYS, Keys, read_keys, read_score_keys
 from riskset.files.score_file import read_scores
-from riskset.files.table_file import read_table
+from riskset.files.table_file import MAX_TABLE_BYTES
 from riskset.files.text import naming, read_toml
-from riskset.numbers.reading import parse
+from riskset.numbers.cells import CellReader, as_written
+from riskset.numbers.notation import parse
 from riskset.problem import Problem
 from riskset.tables.labels import fold
 from riskset.tables.priors import are_priors
-
-FORMAT = 1
-_KEYS: dict[str, tuple[Any, str]] = {
-    "format": (int, "a whole number"),
-    **dict.fromkeys(("title", "description", "rows", "decimal"), (str, "text in quotes")),
-    **dict.fromkeys(("states", "actions", "observations", "priors"), (list, "a list")),
-    **dict.fromkeys(
-        ("loss", "payoff", "likelihood"), (list | dict | str, "a table or a file name")
-    ),
-    "prior": (list | dict | str, 'a list of numbers, or "uniform"'),
-    "costs": (list | dict, "a list of numbers"),
-    **dict.fromkeys(("alpha", "optimism", "max_risk", "null", "iid"), (object, "")),
-    **dict.fromkeys(("exact", "regret"), (bool, "true or false")),
-    "scores": (dict | str, "a file name or a table of options"),
-    "rules": (dict, "a table of names, under [rules]"),
-    "question": (list, "a list of tables, each under [[question]]"),
-}
-_TOP_ONLY = {"states", "actions", "observations", "likelihood", "loss", "payoff", "title"}
-_STRAYS = {"rules": _TOP_ONLY | {"prior", "alpha"}}
-_SCORE_KEYS = ("file", "label", "score", "weight", "positive")
+from riskset.tables.table import read_table, table_in
 
 
 @dataclass(frozen=True)
 class ProblemFile:
-    """``priors`` are those to find Bayes rules for; ``prior_set`` spans the Γ of Γ-minimax.
+    """Everything in a problem file, as `read` returns it.
 
-    ``questions`` are as typed, with numbers that have a point as Decimals. ``inputs`` are all
-    the files that were read.
+    Attributes
+    ----------
+    problem : Problem
+        With the first prior as its default, and in regret if the file asks for that.
+    title, description : str or None
+        Text for reports.
+    priors : tuple
+        The priors to find Bayes rules for.
+    prior_set : list or None
+        The corners of the set of priors for Γ-minimax.
+    alpha, optimism, max_risk : optional
+        A test's level, the Hurwicz weight and the caps on risk, as `Problem`'s methods take them.
+    questions : tuple of dict
+        As typed. Numbers that have a point are Decimals.
+    inputs : list of Path
+        All the files that were read.
+
+    Examples
+    --------
+    >>> file = read("examples/exercises/oil.toml")
+    >>> file.title, file.questions[0]["ask"]
+    ('Drill for oil?', 'count_rules')
     """
 
     problem: Problem
@@ -60,12 +63,50 @@ class ProblemFile:
 
 
 def load(path: str | PathLike[str]) -> Problem:
-    """The problem in a TOML file."""
+    """Read the problem in a problem file.
+
+    Parameters
+    ----------
+    path : str or path
+        A TOML file. Any files that it names are relative to it.
+
+    Returns
+    -------
+    Problem
+        With the file's first prior as its default. `riskset.files.read` gives the other keys too.
+
+    Raises
+    ------
+    RiskSetError
+        If the file cannot be read or poses no problem. The message names the file and the cause.
+
+    Examples
+    --------
+    >>> load("examples/oil.toml").minimax().value
+    Fraction(261, 59)
+    """
     return read(path).problem
 
 
 def read(path: str | PathLike[str], overrides: Mapping[str, Any] | None = None) -> ProblemFile:
-    """Everything in a problem file; ``overrides`` replace its keys."""
+    """Read a problem file whole: the problem, what it asks, and any questions.
+
+    Parameters
+    ----------
+    path : str or path
+        A TOML file. Any files that it names are relative to it.
+    overrides : mapping, optional
+        Keys that replace the file's, with values of the types that TOML gives.
+
+    Returns
+    -------
+    ProblemFile
+
+    Examples
+    --------
+    >>> read("examples/oil.toml", {"prior": "uniform"}).problem.prior["dry"]
+    Fraction(1, 2)
+    """
     path = Path(path)
     if path.suffix.lower() in (".csv", ".tsv"):
         raise RiskSetError(
@@ -73,114 +114,78 @@ def read(path: str | PathLike[str], overrides: Mapping[str, Any] | None = None) 
         )
     contents = read_toml(path)
     with naming(path):
-        found = interpret({**_keyed(contents), **(overrides or {})}, path.parent)
+        found = interpret(read_keys(contents, overrides or {}), path.parent)
     found.inputs.append(path)
     return found
 
 
-def _keyed(contents: Mapping[str, Any]) -> dict[str, Any]:
-    keys: dict[str, Any] = {}
-    for typed, value in contents.items():
-        key = fold(typed).replace("-", "_").replace(" ", "_")
-        if key not in _KEYS:
-            raise unknown("key", typed, _KEYS)
-        if key in keys:
-            raise RiskSetError(f"the key {key} is given twice")
-        kind, form = _KEYS[key]
-        if not isinstance(value, kind):
-            raise RiskSetError(f"{key} must be {form}, not {quote(value)}")
-        if key == "format" and value != FORMAT:
-            raise RiskSetError(
-                f"this riskset reads format {FORMAT}, not {quote(value)}; upgrade it"
-            )
-        keys[key] = value
-    for key in ("loss", "payoff", "likelihood", "rules"):
-        inner = keys.get(key)
-        if isinstance(inner, dict) and (stray := set(inner) & _STRAYS.get(key, _TOP_ONLY)):
-            raise RiskSetError(
-                f"{min(stray)} stands under [{key}]; move it above the first [heading]"
-            )
-    return keys
+def interpret(keys: Keys, folder: Path = Path(), textbook_labels: bool = False) -> ProblemFile:
+    """From the keys of a problem file, with file names relative to a folder.
 
-
-def interpret(keys: Mapping[str, Any], folder: Path = Path()) -> ProblemFile:
-    """From the keys of a problem file, with file names relative to a folder."""
+    With ``textbook_labels``, states and actions that nothing names are θ1, θ2, … and a1, a2, ….
+    """
     inputs: list[Path] = []
 
-    def numbers(key: str) -> Any:
-        with naming(key):
-            return _numbers(keys.get(key), keys.get("decimal"), bool(keys.get("exact")))
-
     def table(key: str) -> Any:
-        value = keys.get(key)
+        value = getattr(keys, key)
         if key == "likelihood" and isinstance(value, dict) and "model" in map(fold, value):
             with naming(key):
-                return likelihood_of(value, keys.get("states"))
+                return likelihood_of(value, keys.states)
         if key == "loss" and isinstance(value, str) and fold(value) in LOSSES:
             return LOSSES[fold(value)]
         if isinstance(value, str):
             inputs.append(folder / value)
-            return read_table(inputs[-1], keys.get("decimal"))
-        return numbers(key)
-
-    prior = numbers("prior")
-    priors = prior if are_priors(prior) else [] if prior is None else [prior]
-    options = {key: _labels(keys.get(key)) for key in ("states", "observations", "rules", "rows")}
-    options |= {"prior": priors[0] if priors else None, "exact": keys.get("exact")}
-    costs = numbers("costs") if "costs" in keys else (1, 1)
-
-    if "scores" in keys:
-        problem = _from_scores(keys, costs, folder, inputs)
-        problem = problem.with_prior(priors[0]) if priors else problem
-    else:
-        rules = options.pop("rules")
-        if "loss" in keys or "payoff" in keys:
-            _refuse(keys, "a loss or payoff table", "null", "costs")
-            tables = {key: table(key) for key in ("loss", "payoff", "likelihood")}
-            problem = Problem(**tables, actions=_labels(keys.get("actions")), **options)
-        elif "likelihood" in keys and {"null", "alpha", "costs"} & set(keys):
-            _refuse(keys, "a test without a loss table", "actions")
-            problem = Problem.testing(
-                table("likelihood"), _labels(keys.get("null")), costs, **options
-            )
+            value = table_in(read_grid(inputs[-1], MAX_TABLE_BYTES, keys.decimal), key)
         else:
-            raise RiskSetError(
-                "give loss or payoff; or, for a test, a likelihood with null or alpha"
-            )
-        problem = problem.iid(keys["iid"]) if "iid" in keys else problem
-        problem = problem if rules is None else problem.with_rules(rules)
+            value = _numbers(keys, key)
+        if textbook_labels and value is not None:
+            return replace(read_table(value, key), textbook_labels=True)
+        return value
+
+    prior = _numbers(keys, "prior")
+    priors = prior if are_priors(prior) else [] if prior is None else [prior]
+    costs = (1, 1) if keys.costs is None else _numbers(keys, "costs")
+    if keys.scores is None:
+        problem = _from_tables(keys, table, costs, priors[0] if priors else None)
+    else:
+        keys.refuse("scores", *TABLE_KEYS, *LABEL_KEYS, "null", "rules", "iid")
+        options: dict[str, Any] = vars(read_score_keys(keys.scores)) | {
+            "costs": costs,
+            "decimal": keys.decimal,
+        }
+        if (name := options.pop("file")) is None:
+            raise RiskSetError('scores needs a file, as in file = "scores.csv"')
+        inputs.append(folder / name)
+        problem = read_scores(inputs[-1], **options)
+        problem = problem.with_prior(priors[0]) if priors else problem
 
     return ProblemFile(
-        problem.regret() if keys.get("regret") else problem,
-        keys.get("title"),
-        keys.get("description"),
+        problem.regret() if keys.regret else problem,
+        keys.title,
+        keys.description,
         tuple(priors) or (() if problem.prior is None else (problem.prior,)),
-        numbers("priors"),
-        numbers("alpha"),
-        numbers("optimism"),
-        numbers("max_risk"),
-        tuple(keys.get("question", ())),
+        _numbers(keys, "priors"),
+        _numbers(keys, "alpha"),
+        _numbers(keys, "optimism"),
+        _numbers(keys, "max_risk"),
+        tuple(keys.question or ()),
         inputs,
     )
 
 
-def _from_scores(keys: Mapping[str, Any], costs: Any, folder: Path, inputs: list[Path]) -> Problem:
-    _refuse(keys, "scores", *_TOP_ONLY - {"title"}, "null", "rules", "iid")
-    spec = keys["scores"] if isinstance(keys["scores"], dict) else {"file": keys["scores"]}
-    for key in spec:
-        if key not in _SCORE_KEYS:
-            raise unknown("key under scores", key, _SCORE_KEYS)
-    if not isinstance(spec.get("file"), str):
-        raise RiskSetError('scores needs a file, as in file = "scores.csv"')
-    inputs.append(folder / spec["file"])
-    columns = {key: value for key, value in spec.items() if key != "file"}
-    return read_scores(inputs[-1], costs=costs, decimal=keys.get("decimal"), **columns)
-
-
-def _refuse(keys: Mapping[str, Any], chosen: str, *others: str) -> None:
-    for other in sorted(others):
-        if other in keys:
-            raise RiskSetError(f"{other} does not go with {chosen}")
+def _from_tables(keys: Keys, table: Callable[[str], Any], costs: Any, prior: Any) -> Problem:
+    options = {key: _labels(getattr(keys, key)) for key in (*LABEL_KEYS, "rows")}
+    options |= {"prior": prior, "exact": keys.exact}
+    if keys.has("loss", "payoff"):
+        keys.refuse("a loss or payoff table", "null", "costs")
+        problem = Problem(**{key: table(key) for key in TABLE_KEYS}, **options)
+    elif keys.has("likelihood") and keys.has("null", "alpha", "costs"):
+        keys.refuse("a test without a loss table", "actions")
+        problem = Problem.testing(table("likelihood"), _labels(keys.null), costs, **options)
+    else:
+        raise RiskSetError("give loss or payoff; or, for a test, a likelihood with null or alpha")
+    problem = problem if keys.iid is None else problem.iid(keys.iid)
+    return problem if keys.rules is None else problem.with_rules(_labels(keys.rules))
 
 
 def _labels(value: Any) -> Any:
@@ -194,31 +199,39 @@ def _labels(value: Any) -> Any:
     return float(value) if isinstance(value, Decimal) else value
 
 
-def _numbers(value: Any, decimal: str | None, exact: bool) -> Any:
-    """Numbers as people type them. What cannot be read is left for the table's own error."""
+def _numbers(keys: Keys, key: str) -> Any:
+    """A key's numbers as people type them. What is no number is left for `Problem` to name."""
     texts: list[str] = []
-    _each(value, lambda cell: texts.append(cell) if isinstance(cell, str) else None)
-    reader = Numbers(texts, decimal=decimal)
+    value = getattr(keys, key)
+    _each(value, lambda cell, *_: texts.append(cell) if isinstance(cell, str) else None)
 
-    def read(cell: Any) -> Any:
+    def read(cell: Any, row: int | None, index: int | None) -> Any:
         if isinstance(cell, bool):
             return str(cell).lower()
         if isinstance(cell, Decimal) and not cell.is_finite():
             return float(cell)
         if not isinstance(cell, str | Decimal):
             return cell
-        text = reader.plain(cell) if isinstance(cell, str) and cell.strip() else str(cell)
         try:
-            return parse(text) if exact or isinstance(cell, str) else as_written(text)
+            text = reader.plain(cell) if isinstance(cell, str) and cell.strip() else str(cell)
+        except RiskSetError as error:
+            position = (row, index) if key in TABLE_KEYS and row is not None else (index, None)
+            raise error.within(key, key, *position) from None
+        try:
+            return parse(text) if keys.exact or isinstance(cell, str) else as_written(text)
         except RiskSetError:
             return cell
 
+    reader = CellReader(texts, keys.decimal)
     return _each(value, read)
 
 
-def _each(value: Any, convert: Any) -> Any:
+def _each(
+    value: Any, convert: Callable[..., Any], row: int | None = None, index: int | None = None
+) -> Any:
+    """Convert each cell of nested lists and tables, given the last two of its positions."""
     if isinstance(value, list):
-        return [_each(item, convert) for item in value]
+        return [_each(item, convert, index, i) for i, item in enumerate(value)]
     if isinstance(value, dict):
-        return {key: _each(item, convert) for key, item in value.items()}
-    return convert(value)
+        return {key: _each(value[key], convert, index, i) for i, key in enumerate(value)}
+    return convert(value, row, index)

@@ -26,7 +26,7 @@ def naming(place: object) -> Iterator[None]:
     except RiskSetError as error:
         if str(error).startswith(f"{place}"):
             raise
-        raise type(error)(f"{place}: {error}") from None
+        raise error.within(place) from None
 
 
 def read_text(path: Path, limit: int) -> str:

@@ -1,7 +1,6 @@
-"""Users' numbers become exact rationals or floats, once, at the door."""
+"""Python's numbers, checked and made all exact or all floats. Text is read by `notation`."""
 
 import math
-import re
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
@@ -10,44 +9,19 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from riskset.errors import LimitError, RiskSetError, quote
+from riskset.errors import RiskSetError, quote
 from riskset.numbers.arrays import Array, Scalar, each, rational, to_exact, to_float
+from riskset.numbers.notation import parse
 
-MAX_DIGITS = 4000
-MAX_EXPONENT = 4000
-MAX_EXACT_FLOAT_CELLS = 10_000
+MAX_EXACT_FLOAT_CELLS = 10_000  # more floats than this were computed, not typed
 MAX_EXACT_DRAWS = 10_000  # more states of whole numbers or short decimals are a simulation's
 
-_FEW_ULPS = 1.2e-15
-_DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
-_NUMBER = re.compile(rf"([+-]?)\s*({_DECIMAL})\s*(?:/\s*({_DECIMAL})\s*)?(%?)", re.ASCII)
-_SIGNS = str.maketrans("−–⁄", "--/")
-
-
-def parse(text: str) -> Scalar:
-    """The exact value of a decimal, a fraction or a percentage.
-
-    >>> parse("3/7"), parse("−0.3"), parse("30 %")
-    (3/7, -3/10, 3/10)
-    """
-    if len(text) > MAX_DIGITS:
-        raise LimitError(f"{quote(text)} is longer than the limit of {MAX_DIGITS:,} characters")
-    match = _NUMBER.fullmatch(text.translate(_SIGNS).strip())
-    if not match:
-        raise RiskSetError(f"{quote(text)} is not a number such as 3, 0.25, 3/7 or 30%")
-    sign, top, bottom, percent = match.groups()
-    divisor = _decimal(bottom or "1") * (100 if percent else 1)
-    if divisor == 0:
-        raise RiskSetError(f"{quote(text)} divides by zero")
-    return _decimal(top) / (-divisor if sign == "-" else divisor)
-
-
-def _decimal(text: str) -> Scalar:
-    digits, _, exponent = text.lower().partition("e")
-    if abs(int(exponent or 0)) > MAX_EXPONENT:
-        raise LimitError(f"{quote(text)} has an exponent past the limit of ±{MAX_EXPONENT:,}")
-    units, _, decimals = digits.partition(".")
-    return int(units + decimals) * fmpq(10) ** (int(exponent or 0) - len(decimals))
+_FEW_ULPS = 1.2e-15  # the relative error that a few steps of float arithmetic leave
+# Past these sizes, a fraction could match a float's 16 digits by luck.
+_MAX_DENOMINATOR = 10**6
+_MAX_PRODUCT = 10**11  # of the numerator and the denominator
+_MAX_TERM = 1e12  # of the continued fraction
+_MAX_FLOAT_INTEGER = 2**53  # up to here, a float holds every whole number
 
 
 def simple_value(value: float) -> Scalar | None:
@@ -56,19 +30,23 @@ def simple_value(value: float) -> Scalar | None:
     >>> simple_value(1 - 0.7), simple_value(1 / 3), simple_value(math.pi)
     (3/10, 1/3, None)
     """
-    if value.is_integer() and abs(value) <= 2**53:
+    if value.is_integer() and abs(value) <= _MAX_FLOAT_INTEGER:
         return fmpq(int(value))
     reach = _FEW_ULPS * abs(value)
     for text, allowed in ((f"{value:.12g}", 0), (f"{value:.9g}", reach)):
         if abs(float(text) - value) <= allowed:
             return rational(Decimal(text))
-    # Continued fraction, up to sizes at which a match could be luck.
+    # Try each convergent of the continued fraction.
     rest, (top, bottom), (old_top, old_bottom) = abs(value), (1, 0), (0, 1)
-    while bottom <= 10**6 and top * bottom <= 10**11 and rest < 1e12:
+    while bottom <= _MAX_DENOMINATOR and top * bottom <= _MAX_PRODUCT and rest < _MAX_TERM:
         rest, term = math.modf(rest)
         top, old_top = int(term) * top + old_top, top
         bottom, old_bottom = int(term) * bottom + old_bottom, bottom
-        if abs(top / bottom - abs(value)) <= reach and top * bottom <= 10**11 and bottom <= 10**6:
+        if (
+            abs(top / bottom - abs(value)) <= reach
+            and top * bottom <= _MAX_PRODUCT
+            and bottom <= _MAX_DENOMINATOR
+        ):
             return fmpq(top if value > 0 else -top, bottom)
         rest = 1 / rest if rest else math.inf
     return None
@@ -100,7 +78,8 @@ def entry(value: Any) -> Scalar:
 def is_small_integers(entries: Array) -> bool:
     """Whether these are NumPy integers, each of which a float holds exactly."""
     return (
-        entries.dtype.kind in "iub" and -(2**53) < int(entries.min()) <= int(entries.max()) < 2**53
+        entries.dtype.kind in "iub"
+        and max(-int(entries.min()), int(entries.max())) < _MAX_FLOAT_INTEGER
     )
 
 
@@ -119,7 +98,7 @@ def checked_at_once(cells: Array) -> Array | None:
             cells = cells.astype(float if has_floats else np.int64)
         except OverflowError:
             return None
-        if has_floats and types & {int, np.int64} and np.abs(cells).max() >= 2**53:
+        if has_floats and types & {int, np.int64} and np.abs(cells).max() >= _MAX_FLOAT_INTEGER:
             return None
     if cells.dtype.kind != "f":
         return cells if cells.dtype.kind in "iub" else None
@@ -139,7 +118,10 @@ def settle(entries: Array, exact: bool | None) -> Array:
         return entries.astype(float, copy=False)
     floats = to_float(entries)
     if not np.isfinite(floats).all():
-        raise RiskSetError("a number is too large for float64; solve with exact=True")
+        position = np.argwhere(~np.isfinite(floats))[0].tolist()[:2]
+        raise RiskSetError(
+            "a number is too large for float64; solve with exact=True", None, *position
+        )
     return floats
 
 
@@ -167,4 +149,4 @@ def read_number(value: Any, what: str) -> Scalar:
     try:
         return settle(np.array([entry(value)], object), exact=True)[0]
     except RiskSetError as error:
-        raise type(error)(f"{what}: {error}") from None
+        raise error.within(what) from None

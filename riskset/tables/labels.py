@@ -47,11 +47,11 @@ class Labels:
 
     def _name_the_fault(self) -> None:
         seen = set()
-        for label in self.values:
+        for place, label in enumerate(self.values):
             if not _can_hash(label):
-                raise RiskSetError(f"{self.kind}s: {quote(label)} cannot be a label")
+                raise RiskSetError(f"{self.kind}s: {quote(label)} cannot be a label", row=place)
             if label in seen:
-                raise RiskSetError(f"{self.kind}s: duplicate label {quote(label)}")
+                raise RiskSetError(f"{self.kind}s: duplicate label {quote(label)}", row=place)
             seen.add(label)
 
     def __len__(self) -> int:
@@ -113,9 +113,9 @@ class Labels:
         for place, key in enumerate(keys):
             index = self.find(key)
             if index is None:
-                raise RiskSetError(f"{what}: {unknown(self.kind, key, self.values)}")
+                raise RiskSetError(f"{what}: {unknown(self.kind, key, self.values)}", row=place)
             if places.setdefault(index, place) != place:
-                raise RiskSetError(f"{what}: duplicate {self.kind} {quote(key)}")
+                raise RiskSetError(f"{what}: duplicate {self.kind} {quote(key)}", row=place)
         return places
 
     def order(self, keys: Collection[Any], what: str) -> list[int]:

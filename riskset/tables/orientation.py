@@ -1,7 +1,5 @@
 """Which way round a labelled table goes. A table is never turned on a guess."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,51 +9,15 @@ import numpy as np
 from riskset.errors import RiskSetError, listing, quote
 from riskset.numbers.arrays import each, to_float
 from riskset.numbers.reading import checked_at_once, entry
+from riskset.tables.headings import is_prior, may_hold_prior, names_draws, names_rows_states
 from riskset.tables.labels import fold
-from riskset.tables.table import Table
+from riskset.tables.table import Table, Vector
 
-_STATE_WORDS = r"states?|nature|theta|θ|scenarios?|events?|hypothes[ie]s|parameters?|truth|actual"
-_DRAW_WORDS = r"draws?|simulations?|sims?|iterations?"
-_OTHER_WORDS = {
-    "action": r"actions?|acts?|decisions?|alternatives?|options?|choices?|strategy|strategies",
-    "observation": r"observations?|observed|x|data|signals?|results?|forecasts?|evidence",
-}
-_PRIOR = re.compile(
-    r"((a )?priori?s?( prob\w*\.?)?|probs?\.?|probabili\w*|likelihood|chances?"
-    r"|wahrscheinlichkeit\w*|p ?\((state|θ|theta|s)\)|π)( ?\(.*\))?:?"
-)
-_TABLE_WORDS = r"loss|losses|payoffs?|likelihood|costs?|profits?|demand|table|matrix|market|survey"
 _MOST_COMPARED = 10_000  # longer lists of labels are told apart by their lengths
+_NEARLY_ONE = 1e-6  # only finds which way the sums run; they are checked strictly later
 
 # One piece of evidence: whether it makes the rows the states, and where it comes from.
 Clue = tuple[bool, str]
-
-
-def _plain(cell: object) -> str:
-    """Folded, and without accents."""
-    text = unicodedata.normalize("NFD", fold(cell))
-    return text if text.isascii() else "".join(c for c in text if not unicodedata.combining(c))
-
-
-def is_prior(label: object) -> bool:
-    return bool(_PRIOR.fullmatch(_plain(label)))
-
-
-def _may_hold_prior(labels: Sequence[Any]) -> bool:
-    """One search of all the labels, which may be a million."""
-    text = _plain("\0".join(["", *(label for label in labels if isinstance(label, str))]))
-    return bool(re.search(f"\0 ?(?:{_PRIOR.pattern})", text))
-
-
-def is_corner(cell: str) -> bool:
-    """Whether a cell is empty, or only names what the table and its sides hold."""
-    words = "|".join([_STATE_WORDS, *_OTHER_WORDS.values(), _TABLE_WORDS, "of|the|vs"])
-    return "\\" in cell or not re.sub(rf"\b({words})\b|\W", "", _plain(cell))
-
-
-def names_draws(corner: str) -> bool:
-    """Whether the rows are a simulation's. "Draw" can mean much else, so other clues come first."""
-    return bool(re.fullmatch(_DRAW_WORDS, _plain(corner).strip("\\ ")))
 
 
 def _keys(labels: Sequence[Any] | None) -> set[str] | None:
@@ -85,12 +47,8 @@ def _label_clues(table: Table, known: Sequence[Any] | None, are_states: bool) ->
 
 
 def _corner_clues(table: Table, other: str) -> list[Clue]:
-    """A corner names the rows, or the rows and then the columns, as in "state \\ action"."""
-    for place, part in enumerate(re.split(r"[\\/|]", _plain(table.corner), maxsplit=1)):
-        found = re.search(rf"\b(?:({_STATE_WORDS})|{_OTHER_WORDS[other]})\b", part)
-        if found:
-            return [(bool(found[1]) == (place == 0), f"its corner {quote(table.corner)}")]
-    return []
+    are_states = names_rows_states(table.corner, other)
+    return [] if are_states is None else [(are_states, f"its corner {quote(table.corner)}")]
 
 
 def _sum_clues(table: Table) -> list[Clue]:
@@ -99,7 +57,7 @@ def _sum_clues(table: Table) -> list[Clue]:
         values = to_float(each(entry, table.cells) if entries is None else entries)
     except RiskSetError:
         return [(True, "")]  # either way round, the bad cell is reported by its labels
-    rows, columns = (np.allclose(values.sum(axis=axis), 1, atol=1e-6) for axis in (1, 0))
+    rows, columns = (np.allclose(values.sum(axis=axis), 1, atol=_NEARLY_ONE) for axis in (1, 0))
     return [] if rows and columns else [(not columns, "its sums")]
 
 
@@ -112,38 +70,45 @@ def _is_symmetric(table: Table) -> bool:
     return cells.shape[0] == cells.shape[1] and bool((cells == cells.T).all())
 
 
-def _turned(table: Table, clues: list[Clue], other: str) -> Table:
+def _states_first(table: Table, clues: list[Clue], other: str) -> Table:
     if not clues and not _is_symmetric(table):
         labels = "" if table.rows is None else f" ({listing(table.rows)})"
         raise RiskSetError(
             f"{table.name}: cannot tell whether the rows{labels} are states or {other}s, so "
             '--rows is needed: say --rows states or --rows actions (rows="states" in Python or '
-            f'a problem file), list the states, or write "state" or "{other}" in the corner'
+            f'a problem file), list the states, or write "state" or "{other}" in the corner',
+            table.origin.table,
         )
     sources = dict(reversed(clues))
     if len(sources) > 1:
         raise RiskSetError(
             f"{table.name}: the rows are states by {sources[True]}, "
-            f"but {other}s by {sources[False]}; change one of the two"
+            f"but {other}s by {sources[False]}; change one of the two",
+            table.origin.table,
         )
     return table.transposed() if False in sources else table
 
 
-def split_prior(table: Table, reserved: Sequence[Sequence[Any]]) -> tuple[Table, Any, list[Clue]]:
+def split_prior(
+    table: Table, reserved: Sequence[Sequence[Any]]
+) -> tuple[Table, Vector | None, list[Clue]]:
     """Take out a row or column of probabilities that is labelled as the prior.
 
     A label in one of the ``reserved`` lists is a state or an action, whatever it looks like.
     """
     for side, by_rows in ((table, True), (table.transposed(), False)):
         labels = list(side.rows or ())
-        for index, label in enumerate(labels if labels and _may_hold_prior(labels) else ()):
+        for index, label in enumerate(labels if labels and may_hold_prior(labels) else ()):
             if is_prior(label) and not any(fold(label) in map(fold, own) for own in reserved):
+                if len(labels) == 1:
+                    message = f"{table.name} holds nothing but the prior {quote(label)}"
+                    raise RiskSetError(message, table.origin.table)
                 line = side.cells[index].tolist()
                 prior = line if side.columns is None else dict(zip(side.columns, line, strict=True))
-                del labels[index]
-                rest = replace(side, cells=np.delete(side.cells, index, axis=0), rows=labels)
+                origin = side.origin.with_rows([index]).transposed()
+                rest = side.with_rows([row for row in range(len(labels)) if row != index])
                 rest = replace(rest if by_rows else rest.transposed(), corner=table.corner)
-                return rest, prior, [(not by_rows, f"the place of {quote(label)}")]
+                return rest, Vector(prior, origin), [(not by_rows, f"the place of {quote(label)}")]
     return table, None, []
 
 
@@ -172,7 +137,7 @@ def orient_loss(
             clues = [(len(likelihood) == height, "the likelihood's length")]
     if not clues and names_draws(table.corner):
         return table
-    return _turned(table, clues, "action")
+    return _states_first(table, clues, "action")
 
 
 def _state_sides(likelihood: Table) -> list[Sequence[Any] | None]:
@@ -195,4 +160,4 @@ def orient_likelihood(
         return table
     clues = clues + _label_clues(table, states, True) + _label_clues(table, observations, False)
     clues = clues or _corner_clues(table, "observation") or _sum_clues(table)
-    return _turned(table, clues or ([(rows == "states", "")] if rows else []), "observation")
+    return _states_first(table, clues or ([(rows == "states", "")] if rows else []), "observation")

@@ -9,7 +9,10 @@ from riskset.numbers.reading import settle
 from riskset.numbers.tails import as_floats
 from riskset.tables.labels import Labels
 
-_SUM_TOLERANCE = 1e-9
+_SUM_TOLERANCE = 1e-9  # far above the rounding error of a sum, far below a slip in typing
+_FLOAT32_SUM_TOLERANCE = 1e-6
+_ROUNDED_BY_HAND = 0.02  # what a few probabilities with two decimals can miss 1 by
+_SUM_ROUNDING = 1e-15  # rescaling cannot bring a sum of floats nearer to 1
 
 
 def distributions(
@@ -31,9 +34,11 @@ def distributions(
         row, column = np.argwhere(counts < 0)[0]
         raise RiskSetError(
             f"{place(row)}: the probability of {columns.kind} {quote(columns[column])} "
-            f"is negative ({brief(table[row, column])})"
+            f"is negative ({brief(table[row, column])})",
+            row=int(row),
+            column=int(column),
         )
-    tolerance = 1e-6 if entries.dtype == np.float32 else _SUM_TOLERANCE
+    tolerance = _FLOAT32_SUM_TOLERANCE if entries.dtype == np.float32 else _SUM_TOLERANCE
 
     def misses(sums: Array) -> Array:
         return np.asarray(np.abs(to_float(sums) - 1) > tolerance if has_floats else sums != 1)
@@ -42,21 +47,25 @@ def distributions(
     if misses(sums).any():
         row = int(misses(sums).argmax())
         total = sums[row]
-        shown = decimal(total, 20 if is_exact(sums) and abs(rounded(total) - 1) < 1e-9 else 12)
+        shown = decimal(
+            total, 20 if is_exact(sums) and abs(rounded(total) - 1) < _SUM_TOLERANCE else 12
+        )
         advice = ""
         if rows is not None and not misses(table.sum(axis=0)).any():
             advice = (
                 f"; the columns do, so the table looks transposed: give one row per {rows.kind}"
             )
-        elif abs(rounded(total) - 1) < 0.02:
+        elif abs(rounded(total) - 1) < _ROUNDED_BY_HAND:
             advice = '; if they were rounded, write them as fractions such as "1/3"'
-        raise RiskSetError(f"{place(row)}: the probabilities sum to {shown}, not 1{advice}")
+        raise RiskSetError(
+            f"{place(row)}: the probabilities sum to {shown}, not 1{advice}", row=row
+        )
     if is_exact(table):
         if (sums == 1).all():
             return table if exact is not False else as_floats(table)
         if not exact:
             table = settle(entries, False)
             sums = table.sum(axis=1)
-    if is_exact(table) or np.abs(sums - 1).max() > 1e-15:
+    if is_exact(table) or np.abs(sums - 1).max() > _SUM_ROUNDING:
         return np.asarray(np.divide(table, sums[:, None], order="C"))
     return table.copy()

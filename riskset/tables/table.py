@@ -1,7 +1,7 @@
 """Tables and vectors as users hand them over: lists, arrays, nested dicts, DataFrames."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 
@@ -11,12 +11,16 @@ from riskset.errors import RiskSetError, quote
 from riskset.numbers.arrays import Array, public, public_array
 from riskset.numbers.reading import checked_at_once, entry
 from riskset.tables.labels import Labels
+from riskset.tables.layout import Grid, frame_layout, grid_layout, index_labels
 from riskset.tables.memory import FLOAT_BYTES, check_memory
+from riskset.tables.origin import Origin
+
+_TEXTBOOK_LETTERS = {"state": "θ", "action": "a"}
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Cells, with whatever labels came with them. ``name`` is what errors call the table."""
+    """Cells, with whatever labels came with them. ``name`` is what messages call the table."""
 
     name: str
     cells: Array
@@ -24,11 +28,20 @@ class Table:
     columns: Sequence[Any] | None = None
     corner: str = ""
     states_first: bool = True  # whether, without labels, it has one row per state by convention
+    origin: Origin = field(default_factory=Origin)
+    textbook_labels: bool = False  # whether missing labels are θ1, θ2, … and a1, a2, …
 
-    def transposed(self, corner: str = "") -> "Table":
+    def transposed(self) -> "Table":
+        origin = self.origin.transposed()
         return replace(
-            self, cells=self.cells.T, rows=self.columns, columns=self.rows, corner=corner
+            self, cells=self.cells.T, rows=self.columns, columns=self.rows, corner="", origin=origin
         )
+
+    def with_rows(self, kept: list[int]) -> "Table":
+        """These rows, in this order."""
+        rows = None if self.rows is None else [self.rows[row] for row in kept]
+        origin = self.origin.with_rows(kept)
+        return replace(self, cells=self.cells.take(kept, axis=0), rows=rows, origin=origin)
 
     @property
     def is_bare(self) -> bool:
@@ -44,32 +57,59 @@ class Table:
         cells = self.cells[key]
         return public(cells) if np.ndim(cells) == 0 else tuple(public_array(cells))
 
+    def arranged(self, rows: Labels, columns: Labels) -> "Table":
+        """With the cells checked to be finite numbers, and in the order of these labels."""
+        table = self._in_order(rows, "rows").transposed()._in_order(columns, "columns").transposed()
+
+        def place(row: int, column: int) -> str:
+            cell = f"{rows.kind} {quote(rows[row])}, {columns.kind} {quote(columns[column])}"
+            return f"{self.name}, {cell}"
+
+        with table.origin.locating():
+            return replace(table, cells=_finite_numbers(table.cells, place))
+
     def checked(self, rows: Labels, columns: Labels) -> Array:
-        """The cells as finite numbers, in the order of these labels."""
-        cells = self.cells
-        for axis, (own, labels) in enumerate(((self.rows, rows), (self.columns, columns))):
-            if own is not None:
-                if tuple(own) != labels.values:
-                    cells = cells.take(labels.order(own, self.name), axis=axis)
-            elif cells.shape[axis] != len(labels):
-                flipped = axis == 0 and cells.shape[1] == len(labels)
+        """The cells alone of the `arranged` table."""
+        return self.arranged(rows, columns).cells
+
+    def _in_order(self, labels: Labels, side: str) -> "Table":
+        with self.origin.locating():
+            if self.rows is not None:
+                if tuple(self.rows) == labels.values:
+                    return self
+                return self.with_rows(labels.order(self.rows, self.name))
+            if len(self) != len(labels):
+                flipped = side == "rows" and self.cells.shape[1] == len(labels)
                 raise RiskSetError(
-                    f"{self.name} has {cells.shape[axis]} {('rows', 'columns')[axis]}, but needs "
+                    f"{self.name} has {len(self)} {side}, but needs "
                     f"one for each of the {len(labels)} {labels.kind}s"
                     + ("; the table looks transposed" if flipped else "")
                 )
-        if (ready := checked_at_once(cells)) is not None:
-            return ready
-        values = []
-        try:
-            for cell in cells.flat:
-                values.append(entry(cell))
-        except RiskSetError as error:
-            row, column = divmod(len(values), len(columns))
-            place = f"{rows.kind} {quote(rows[row])}, {columns.kind} {quote(columns[column])}"
-            raise error.within(f"{self.name}, {place}", self.name, row, column) from None
-        checked: Array = np.fromiter(values, object)
-        return checked.reshape(cells.shape)
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Vector:
+    """A list or mapping of numbers with their origin, such as a prior found in a loss table."""
+
+    values: Any
+    origin: Origin
+
+
+def _finite_numbers(cells: Array, place: Callable[..., str]) -> Array:
+    """The checked entries of a table or vector. ``place`` puts a position in words."""
+    if (ready := checked_at_once(cells)) is not None:
+        return ready
+    values = []
+    try:
+        for cell in cells.flat:
+            values.append(entry(cell))
+    except RiskSetError as error:
+        position = [int(index) for index in np.unravel_index(len(values), cells.shape)]
+        error.row, error.column = position[0], position[1] if cells.ndim == 2 else None
+        raise error.within(place(*position)) from None
+    checked: Array = np.fromiter(values, object)
+    return checked.reshape(cells.shape)
 
 
 def is_list(value: object) -> bool:
@@ -80,30 +120,31 @@ def is_list(value: object) -> bool:
 
 def as_mapping(value: Any) -> Mapping[Any, Any] | None:
     """A mapping, or a pandas Series that has labels of its own."""
-    if hasattr(value, "to_dict") and hasattr(value, "iloc") and _own_labels(value.index):
+    if hasattr(value, "to_dict") and hasattr(value, "iloc") and index_labels(value.index):
         return dict(zip(Labels("label", value.index.tolist()), value, strict=True))
     return value if isinstance(value, Mapping) else None
 
 
-def _is_word(cell: object) -> bool:
-    return isinstance(cell, str) and cell.lstrip()[:1].isalpha()
-
-
-def _own_labels(index: Any) -> list[Any] | None:
-    counted = type(index).__name__ == "RangeIndex" and index[:1].tolist() == [0]
-    return None if counted else index.tolist()
+def table_in(grid: Grid, argument: str = "") -> Table:
+    """The table in a grid. Errors belong to the ``argument``, if it is known yet."""
+    with Origin(argument or grid.name).locating():
+        return Table(grid.name, *grid_layout(grid), states_first=False)
 
 
 def read_table(raw: Any, name: str) -> Table:
+    """The argument called ``name`` as a table, whatever its form."""
+    with Origin(name).locating():
+        table = _as_table(raw, name)
+    if table.origin.table:
+        return table
+    return replace(table, origin=replace(table.origin, table=name))
+
+
+def _as_table(raw: Any, name: str) -> Table:
     if isinstance(raw, Table):
         table = raw if raw.name else replace(raw, name=name)
     elif hasattr(raw, "columns") and hasattr(raw, "iloc"):
-        if raw.size and _own_labels(raw.index) is None and all(map(_is_word, raw.iloc[:, 0])):
-            raw = raw.set_index(raw.columns[0])  # read without index_col=0
-        mixed = len(set(raw.dtypes)) > 1
-        cells = raw.to_numpy(dtype=object if mixed else None)
-        corner = f"{raw.index.name or ''}\\{raw.columns.name or ''}"
-        table = Table(name, cells, _own_labels(raw.index), _own_labels(raw.columns), corner)
+        table = Table(name, *frame_layout(raw))
     elif isinstance(raw, Mapping):
         table = _from_mapping(raw, name)
     elif isinstance(raw, np.ndarray) and raw.ndim == 2:
@@ -113,7 +154,7 @@ def read_table(raw: Any, name: str) -> Table:
         if rows and all(isinstance(row, Mapping) for row in rows):
             table = replace(_from_mapping(dict(enumerate(rows)), name), rows=None)
         else:
-            table = Table(name, _grid(rows, range(1, len(rows) + 1), name))
+            table = Table(name, _stacked(rows, range(1, len(rows) + 1), name))
     else:
         raise RiskSetError(f"{name} must be a table with one row per state, not {quote(raw)}")
     if not table.cells.size:
@@ -128,28 +169,36 @@ def _from_mapping(raw: Mapping[Any, Any], name: str) -> Table:
     rows, lines = list(raw), list(raw.values())
     keyed = [as_mapping(line) for line in lines]
     if not keyed or keyed[0] is None:
-        return Table(name, _grid(lines, rows, name), rows)
+        return Table(name, _stacked(lines, rows, name), rows)
     columns, lines = Labels("column", keyed[0]), []
-    for row, line in zip(rows, keyed, strict=True):
+    for row, (label, line) in enumerate(zip(rows, keyed, strict=True)):
+        place = f"{name}, row {quote(label)}"
         if line is None:
-            raise RiskSetError(f"{name}, row {quote(row)}: give labels, as the first row does")
+            raise RiskSetError(f"{place}: give labels, as the first row does", row=row)
+        try:
+            order = columns.order(line, place)
+        except RiskSetError as error:
+            error.row, error.column = row, error.row  # the keys of a row are its columns
+            raise
         values = list(line.values())
-        lines.append([values[i] for i in columns.order(line, f"{name}, row {quote(row)}")])
-    return Table(name, _grid(lines, rows, name), rows, columns.values)
+        lines.append([values[i] for i in order])
+    return Table(name, _stacked(lines, rows, name), rows, columns.values)
 
 
-def _grid(lines: list[Any], labels: Sequence[Any], name: str) -> Array:
+def _stacked(lines: list[Any], labels: Sequence[Any], name: str) -> Array:
     rows: list[Any] = []
     for label, line in zip(labels, lines, strict=True):
         if not is_list(line):
             raise RiskSetError(
-                f"{name}, row {quote(label)}: expected a list of numbers, not {quote(line)}"
+                f"{name}, row {quote(label)}: expected a list of numbers, not {quote(line)}",
+                row=len(rows),
             )
         rows.append(line if isinstance(line, list | np.ndarray) else list(line))
         if len(rows[-1]) != len(rows[0]):
             raise RiskSetError(
                 f"{name} is ragged: row {quote(label)} has {len(rows[-1])} entries, "
-                f"but row {quote(labels[0])} has {len(rows[0])}"
+                f"but row {quote(labels[0])} has {len(rows[0])}",
+                row=len(rows) - 1,
             )
     shape = len(rows), len(rows[0]) if rows else 0
     if all(_all_floats(row) for row in rows):
@@ -166,40 +215,49 @@ def _all_floats(row: Any) -> bool:
 
 def read_vector(raw: Any, labels: Labels, name: str) -> Array:
     """One checked entry per label, from a list in order or a mapping by label."""
+    entries: Array = arranged_vector(raw, labels, name).values
+    return entries
+
+
+def arranged_vector(raw: Any, labels: Labels, name: str) -> Vector:
+    """The entries of `read_vector`, with where each was given."""
+    given = raw if isinstance(raw, Vector) else Vector(raw, Origin.of_vector(name))
+    raw, origin = given.values, given.origin
     values: Any
-    if (keyed := as_mapping(raw)) is not None:
-        values = np.fromiter(keyed.values(), object)[labels.order(keyed, name)]
-    elif not is_list(raw):
-        raise RiskSetError(f"{name} must give one number per {labels.kind}, not {quote(raw)}")
-    elif getattr(raw, "ndim", None) == 1 and not np.ma.is_masked(raw):
-        values = np.array(raw)
-    else:
-        values = np.fromiter(raw, object)
-    if len(values) != len(labels):
-        raise RiskSetError(
-            f"{name} has {len(values)} entries, but there are {len(labels)} {labels.kind}s"
-        )
-    if (ready := checked_at_once(values)) is not None:
-        return ready
-    values = list(values)
-    narrow = all(isinstance(value, np.float32) for value in values)
-    for index, label in enumerate(labels):
-        try:
-            values[index] = entry(values[index])
-        except RiskSetError as error:
-            raise type(error)(f"{name}, {labels.kind} {quote(label)}: {error}") from None
-    return np.array(values, np.float32 if narrow else object)
+    with origin.locating():
+        if (keyed := as_mapping(raw)) is not None:
+            order = labels.order(keyed, name)
+            values, origin = np.fromiter(keyed.values(), object)[order], origin.with_rows(order)
+        elif not is_list(raw):
+            raise RiskSetError(f"{name} must give one number per {labels.kind}, not {quote(raw)}")
+        elif getattr(raw, "ndim", None) == 1 and not np.ma.is_masked(raw):
+            values = np.array(raw)
+        else:
+            values = np.fromiter(raw, object)
+        if len(values) != len(labels):
+            raise RiskSetError(
+                f"{name} has {len(values)} entries, but there are {len(labels)} {labels.kind}s"
+            )
+    with origin.locating():
+        entries = _finite_numbers(values, lambda i: f"{name}, {labels.kind} {quote(labels[i])}")
+    if entries.dtype == object and all(isinstance(value, np.float32) for value in values):
+        entries = entries.astype(np.float32)  # their sum is allowed a float32's rounding
+    return Vector(entries, origin)
 
 
 def labels_of(kind: str, axis: int, *tables: Table | None) -> Labels:
     """The labels on this axis of the first table that has any; or else 0, 1, 2, …"""
-    present = [table for table in tables if table is not None]
-    if not present:
+    sides = [table.transposed() if axis else table for table in tables if table is not None]
+    if not sides:
         raise RiskSetError(f"a loss given as a function needs the list of {kind}s")
-    for table in present:
-        if (own := table.columns if axis else table.rows) is not None:
-            try:
-                return Labels(kind, own)
-            except RiskSetError as error:
-                raise RiskSetError(f"{table.name}, {error}") from None
-    return Labels(kind, range(present[0].cells.shape[axis]))
+    for side in sides:
+        if side.rows is not None:
+            with side.origin.locating():
+                try:
+                    return Labels(kind, side.rows)
+                except RiskSetError as error:
+                    raise RiskSetError(f"{side.name}, {error}", row=error.row) from None
+    count = len(sides[0])
+    if sides[0].textbook_labels and kind in _TEXTBOOK_LETTERS:
+        return Labels(kind, [f"{_TEXTBOOK_LETTERS[kind]}{i + 1}" for i in range(count)])
+    return Labels(kind, range(count))

@@ -1,7 +1,7 @@
 """One number, with the digits that were typed."""
 
 import re
-import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -12,19 +12,25 @@ import numpy as np
 
 from riskset.errors import LimitError, RiskSetError, quote
 from riskset.exercises.answers.text import split, tidy, unquote, unwrap
-from riskset.files.cell_grid import Numbers
-from riskset.numbers.arrays import Number, public
-from riskset.numbers.reading import MAX_DIGITS, entry, parse, simple_value
+from riskset.numbers.arrays import Number, Scalar, public
+from riskset.numbers.notation import (
+    MAX_DIGITS,
+    PRINTED_FLOAT_DIGITS,
+    in_ascii,
+    parse,
+    parse_fraction,
+    precision,
+    readings,
+)
+from riskset.numbers.reading import entry, simple_value
 
 _DECIMAL = r"(?:\d++(?:[.,]\d++)?|\.\d++)(?:[eE][-+−]?\d++)?"
 NUMBER = rf"[-+−]?{_DECIMAL}(?: ?[/⁄] ?{_DECIMAL})?(?: ?%)?"
 
-_PRINTED_FLOAT = 15  # digits from which the last ones are a computer's rounding error
-_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+_SHORT_DECIMAL = 12  # digits; a longer float may stand for a fraction, as 0.333… does
+_MAX_INTEGER_BITS = 300  # a longer integer is not turned into text
 _PLAIN = re.compile(r"[-0-9./]{1,40}")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 _ROUGHLY = re.compile(r"^(?:about|around|roughly|approx(?:imately|\.)?) |(?<=\d) ?\.{2,3}$")
-_DIGITS = re.compile(r"[-+]? ?(\d*)\.?(\d*)(?:e([-+]?\d+))? ?(%?)")
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,7 @@ class Typed:
 
     @property
     def is_printed_float(self) -> bool:
-        return _PRINTED_FLOAT <= self.digits <= 17
+        return self.digits in PRINTED_FLOAT_DIGITS
 
     def __hash__(self) -> int:
         return hash(self.text)  # far quicker than a Fraction's
@@ -76,12 +82,12 @@ def number(raw: Any) -> Typed:
         raise RiskSetError(f"{str(raw).lower()} is not a number")
     if isinstance(raw, str):
         return _single(raw) if _PLAIN.fullmatch(raw) else _chain(raw)
-    if isinstance(raw, Decimal) or (isinstance(raw, int) and raw.bit_length() < 300):
+    if isinstance(raw, Decimal) or (isinstance(raw, int) and raw.bit_length() < _MAX_INTEGER_BITS):
         return replace(_single(str(raw)), other=None)
     value = entry(raw)
     if isinstance(raw, float | np.floating):
         typed = replace(_single(repr(value)), other=None)
-        meant = simple_value(value) if typed.digits > 12 else None
+        meant = simple_value(value) if typed.digits > _SHORT_DECIMAL else None
         return typed if meant is None else replace(typed, value=Fraction(public(meant)))
     return Typed(Fraction(public(value)), quote(value))
 
@@ -113,34 +119,22 @@ def _chain(text: str) -> Typed:
 
 def closed_up(text: str) -> str:
     """Numbers in ASCII and without inner spaces, so that spaces can separate them."""
-    if not text.isascii():
-        text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda power: "^" + power[0].translate(_SUPERSCRIPTS), text)
-        text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text))
-        text = text.translate(str.maketrans("−–⁄", "--/"))
-    text = re.sub(r"(?<=\d) ?[x×*·] ?10 ?\^ ?[({]?([-+]?\d++)[)}]?", r"e\1", text)
-    return re.sub(r" ?/ ?| (?=%)|(?<![\w)]-)(?<=-) ", lambda gap: gap[0].strip(), text)
+    return re.sub(r" ?/ ?| (?=%)|(?<![\w)]-)(?<=-) ", lambda gap: gap[0].strip(), in_ascii(text))
 
 
 @lru_cache(maxsize=4096)
 def _single(typed: str) -> Typed:
     text = _ROUGHLY.sub("", closed_up(unwrap(typed)).lower())
-    if mixed := re.fullmatch(r"(-?)(\d+) (\d+/\d+)", text):
-        size = Fraction(public(parse(mixed[2]) + parse(mixed[3])))
-        return Typed(-size if mixed[1] else size, typed)
     if "/" in text:
-        return Typed(_value(text.replace(",", "."), typed), typed)
-    if _DIGITS.fullmatch(text) and not _THOUSANDS.fullmatch(text):
-        return _decimal(text, typed)
-    point, comma = (Numbers((), decimal=mark).plain(text) for mark in ("point", "comma"))
-    if point == comma:
-        return _decimal(point, typed)
-    usual, other = (point, comma) if "." in text else (comma, point)
-    return replace(_decimal(usual, typed), other=_decimal(other, typed))
+        return Typed(_value(parse_fraction, text, typed), typed)
+    usual, *others = (_decimal(reading, typed) for reading in readings(text))
+    return replace(usual, other=others[0]) if others else usual
 
 
-def _value(text: str, typed: str) -> Fraction:
+def _value(read: Callable[[str], Scalar], text: str, typed: str) -> Fraction:
+    """Errors quote what was typed, not what it was rewritten as."""
     try:
-        return Fraction(public(parse(text)))
+        return Fraction(public(read(text)))
     except LimitError:
         raise
     except RiskSetError as error:
@@ -149,9 +143,8 @@ def _value(text: str, typed: str) -> Fraction:
 
 
 def _decimal(text: str, typed: str) -> Typed:
-    value, match = _value(text, typed), _DIGITS.fullmatch(text.strip())
-    if match is None:
+    value, shown = _value(parse, text, typed), precision(text)
+    if shown is None:
         return Typed(value, typed)
-    units, decimals, exponent, percent = match.groups()
-    place = int(exponent or 0) - len(decimals) - 2 * len(percent)
-    return Typed(value, typed, Fraction(10) ** place, len((units + decimals).lstrip("0")))
+    power, digits = shown
+    return Typed(value, typed, Fraction(10) ** power, digits)

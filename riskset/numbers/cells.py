@@ -1,0 +1,81 @@
+"""The numbers in a file's cells, where the other cells settle what 1,200 or 1.200 means."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from riskset.errors import RiskSetError, quote
+from riskset.numbers.arrays import Array, Scalar
+from riskset.numbers.notation import DECIMAL_MARKS, PRINTED_FLOAT_DIGITS, Amount, parse, plain
+from riskset.numbers.reading import MAX_EXACT_DRAWS, MAX_EXACT_FLOAT_CELLS
+
+_RECOVERABLE_DIGITS = 12  # `simple_value` finds a decimal of this length again from its float
+_BELOW_ONE = re.compile(r"-?(?:0\.0*+([0-9]+)|([0-9]\.[0-9]+)[eE]-[0-2]?[0-9]{1,2})")
+_PROGRAM_OUTPUT = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?(?:[eE][-+]?[0-9]{1,2})?")
+_FULL_PRECISION = re.compile(r"-?(?=.*\.)[0.]*+(?:\.?[0-9]){14,18}\.?[1-9]0*+(?:[eE].*)?")
+
+
+class CellReader:
+    """Reads the cells of one table.
+
+    ``decimal`` is "point" or "comma", if the user has said. ``semicolons`` between the cells hint
+    at decimal commas.
+    """
+
+    def __init__(self, cells: Iterable[str], decimal: str | None = None, semicolons: bool = False):
+        if decimal is not None and decimal not in DECIMAL_MARKS:
+            raise RiskSetError(f'decimal must be "point" or "comma", not {quote(decimal)}')
+        self.cells, self.semicolons = cells, semicolons
+        self.marks = None if decimal is None else {DECIMAL_MARKS[decimal]}
+
+    def read(self, cell: str) -> Scalar:
+        return as_written(self.plain(cell))
+
+    def plain(self, cell: str) -> str:
+        if not cell.strip():
+            raise RiskSetError("the cell is empty")
+        return plain(cell, self._choose_mark)
+
+    def at_once(self, cells: list[str], length: int) -> Array | None:
+        """The cells of a large table that a program wrote, as floats; None if they are to be read
+        one by one. ``length`` is the table's longer side.
+
+        They are floats if any has the 15 to 19 digits of a printed float, or if they are a
+        simulation's rounded draws, which ``exact=True`` can recover from floats.
+        """
+        points = self.marks == {"."} or (self.marks is None and not self.semicolons)
+        if (
+            len(cells) <= MAX_EXACT_FLOAT_CELLS
+            or not points
+            or not all(map(_PROGRAM_OUTPUT.fullmatch, cells))
+        ):
+            return None
+        are_draws = length > MAX_EXACT_DRAWS and max(map(len, cells)) <= _RECOVERABLE_DIGITS
+        if are_draws or any(map(_FULL_PRECISION.fullmatch, cells)):
+            return np.array(cells, float)
+        return None
+
+    def _choose_mark(self, amount: Amount) -> str:
+        if self.marks is None:
+            shown = (other.decimal_mark for other in map(Amount.find, self.cells) if other)
+            self.marks = {mark for mark in shown if mark}
+        if len(self.marks) == 1:
+            return next(iter(self.marks))
+        euros = "€" in amount.currency_before + amount.currency_after
+        if "." in amount.digits and not (self.marks or self.semicolons or euros):
+            return "."
+        whole = re.sub("[.,]", "", amount.digits)
+        raise RiskSetError(
+            f"{quote(amount.text)} is ambiguous: it may be {whole} or {int(whole) / 1000:g}; name "
+            'the decimal mark with --decimal point or --decimal comma (decimal = "point" in a file)'
+        )
+
+
+def as_written(text: str) -> Scalar:
+    """A number's exact value; but a probability with 15 to 17 digits was printed from a float."""
+    if small := _BELOW_ONE.fullmatch(text):
+        digits = (small[1] or small[2]).replace(".", "").rstrip("0")
+        if len(digits) in PRINTED_FLOAT_DIGITS:
+            return float(text)
+    return parse(text)
