@@ -1,0 +1,120 @@
+"""CSV tables as people have them give the same problem as a clean file, or say why not."""
+
+from fractions import Fraction as F
+
+import pytest
+from market import ACTIONS, BY_ACTION, CLEAN, PAYOFF, STATES, as_read
+
+from riskset import Problem, RiskSetError
+from riskset.files import read_table
+
+SAME = {
+    "clean": CLEAN,
+    "byte order mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "grouped, with decimal commas": CLEAN.replace(",", ";")
+    .replace(".", ",")
+    .replace("1200,5", "1.200,50 €"),
+    "quoted decimal commas": CLEAN.replace("1200.5", '"1200,5"').replace("-800.25", '"-800,25"'),
+    "dollars": CLEAN.replace("1200.5", '"$1,200.50"')
+    .replace("-800.25", "-$800.25")
+    .replace("-20", "($20)"),
+    "accounting": CLEAN.replace(",0\n", ", $-  \n").replace("1200.5", "CHF 1'200.50"),
+    "unicode minus": CLEAN.replace("-", "−"),
+    "title": "Profit by market\n\n" + CLEAN,
+    "title with a comma": "Profit, in dollars\n" + CLEAN,
+    "padded title": "Profit 2024,,,\n,,,\n" + CLEAN,
+    "empty rows and stray spaces": CLEAN.replace("\n", " \n\n").replace(",", " , "),
+    "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
+    "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "source note": CLEAN + "\nSource: sales forecast\n",
+    "totals": CLEAN + "Total,400.25,280,0\n",
+    "labels last": "build,lease,wait,state\n1200.5,300,0,boom\n-800.25,-20,0,récession",
+    "by action": "DECISION," + BY_ACTION,
+    "by action, split corner": "Alternative \\ State of nature," + BY_ACTION,
+    "by action, in French, with a prior": "Décision," + BY_ACTION + "Probabilité,25%,75%\n",
+    "by action, caption": ",State of nature,\n," + BY_ACTION,
+    "by action, with a prior": "," + BY_ACTION + "Probability,25%,75%\n",
+    "with a prior column": ",build,lease,wait,Prior\nboom,1200.5,300,0,1/4\n"
+    "récession,-800.25,-20,0,3/4",
+}
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_same_as_a_clean_file(write, name):
+    problem = Problem(payoff=read_table(write(SAME[name])))
+    assert as_read(problem) == (STATES, ACTIONS, PAYOFF)
+    assert problem.prior == ((F(1, 4), F(3, 4)) if "prior" in name else None)
+
+
+REFUSED = {
+    "--rows is needed": "," + BY_ACTION,
+    "are states or actions": "1,2,3\n4,5,6\n",
+    "first column holds labels or numbers": "build,lease\n1,2\n3,4\n",
+    "first row holds labels or numbers": "boom,1,2\nbust,3,4\n",
+    "row 'boom', column 'lease': the cell is empty": CLEAN.replace("300", ""),
+    "row 'récession', column 'wait': the cell is empty": CLEAN.replace("-20,0", "-20"),
+    "row 'boom', column 'build': '1,200' is ambiguous": 'state,build,wait\nboom,"1,200",3\n',
+    "'1.200' is ambiguous": "state;build;wait\nboom;1.200;3\n",
+    "row 'boom', column 'lease': 'n/a' is not a number": CLEAN.replace("300", "n/a"),
+    "'1,20,0' is not a number": CLEAN.replace("1200.5", '"1,20,0"'),
+    "numbers with commas in them need quotes": CLEAN.replace("1200.5", "1,200.5"),
+    "duplicate label 'build'": CLEAN.replace("lease", "build"),
+    "line 3: this is not UTF-8": CLEAN.encode("latin-1"),
+    "line 1: this is not UTF-8": CLEAN.encode("utf-16"),
+    "holds nothing but the prior 'prior'": "state,prior\nboom,0.5\nbust,0.5",
+    "holds no table": "\n,,\n",
+    "exponent past the limit": CLEAN.replace("300", "1e999999999"),
+    "row 'mid demand', column 'b': the cell is empty": "state,a,b\nlow demand,0,1\n"
+    "mid demand,3,\nhigh demand,4,",
+    "row 'low demand': 2 entries for 1 columns": "state,a,\nlow demand,0,1\nhigh demand,3,2",
+    "begins a title or the header": "Gain, in dollars\nstate,10,20\nlow,1,2",
+    "'EMV' is worked out from the table": "Decision,Hi,Lo,EMV\nA,2,0,1\nB,1,1,1\n"
+    "Probability,0.5,0.5,",
+    "'Max' only sums up the others": CLEAN + "Max,1200.5,300,0\n",
+    "is a workbook": b"PK\x03\x04\xff",
+    "not the sum of the others": CLEAN + "Total,1,1,1\n",
+}
+
+
+@pytest.mark.parametrize("message", REFUSED)
+def test_refused_by_name(write, message):
+    with pytest.raises(RiskSetError, match=r"table\.csv.*" + message):
+        Problem(payoff=read_table(write(REFUSED[message])))
+
+
+def test_options_settle_what_is_ambiguous(write):
+    assert as_read(Problem(payoff=read_table(write("," + BY_ACTION)), rows="actions"))[2] == PAYOFF
+    assert Problem(read_table(write("1,2,3\n4,5,6\n")), rows="actions").loss.shape == (3, 2)
+    path = write('state,build\nboom,"1,200"\n')
+    assert [read_table(path, mark)[0] for mark in ("point", "comma")] == [(1200,), (F(6, 5),)]
+    with pytest.raises(RiskSetError, match="states by its corner 'state', but actions by the rows"):
+        Problem(read_table(write(CLEAN)), rows="actions")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",up,down\nRE\u0301CESSION,20%,80%\nBoom,70%,30%\n",
+        ",Récession,boom\nup,0.2,0.7\ndown,0.8,0.3\n",
+    ],
+)
+def test_shared_labels_settle_both_tables(write, text):
+    problem = Problem(
+        payoff=read_table(write("," + BY_ACTION)), likelihood=read_table(write(text, "l.csv"))
+    )
+    assert as_read(problem) == (STATES, ACTIONS, PAYOFF)
+    assert problem.likelihood.tolist() == [[F(7, 10), F(3, 10)], [F(1, 5), F(4, 5)]]
+
+
+def test_thirds_from_a_spreadsheet(write):
+    table = read_table(write("state,a,b\ns,0.333333333333333,0.666666666666667\n"))
+    assert Problem([[0]], table).likelihood.tolist() == [[F(1, 3), F(2, 3)]]
+
+
+def test_labels_that_could_be_mistaken(write):
+    table = read_table(write("small,large\nlow demand,0,1\nmid demand,3,2\nhigh demand,4,0\n"))
+    assert Problem(table, rows="states").loss.tolist() == [[0, 1], [3, 2], [4, 0]]
+    problem = Problem(read_table(write("Order,10,20\n10,5,6\n20,0,9\nProbability,0.5,0.5\n")))
+    assert problem.loss.tolist() == [[5, 0], [6, 9]]
