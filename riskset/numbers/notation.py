@@ -168,14 +168,15 @@ def plain(text: str, choose_mark: Callable[[Amount], str]) -> str:
     if not balanced or not (units.isdigit() or not units or _GROUPED.fullmatch(units)):
         return text
     sign = "-" if amount.sign not in ("", "+") else ""
-    return f"{sign}{re.sub('[^0-9]', '', units)}.{decimals}{amount.suffix}"
+    digits = f"{re.sub('[^0-9]', '', units)}.{decimals}".removesuffix(".")
+    return f"{sign}{digits}{amount.suffix}"
 
 
 def readings(text: str) -> list[str]:
     """Each way to read a number, in plain notation. The first takes its mark as the decimal one.
 
     >>> readings("1,200"), readings("1,25")
-    (['1.200', '1200.'], ['1.25'])
+    (['1.200', '1200'], ['1.25'])
     """
     marks = ".," if "." in text else ",."
     first, second = plain(text, lambda _: marks[0]), plain(text, lambda _: marks[1])

@@ -96,6 +96,8 @@ def split_prior(
 
     A label in one of the ``reserved`` lists is a state or an action, whatever it looks like.
     """
+    if table.rows is None and table.columns is None:
+        return table, None, []
     for side, by_rows in ((table, True), (table.transposed(), False)):
         labels = list(side.rows or ())
         for index, label in enumerate(labels if labels and may_hold_prior(labels) else ()):

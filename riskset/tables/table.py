@@ -1,7 +1,7 @@
 """Tables and vectors as users hand them over: lists, arrays, nested dicts, DataFrames."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -16,6 +16,7 @@ from riskset.tables.memory import FLOAT_BYTES, check_memory
 from riskset.tables.origin import Origin
 
 _TEXTBOOK_LETTERS = {"state": "θ", "action": "a"}
+_AS_GIVEN = Origin()
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +29,13 @@ class Table:
     columns: Sequence[Any] | None = None
     corner: str = ""
     states_first: bool = True  # whether, without labels, it has one row per state by convention
-    origin: Origin = field(default_factory=Origin)
+    origin: Origin = _AS_GIVEN
     textbook_labels: bool = False  # whether missing labels are θ1, θ2, … and a1, a2, …
 
     def transposed(self) -> "Table":
-        origin = self.origin.transposed()
-        return replace(
-            self, cells=self.cells.T, rows=self.columns, columns=self.rows, corner="", origin=origin
+        sides, origin = (self.columns, self.rows), self.origin.transposed()
+        return Table(
+            self.name, self.cells.T, *sides, "", self.states_first, origin, self.textbook_labels
         )
 
     def with_rows(self, kept: list[int]) -> "Table":
@@ -59,7 +60,9 @@ class Table:
 
     def arranged(self, rows: Labels, columns: Labels) -> "Table":
         """With the cells checked to be finite numbers, and in the order of these labels."""
-        table = self._in_order(rows, "rows").transposed()._in_order(columns, "columns").transposed()
+        table = self._in_order(rows, "rows")
+        if self.columns is not None or self.cells.shape[1] != len(columns):
+            table = table.transposed()._in_order(columns, "columns").transposed()
 
         def place(row: int, column: int) -> str:
             cell = f"{rows.kind} {quote(rows[row])}, {columns.kind} {quote(columns[column])}"
@@ -137,7 +140,7 @@ def read_table(raw: Any, name: str) -> Table:
         table = _as_table(raw, name)
     if table.origin.table:
         return table
-    return replace(table, origin=replace(table.origin, table=name))
+    return replace(table, origin=table.origin._replace(table=name))
 
 
 def _as_table(raw: Any, name: str) -> Table:
