@@ -55,7 +55,7 @@ def solve(
         found = common.open_problem(file, _as_keys(options))
         if plot:
             from riskset import plots
-            from riskset.plots.kinds import choose_kind
+            from riskset.present.figures.kinds import choose_kind
 
             # A picture that cannot be drawn is refused before the wait for the report.
             choose_kind(found.problem, kind, found.alpha is not None, bool(states))

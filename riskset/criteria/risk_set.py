@@ -1,10 +1,12 @@
 """The set of risk vectors of all randomised rules."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from riskset.decision.rule import Rule
 from riskset.decision.setting import Setting
@@ -22,6 +24,11 @@ if TYPE_CHECKING:
     from shapely.geometry.base import BaseGeometry
 
 Points = tuple[tuple[Number, ...], ...]
+Vector = Iterable[Any]  # a number for each state: in order, or in a mapping from their labels
+
+_LOSS_ROUNDING = 1e-15  # of the largest loss: a few units in the last place of a float risk
+# Past these, printing a risk set does not wait for its vertices or its lower boundary.
+_MOST_RULES_SHOWN, _MOST_STATES_SHOWN, _MOST_OBSERVATIONS_SHOWN = 300, 5, 10_000
 
 
 def _points(array: Array) -> Points:
@@ -30,7 +37,18 @@ def _points(array: Array) -> Points:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RiskSet(Shown):
-    """Always in losses: for a payoff table, the points are minus the expected payoffs."""
+    """The risk vectors of all randomised rules: the convex hull of those of the non-random rules.
+
+    Get one from `Problem.risk_set`. A point has one coordinate for each state, and is always in
+    losses: for a payoff table, it is minus the expected payoffs.
+
+    Examples
+    --------
+    >>> from riskset import Problem
+    >>> oil = Problem(loss=[[0, 10, 5], [12, 1, 6]], likelihood=[[0.3, 0.7], [0.6, 0.4]])
+    >>> len(oil.risk_set().vertices), (5, 5) in oil.risk_set(), (1, 1) in oil.risk_set()
+    (6, True, False)
+    """
 
     setting: Setting
 
@@ -44,7 +62,27 @@ class RiskSet(Shown):
 
     @cached_property
     def vertices(self) -> Points:
-        """With two states, anticlockwise from the left end of the lower boundary; else sorted."""
+        """The extreme points of the set, each the risk of a non-random rule.
+
+        Returns
+        -------
+        tuple of points
+            With two states, anticlockwise from the left end of the lower boundary; else sorted.
+
+        Raises
+        ------
+        LimitError
+            If there are more than two states, and too many vertices to list.
+
+        Examples
+        --------
+        >>> from riskset import Problem
+        >>> triangle = Problem.from_risk_points([(1, 4), (3, 2), (4, 5)]).risk_set()
+        >>> [(int(x), int(y)) for x, y in triangle.vertices]
+        [(1, 4), (3, 2), (4, 5)]
+        >>> Problem([[2, 2], [3, 3]]).risk_set().vertices
+        ((Fraction(2, 1), Fraction(3, 1)),)
+        """
         return _points(self._corners)
 
     def _plane(self, what: str) -> Game:
@@ -53,47 +91,166 @@ class RiskSet(Shown):
             raise RiskSetError(f"{what} needs two states, and this problem has {game.m}")
         return game
 
+    def _lower_corners(self) -> Array:
+        return Boundary(self._plane("the lower boundary")).vertices()
+
     @cached_property
     def lower_boundary(self) -> Points:
-        """With two states, the admissible vertices from left to right."""
-        return _points(Boundary(self._plane("the lower boundary")).vertices())
+        """With two states, the admissible vertices. The edges between them are admissible too.
+
+        Returns
+        -------
+        tuple of points
+            From left to right; only one if some rule is best in both states.
+
+        Examples
+        --------
+        >>> from riskset import Problem
+        >>> triangle = Problem.from_risk_points([(1, 4), (3, 2), (4, 5)]).risk_set()
+        >>> [(int(x), int(y)) for x, y in triangle.lower_boundary]
+        [(1, 4), (3, 2)]
+        """
+        return _points(self._lower_corners())
+
+    def to_array(self, lower: bool = False) -> NDArray[np.float64]:
+        """The vertices in floats, which is much quicker than tuples when they are very many.
+
+        Parameters
+        ----------
+        lower : bool, default False
+            Whether to give only the `lower_boundary`, which needs two states.
+
+        Returns
+        -------
+        ndarray
+            Vertices × states, read-only, in the order of `vertices`.
+
+        Examples
+        --------
+        >>> from riskset import Problem
+        >>> triangle = Problem.from_risk_points([(1, 4), (3, 2), (4, 5)]).risk_set()
+        >>> triangle.to_array(lower=True).tolist()
+        [[1.0, 4.0], [3.0, 2.0]]
+        """
+        points = to_float(self._lower_corners() if lower else self._corners)
+        if not np.isfinite(points).all():
+            raise RiskSetError("the risks are too large for floats; use .vertices")
+        return public_array(points)
 
     @cached_property
     def geometry(self) -> "BaseGeometry":
-        """With two states, the set as a shapely Point, LineString or Polygon, in floats."""
+        """With two states, the set as a Shapely geometry, in floats.
+
+        Returns
+        -------
+        shapely.Polygon, shapely.LineString or shapely.Point
+            Whichever the set is.
+
+        Examples
+        --------
+        >>> from riskset import Problem
+        >>> triangle = Problem.from_risk_points([(1, 4), (3, 2), (4, 5)]).risk_set()
+        >>> triangle.geometry.area
+        4.0
+        >>> Problem([[0, 1], [1, 0]]).risk_set().geometry
+        <LINESTRING (0 1, 1 0)>
+        """
         import shapely
 
         self._plane("the geometry")
-        points = to_float(self._corners)
-        if not np.isfinite(points).all():
-            raise RiskSetError("the risks are too large for the floats of a shapely geometry")
+        points = self.to_array()
         if len(points) < 3:
             return shapely.Point(points[0]) if len(points) == 1 else shapely.LineString(points)
         polygon = shapely.Polygon(points)
         # Rounding can fold vertices in thin tails over one another.
         return polygon if polygon.is_valid else shapely.MultiPoint(points).convex_hull
 
-    def projection(self, first: Any, second: Any) -> "RiskSet":
-        """The set of risks in two of the states."""
+    def projection(self, first: Hashable, second: Hashable) -> "RiskSet":
+        """The set of risks in two of the states.
+
+        Parameters
+        ----------
+        first, second : label
+            The states, in the order of the new coordinates.
+
+        Returns
+        -------
+        RiskSet
+            Its lower boundary is judged on these two states alone.
+
+        Examples
+        --------
+        >>> from riskset import Problem
+        >>> solid = Problem([[0, 4], [5, 0], [8, 5]], states=["low", "medium", "high"]).risk_set()
+        >>> solid.projection("high", "low").to_array().tolist()
+        [[5.0, 4.0], [8.0, 0.0]]
+        """
         return RiskSet(self.setting.in_states([first, second]))
 
-    def _nearest(self, point: Any) -> Rule | None:
+    def _nearest(self, point: Vector) -> Rule | None:
         target = self.setting.read_vector(point, "the point")
         setting = self.setting.matching(target)
         game = setting.game
-        room = 0 if game.exact else PROOF * game.regret.max() + 1e-15 * np.abs(game.loss).max()
+        room = (
+            0
+            if game.exact
+            else PROOF * game.regret.max() + _LOSS_ROUNDING * np.abs(game.loss).max()
+        )
         if setting.experiment.continuous:
             room += CONTINUOUS * game.regret.max()  # a continuous boundary bulges between the cells
         strategy = membership.rule_at(game, target, room)
         return None if strategy is None else Rule(setting, strategy)
 
-    def contains(self, point: Any) -> bool:
+    def contains(self, point: Vector) -> bool:
+        """Whether some rule, random or not, has this risk. ``point in risk_set`` is the same.
+
+        Parameters
+        ----------
+        point : sequence or mapping
+            A risk for each state, in order or by label.
+
+        Returns
+        -------
+        bool
+            Decided exactly if the problem and the point are exact, and else to within 1e-9 of the
+            range of the losses (1e-6 for continuous data).
+
+        Examples
+        --------
+        >>> from riskset import Problem
+        >>> triangle = Problem.from_risk_points([(1, 4), (3, 2), (4, 5)]).risk_set()
+        >>> triangle.contains((2, 3)), triangle.contains((2, 2.999))
+        (True, False)
+        """
         return self._nearest(point) is not None
 
     __contains__ = contains
 
-    def rule_at(self, point: Any) -> Rule:
-        """A rule with this risk."""
+    def rule_at(self, point: Vector) -> Rule:
+        """A rule with a given risk.
+
+        Parameters
+        ----------
+        point : sequence or mapping
+            A risk for each state, in order or by label.
+
+        Returns
+        -------
+        Rule
+            One such rule, of what may be many.
+
+        Raises
+        ------
+        RiskSetError
+            If the point is outside the set.
+
+        Examples
+        --------
+        >>> from riskset import Problem
+        >>> triangle = Problem.from_risk_points([(1, 4), (3, 2), (4, 5)]).risk_set()
+        >>> triangle.rule_at((2, 3)).label
+        '1/2 × d1 + 1/2 × d2'
+        """
         rule = self._nearest(point)
         if rule is None:
             shown = vector(self.setting.read_vector(point, "the point"))
@@ -103,8 +260,8 @@ class RiskSet(Shown):
     def _facts(self) -> tuple[str, dict[str, Any]]:
         game = self.setting.game
         facts = {"states": shortened(self.setting.states.values, show=plain)}
-        if game.has_few_rules(300) and game.m <= 5:
+        if game.has_few_rules(_MOST_RULES_SHOWN) and game.m <= _MOST_STATES_SHOWN:
             facts["vertices"] = shortened([vector(point) for point in self.vertices])
-        if game.m == 2 and game.n <= 10_000:
+        if game.m == 2 and game.n <= _MOST_OBSERVATIONS_SHOWN:
             facts["lower boundary"] = shortened([vector(point) for point in self.lower_boundary])
         return "Risk set" + (", in losses" if self.setting.terms.is_gain else ""), facts

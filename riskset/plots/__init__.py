@@ -1,12 +1,13 @@
-"""Figures of decision problems. matplotlib is imported when the first one is drawn."""
+"""Draws the data of `riskset.present.figures`. Matplotlib is imported for the first figure."""
 
-from collections.abc import Mapping
-from importlib import import_module
+from collections.abc import Hashable, Iterable, Mapping
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from riskset.plots.display import Display
-from riskset.plots.kinds import KINDS, choose_kind
-from riskset.plots.subject import Subject
+from riskset.plots.options import Options
+from riskset.present.figures import figure_data
+from riskset.present.figures.kinds import KINDS
 from riskset.problem import Problem
 
 if TYPE_CHECKING:
@@ -14,48 +15,90 @@ if TYPE_CHECKING:
 
 __all__ = ["KINDS", "Display", "plot"]
 
-_MODULES = {"risk_set": "plane", "projection": "plane", "roc": "plane", "3d": "solid"}
-
 
 def plot(
-    problem: Any,
-    prior: Any = None,
+    problem: object,
+    prior: Iterable[Any] | None = None,
     kind: str | None = None,
     ax: "Axes | None" = None,
     *,
-    alpha: Any = None,
-    states: Any = None,
-    marks: Mapping[Any, Any] | None = None,
+    alpha: float | Fraction | str | None = None,
+    states: Iterable[Hashable] | None = None,
+    marks: Mapping[Any, object] | None = None,
     title: str | None = None,
     **options: Any,
 ) -> Display:
-    """Draw a problem, in the terms of its own table.
+    """Draw a problem's rules and its Bayes and minimax answers, in the terms of its own table.
 
-    ``kind`` is one of ``KINDS``: by default the risk set for two states, else each rule's risk
-    across the states. ``prior`` is one prior or a list of them, ``alpha`` a test's level, and
-    ``states`` the two states on the axes. ``marks`` maps labels to rules or risk vectors to
-    highlight. The options are ``labels``, ``legend``, ``minimax``, ``size`` and ``view``.
+    Parameters
+    ----------
+    problem : Problem, or a model or result from `riskset.estimation`
+        What to draw. Those of estimation take only ``kind``, ``ax``, ``title`` and two options:
+        ``data``, for a conjugate model's posterior, and ``curves``, which maps labels to more
+        risk functions of θ.
+    prior : sequence, mapping or "uniform", or a list of up to 12 of those, optional
+        Priors whose Bayes rules are shown. By default the problem's own, if it has one.
+    kind : str, optional
+        With two states "risk_set" (the default), "envelope" or "roc"; with three "simplex" or
+        "3d"; and "profile", "projection" or "power". More than two states give "projection" if
+        ``states`` is given, else "power" if ``alpha`` is, else "profile".
+    ax : matplotlib.axes.Axes, optional
+        Axes to draw on, made with ``projection="3d"`` for that kind. By default a new figure.
+    alpha : number or str, optional
+        A level, at which the best test is shown. The problem must have two actions.
+    states : pair of labels, optional
+        The states on the two axes. By default the first two.
+    marks : mapping, optional
+        Up to 12 labels, each mapped to a rule, a rule's name or a risk vector to point out.
+    title : str, optional
+        By default it names the kind. Give "" for none.
+    labels, legend, minimax : bool, default True
+        False leaves out the names of points, the legend, or all that concerns minimax.
+    size : pair of floats, optional
+        The axes' width and height in inches. The figure grows to fit the text around them.
+    view : pair of floats, optional
+        For "3d", the elevation and azimuth in degrees. By default from the best corner.
 
-    >>> plot(Problem(loss=[[0, 10, 5], [12, 1, 6]]), prior=[0.2, 0.8])
+    Returns
+    -------
+    Display
+        The figure, which can be saved, shown in a notebook or changed through Matplotlib.
+
+    Raises
+    ------
+    RiskSetError
+        If an argument cannot be read, or the kind does not suit the problem.
+    LimitError
+        If there are over 2,000 states, or over 12 priors or marks.
+
+    Examples
+    --------
+    >>> oil = Problem(loss=[[0, 10, 5], [12, 1, 6]], likelihood=[[0.3, 0.7], [0.6, 0.4]])
+    >>> plot(oil, prior=[0.2, 0.8], marks={"mine": "d4"})
     <Display: Risk set>
+    >>> plot(oil.regret(), kind="envelope")
+    <Display: Least expected regret against the prior>
     """
     if not isinstance(problem, Problem):
         from riskset.plots.estimation import plot_estimation
 
-        named = {"prior": prior, "alpha": alpha, "states": states, "marks": marks, "title": title}
+        named: dict[str, Any] = {"prior": prior, "alpha": alpha, "states": states, "marks": marks}
         given = {name: value for name, value in named.items() if value is not None}
-        return plot_estimation(problem, ax=ax, kind=kind, **given, **options)
+        return plot_estimation(problem, ax=ax, kind=kind, title=title, **given, **options)
 
-    kind = choose_kind(problem, kind, alpha is not None, states is not None)
-    subject = Subject.read(problem, kind, prior, alpha, states, marks, options)
+    chosen = Options.read(options)
+    figure = figure_data(
+        problem,
+        prior,
+        kind,
+        alpha=alpha,
+        states=states,
+        marks=marks,
+        title=title,
+        minimax=chosen.minimax,
+        view=chosen.view,
+    )
 
-    from riskset.plots.sheet import Sheet
-    from riskset.plots.style import styled
+    from riskset.plots.canvas import draw
 
-    with styled():
-        sheet = Sheet(ax, subject.options, solid=kind == "3d")
-        usual_title = import_module(f"riskset.plots.{_MODULES.get(kind, kind)}").draw(
-            sheet, subject
-        )
-        sheet.finish(usual_title if title is None else title)
-    return Display(sheet.ax)
+    return Display(draw(figure, ax, chosen))

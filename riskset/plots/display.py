@@ -24,16 +24,58 @@ _NOTEBOOK_DPI = 100
 
 @dataclass(frozen=True, eq=False)
 class Display:
-    """What ``plot`` drew. Change it through ``ax`` and ``figure``, which are matplotlib's."""
+    """A finished figure, from `riskset.plot`. It shows itself in a notebook.
+
+    Attributes
+    ----------
+    ax : matplotlib.axes.Axes
+        The axes drawn on. Each artist's label is its heading in the legend.
+
+    Examples
+    --------
+    >>> from riskset import Problem, plot
+    >>> display = plot(Problem([[0, 10], [12, 1]]))
+    >>> _ = display.ax.set_title("Drill or sell")
+    >>> display
+    <Display: Drill or sell>
+    """
 
     ax: "Axes"
 
     @property
     def figure(self) -> "Figure":
+        """The Matplotlib figure that holds ``ax``. Unless it is your own, pyplot does not know it.
+
+        Examples
+        --------
+        >>> from riskset import Problem, plot
+        >>> display = plot(Problem([[0, 10], [12, 1]]))
+        >>> display.figure.axes == [display.ax]
+        True
+        """
         return self.ax.figure.figure
 
     def render(self, format: str = "png", dpi: float = 200) -> bytes:
-        """The bytes of a PNG, SVG or PDF file."""
+        """The figure as the contents of a file.
+
+        Parameters
+        ----------
+        format : {"png", "svg", "pdf"}, default "png"
+            The kind of file.
+        dpi : float, default 200
+            Pixels to the inch, for PNG.
+
+        Returns
+        -------
+        bytes
+            The same each time, for the same figure and version of Matplotlib.
+
+        Examples
+        --------
+        >>> from riskset import Problem, plot
+        >>> plot(Problem([[0, 10], [12, 1]])).render("pdf")[:4]
+        b'%PDF'
+        """
         from riskset.plots.style import fix_layout, styled
 
         name = str(format).lower().removeprefix(".")
@@ -48,7 +90,24 @@ class Display:
         return buffer.getvalue()
 
     def save(self, path: str | os.PathLike[str], dpi: float = 200) -> None:
-        """Write the format that the name ends in. A failure leaves an existing file as it was."""
+        """Write the figure to a file. A failure leaves an existing file as it was.
+
+        Parameters
+        ----------
+        path : str or path
+            A name that ends in .png, .svg or .pdf, which chooses the format.
+        dpi : float, default 200
+            Pixels to the inch, for PNG.
+
+        Examples
+        --------
+        >>> from tempfile import TemporaryDirectory
+        >>> from riskset import Problem, plot
+        >>> with TemporaryDirectory() as folder:
+        ...     plot(Problem([[0, 10], [12, 1]])).save(f"{folder}/risk.svg")
+        ...     os.listdir(folder)
+        ['risk.svg']
+        """
         from riskset.output import write_all
 
         file = Path(path)

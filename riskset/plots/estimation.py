@@ -23,6 +23,7 @@ from riskset.experiments.scipy_adapter import quiet
 from riskset.numbers.arrays import Array
 from riskset.plots import style
 from riskset.plots.display import Display
+from riskset.present.figures.wording import fitted
 
 Entries: TypeAlias = list[tuple[Artist, str]]
 Drawing: TypeAlias = Callable[[Axes], Entries]
@@ -59,7 +60,7 @@ def plot_estimation(
     with style.styled():
         ax = style.axes(ax)
         entries = draw(ax)
-        ax.set_title(usual_title if title is None else style.fitted(title, 60, 2))
+        ax.set_title(usual_title if title is None else fitted(title, 60, 2))
         if len(entries) > 1:
             columns = 3 if len(entries) == 3 and max(len(e[1]) for e in entries) < 18 else 2
             style.legend(
@@ -101,7 +102,7 @@ def _risks(curves: Mapping[Any, RiskCurve], more: Mapping[Any, Any], ax: Axes) -
     named = [(name, curve.risks[shown]) for name, curve in curves.items()]
     named += [(name, on_arrays(risk, "each of curves")(thetas)) for name, risk in more.items()]
     entries: Entries = [
-        (ax.plot(thetas, risks, **style.series(i))[0], style.fitted(name, 30))
+        (ax.plot(thetas, risks, **style.series(i))[0], fitted(name, 30))
         for i, (name, risks) in enumerate(named)
     ]
     # A risk that soars at an end must not flatten the rest.

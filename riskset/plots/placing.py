@@ -1,6 +1,6 @@
 """Finding room for labels. Lengths are in points, on the page."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,28 +11,24 @@ from matplotlib.transforms import Bbox
 
 from riskset.numbers.arrays import Array
 from riskset.plots import style
+from riskset.present.figures.data import Label
+from riskset.present.figures.wording import fitted
 
 # The places to try: each of these gaps from the marker, in each of these directions.
 _GAPS, _ANGLES = (
     grid.ravel() for grid in np.meshgrid([2, 6, 14, 24, 38, 56, 80], np.arange(24) * np.pi / 12)
 )
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-_LABEL_WIDTH = 22  # characters
+LABEL_WIDTH = 22  # characters
 _LEADER_GAP = 10  # a label further than this from its marker is tied to it by a line
 # Costs, on the scale of the gap. Crossing a line costs in proportion to its width.
 _CROSSING, _LEADER, _INWARD, _AFFORDABLE = 22, 8, 1.5, 36
+_THIN_LINE = 1.05  # a label that crosses more width of line than this gets a white ground
 _LINE_HEIGHT = 1.25 * style.SMALL
 
 
-@dataclass(frozen=True, eq=False)
-class Label:
-    """An ``optional`` label is left out unless it has a good place. A ``region`` may hold it."""
-
-    text: str
-    at: Array
-    colour: str = style.INK
-    optional: bool = False
-    region: Array | None = None
+def _colour(label: Label) -> str:
+    return "#555555" if label.dominated else style.INK
 
 
 class _Place(NamedTuple):
@@ -41,8 +37,8 @@ class _Place(NamedTuple):
     leader: shapely.LineString | None
 
 
-class Room:
-    """What a label must keep clear of: all that is drawn above the background, zorder 1."""
+class LabelPlacer:
+    """Writes labels clear of each other and of all that is above the background, zorder 1."""
 
     def __init__(self, ax: Axes) -> None:
         self.ax = ax
@@ -75,8 +71,8 @@ class Room:
 
     def put(self, label: Label) -> None:
         """Write a label in the best free place, if there is one."""
-        text = style.fitted(label.text, _LABEL_WIDTH, 3) if "\n" not in label.text else label.text
-        note = _note(self.ax, text, label.at, color=label.colour, ha="center")
+        text = fitted(label.text, LABEL_WIDTH, 3) if "\n" not in label.text else label.text
+        note = _note(self.ax, text, label.at, color=_colour(label), ha="center")
         half = _points(self.ax, note.get_window_extent().size) / 2 + 1
         anchor = self.on_page(label.at)
         if label.region is not None and self._holds(label.region, _boxes(anchor, half)):
@@ -89,7 +85,7 @@ class Room:
         note.xyann = tuple(place.middle - anchor)
         box = _boxes(place.middle, half)[()]
         self.taken.append(box)
-        if self.widths[self.strokes.query(box, "intersects")].sum() > 1.05:
+        if self.widths[self.strokes.query(box, "intersects")].sum() > _THIN_LINE:
             note.set_bbox({"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5})
         if place.leader is not None:
             start, tip = shapely.get_coordinates(place.leader) - anchor
@@ -158,7 +154,7 @@ def _leader(ax: Axes, at: Array, offset: Array, radius: float) -> None:
     _note(ax, "", at, offset, arrowprops=arrow)
 
 
-def stack(ax: Axes, labels: list[Label]) -> None:
+def stack(ax: Axes, labels: Sequence[Label]) -> None:
     """Write labels in the right margin, each as near its own height as the others allow."""
     _, bottom, right, top = _points(ax, ax.bbox.extents)
     fitting = labels[: int((top - bottom) // _LINE_HEIGHT)]
@@ -174,5 +170,5 @@ def stack(ax: Axes, labels: list[Label]) -> None:
     left = max(right + 4, anchors[:, 0].max() + 20)
     for label, anchor, height in zip(ordered, anchors, heights, strict=True):
         offset = np.array([left, height]) - anchor
-        _note(ax, label.text, label.at, offset, color=label.colour, ha="left")
+        _note(ax, label.text, label.at, offset, color=_colour(label), ha="left")
         _leader(ax, label.at, offset - (2, 0), 6)

@@ -4,7 +4,6 @@ Draw inside ``with styled():``. There, all text is literal, so ``$`` never start
 write θ and ² in Unicode. Series differ in dashes and markers as well as colour, for greyscale.
 """
 
-import textwrap
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any
@@ -16,7 +15,6 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from riskset.errors import RiskSetError, quote
-from riskset.numbers.printing import plain
 
 INK = "#1a1a1a"
 GREY = "#707070"
@@ -90,14 +88,6 @@ def series(index: int, markers: bool = False) -> dict[str, Any]:
     """Arguments of ``ax.plot`` for one curve among several."""
     look = {"color": _COLOURS[index % len(_COLOURS)], "linestyle": _DASHES[index % len(_DASHES)]}
     return {**look, "marker": _MARKERS[index % len(_MARKERS)]} if markers else look
-
-
-def fitted(label: object, width: int = 40, lines: int = 1) -> str:
-    """A user's text on at most this many lines of this many characters."""
-    rows = textwrap.wrap(plain(str(label)[: 2 * width * lines]), width) or [""]
-    if len(rows) > lines:
-        rows[lines - 1 :] = [" ".join(rows[lines - 1 :])[: width - 1].rstrip() + "…"]
-    return "\n".join(rows)
 
 
 def legend(ax: Axes, entries: Sequence[tuple[Artist, str]], **options: Any) -> None:

@@ -10,7 +10,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from riskset import LimitError, Problem, RiskSetError, plot
-from riskset.plots.kinds import choose_kind
+from riskset.present.figures.kinds import choose_kind
 
 THREE = [[0, 4, 7], [5, 0, 3], [8, 5, 0]]
 

@@ -2,21 +2,27 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from matplotlib.axis import Axis, XAxis
-from matplotlib.ticker import MaxNLocator
 
+from riskset.decision.rule import Rule
 from riskset.errors import RiskSetError, quote
-from riskset.numbers.arrays import Array, Scalar, is_exact, rational, rounded, to_float
-from riskset.plots.wording import grouped
+from riskset.numbers.arrays import Array, Scalar, is_exact, rational, rounded, to_exact, to_float
+from riskset.numbers.tolerances import TIE
+from riskset.present.figures.wording import grouped
 from riskset.problem import Problem
 
 _FAR = 10**5  # values this many ranges from zero are drawn as distances from a round number
 _MOST_DIGITS = 100  # ranges beyond 1e±100 are drawn in units of a power of ten
-_LETTERS = 5  # in the room that matplotlib allows one tick of a horizontal axis
-_STEPS = (1, 2, 5, 10)
+
+
+def computable(values: Array) -> Array:
+    """Numbers from a problem or a result, with fractions as the rationals that are quick."""
+    return to_exact(values) if is_exact(values) else values
+
+
+def risk_of(rule: Rule) -> Array:
+    return computable(np.array(rule.risk))
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,7 @@ class Scale:
     @classmethod
     def of_chances(cls, problem: Problem, state: int) -> "Scale":
         """With two actions, the scale on which a risk is the probability of the second."""
-        keep, reject = map(rational, problem._setting.game.loss[state])
+        keep, reject = map(rational, problem.loss[state])
         if keep == reject:
             raise RiskSetError(
                 f"both actions lose the same in state {quote(problem.states[state])}, "
@@ -61,7 +67,7 @@ def _digits(size: Scalar) -> int:
     return math.floor(math.log10(int(size.numerator)) - math.log10(int(size.denominator)))
 
 
-def place(scales: list[Scale], risks: Array) -> Array:
+def coordinates(scales: list[Scale], risks: Array) -> Array:
     """Coordinates for risks whose last index runs over the axes."""
     return np.stack([scale(risks[..., [i]])[..., 0] for i, scale in enumerate(scales)], axis=-1)
 
@@ -69,32 +75,6 @@ def place(scales: list[Scale], risks: Array) -> Array:
 def padded(values: Array, margin: float = 0.06) -> tuple[float, float]:
     """Limits with some room around the values, even if they are all the same."""
     low, high = float(values.min()), float(values.max())
-    varied = high - low > 1e-12 * abs(high)
+    varied = high - low > TIE * abs(high)
     room = margin * (high - low) if varied else abs(high) / 2 or 1
     return low - room, high + room
-
-
-def _tick_text(value: float, low: float, high: float) -> str:
-    if abs(value) < 1e-9 * abs(high - low):
-        return "0"
-    large = max(abs(low), abs(high)) >= 1e9
-    return f"{value:.9g}".replace("-", "−") if large else grouped(float(value), 9)
-
-
-def number_ticks(axis: Axis, most: int = 7) -> None:
-    """Ticks that give each number whole, with no offset or factor to miss in a corner."""
-
-    class Fitting(MaxNLocator):
-        """As many as the axis has room for when it is drawn."""
-
-        def __call__(self) -> Any:
-            view, room = axis.get_view_interval(), axis.get_tick_space()
-            if isinstance(axis, XAxis):
-                ticks = MaxNLocator(most, steps=_STEPS).tick_values(*view)
-                longest = max(len(_tick_text(tick, *view)) for tick in ticks)
-                room = _LETTERS * room // (longest + 2)
-            self.set_params(nbins=max(2, min(most, room)))
-            return super().__call__()
-
-    axis.set_major_locator(Fitting(steps=_STEPS))
-    axis.set_major_formatter(lambda value, _: _tick_text(value, *axis.get_view_interval()))

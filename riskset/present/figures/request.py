@@ -1,8 +1,7 @@
-"""What a figure is asked to show: the arguments of ``plot``, read and checked."""
+"""What a figure is asked to show, read and checked."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from numbers import Real
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,55 +9,30 @@ import numpy as np
 from riskset.criteria.bayes import Bayes
 from riskset.criteria.neyman_pearson import Test
 from riskset.decision.rule import Rule
-from riskset.errors import LimitError, RiskSetError, quote, unknown
+from riskset.errors import LimitError, RiskSetError, quote
 from riskset.numbers.arrays import Array, rational
+from riskset.numbers.reading import settle
+from riskset.present.figures.scales import risk_of
 from riskset.problem import Problem
 from riskset.tables.priors import are_priors
-from riskset.tables.table import as_mapping, is_list
+from riskset.tables.table import as_mapping, is_list, read_vector
 
 MAX_HIGHLIGHTS = 12  # priors, and marks
 _FURTHEST_MARK = 10**100  # times the largest loss
 _USUAL_LEVEL = "0.05"
 
 
-@dataclass(frozen=True)
-class Options:
-    labels: bool = True
-    legend: bool = True
-    minimax: bool = True
-    size: tuple[float, float] | None = None
-    view: tuple[float, float] | None = None
-
-    @classmethod
-    def read(cls, given: Mapping[str, Any]) -> "Options":
-        names = [field.name for field in fields(cls)]
-        for name in given:
-            if name not in names:
-                raise unknown("plot option", name, [*names, "alpha", "states", "marks", "title"])
-        size = _two_numbers(given.get("size"), "size (width and height in inches)", 1, 40)
-        view = _two_numbers(given.get("view"), "view (elevation and azimuth)", -360, 360)
-        return cls(**{**given, "size": size, "view": view})
-
-
-def _two_numbers(raw: Any, name: str, low: float, high: float) -> tuple[float, float] | None:
-    if raw is None:
-        return None
-    values = [float(v) if isinstance(v, Real) else None for v in raw] if is_list(raw) else []
-    match values:
-        case [float(first), float(second)] if low <= first <= high and low <= second <= high:
-            return first, second
-    raise RiskSetError(f"{name} must be two numbers from {low} to {high}, not {quote(raw)}")
-
-
 @dataclass(frozen=True, eq=False)
 class Mark:
+    """A point of the user's own: a rule, or only a risk vector."""
+
     label: str
     risk: Array
     rule: Rule | None
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class Request:
     """``pair`` is the positions of the states on the two axes."""
 
     problem: Problem
@@ -67,7 +41,8 @@ class Subject:
     test: Test | None
     pair: list[int]
     marks: list[Mark]
-    options: Options
+    minimax: bool = True
+    view: tuple[float, float] | None = None
 
     @classmethod
     def read(
@@ -78,21 +53,13 @@ class Subject:
         alpha: Any,
         states: Any,
         marks: Any,
-        options: Mapping[str, Any],
-    ) -> "Subject":
-        chosen, pair = Options.read(options), _pair(problem, states)
-        marked = _marks(problem, marks)
+    ) -> "Request":
+        pair, marked = _pair(problem, states), _marks(problem, marks)
         if kind == "power" and alpha is None and not marked:
             alpha = _USUAL_LEVEL
         test = None if alpha is None else problem.neyman_pearson(alpha)
         bayes = [problem.bayes(each) for each in _priors(problem, prior)]
-        return cls(problem, kind, bayes, test, pair, marked, chosen)
-
-
-def risk_of(problem: Problem, rule: Rule) -> Array:
-    """In the problem's own kind of number, even if a float prior or level chose the rule."""
-    rule = problem.rule(rule)
-    return rule.setting.game.risk(rule.strategy)
+        return cls(problem, kind, bayes, test, pair, marked)
 
 
 def _within_limit(items: Any, what: str) -> None:
@@ -122,9 +89,9 @@ def _pair(problem: Problem, states: Any) -> list[int]:
     return pair
 
 
-def _near(problem: Problem, risk: Array, label: Any) -> Array:
+def _within_reach(problem: Problem, risk: Array, label: Any) -> Array:
     """The risk, unless floats could not hold it and the risk set in one picture."""
-    loss = problem._setting.game.loss
+    loss = problem.loss
     size = rational(np.abs(loss).max()) or 1
     if rational(np.abs(risk).max()) > _FURTHEST_MARK * size:
         raise RiskSetError(f"the mark {quote(label)} is too far from the risk set to draw")
@@ -141,9 +108,9 @@ def _marks(problem: Problem, marks: Any) -> list[Mark]:
     for label, spec in marks.items():
         if isinstance(spec, Rule | str) or callable(spec):
             rule = problem.rule(spec)
-            read.append(Mark(str(label), risk_of(problem, rule), rule))
+            read.append(Mark(str(label), risk_of(rule), rule))
         else:
-            setting = problem._setting
-            shown = setting.numbers(setting.read_vector(spec, f"the mark {quote(label)}"))
-            read.append(Mark(str(label), _near(problem, problem.terms.shown(shown), label), None))
+            entries = read_vector(spec, problem.labels.states, f"the mark {quote(label)}")
+            risk = problem.terms.shown(settle(entries, problem.exact))
+            read.append(Mark(str(label), _within_reach(problem, risk, label), None))
     return read

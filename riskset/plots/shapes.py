@@ -1,0 +1,116 @@
+"""Each kind of shape as Matplotlib artists."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgb
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from mpl_toolkits.mplot3d.art3d import Poly3DCollection
+
+from riskset.numbers.arrays import Array
+from riskset.plots import looks, style
+from riskset.present.figures import data, wording
+from riskset.present.figures.geometry import closed
+
+Legend: TypeAlias = list[tuple[Artist, data.LegendEntry]]
+
+_SET_EDGE = "#7d98b3"
+_TINTS = ("#e9f1f8", "#f6d9b0", "#a9c7e3", "#d5e8cb", "#dcc3e0", "#ffffff")
+_FACE_COLOURS = {True: to_rgb("#6aa8e0"), False: to_rgb("#fafafa")}  # by whether admissible
+_LIGHT = (0.0, 0.6, 0.8)  # the direction from which faces are lit
+_CONTOUR_LEVELS = 7
+
+
+def draw_shape(ax: Axes, shape: data.Shape) -> Legend:
+    """Draw a shape. Gives its entries in the legend, each with a sample of how it looks."""
+    sample: Artist
+    match shape:
+        case data.Points():
+            sample = _points(ax, shape)
+        case data.Curve():
+            sample = _line(ax, shape.points, shape.name, **looks.of_curve(shape))
+        case data.Region():
+            sample = _region(ax, shape)
+        case data.Band():
+            sample = ax.axvspan(*shape.points, color=style.SHADE, linewidth=0, zorder=0)
+        case data.Outlines():
+            sample = Line2D([], [], **looks.line(shape.role))
+            rings = [shape.points[list(ring)] for ring in shape.rings]
+            width = sample.get_linewidth()
+            ax.add_collection(LineCollection(rings, colors=sample.get_color(), linewidths=width))
+        case data.Contours():
+            sample = _contours(ax, shape)
+        case data.Text():
+            sample = _text(ax, shape)
+        case data.Faces():
+            return _faces(ax, shape)
+        case _:
+            raise TypeError(f"no way to draw {type(shape).__name__}")
+    return [] if shape.legend is None else [(sample, shape.legend)]
+
+
+def _line(ax: Axes, points: Array, name: str = "", **look: Any) -> Line2D:
+    """``name`` lets users find the line among the artists."""
+    return ax.plot(*np.transpose(points), label=name or None, **look)[0]
+
+
+def _points(ax: Axes, shape: data.Points) -> Artist:
+    look = looks.of_points(shape)
+    markers = _line(ax, shape.points, shape.name, linestyle="none", **look)
+    if not shape.has_curve:
+        return markers
+    with_line: looks.Look = looks.line(shape.role, shape.index) | look | {"alpha": 1}
+    return Line2D([], [], **with_line)
+
+
+def _region(ax: Axes, shape: data.Region) -> Artist:
+    xs, ys = shape.points.T
+    if shape.role == "risk set":
+        (patch,) = ax.fill(xs, ys, fc=style.SHADE, ec=_SET_EDGE, label=shape.name)
+        _line(ax, closed(shape.points), color=_SET_EDGE, linewidth=1, zorder=1.5)
+        return patch
+    tint = _TINTS[shape.index]
+    if shape.role == "triangle":
+        return ax.fill(xs, ys, color=tint, zorder=0)[0]
+    ax.fill(xs, ys, color=tint, linewidth=0, label=shape.name, zorder=0)
+    _line(ax, closed(shape.points), color=style.INK, linewidth=0.9)
+    return Patch(fc=tint, ec=style.INK)
+
+
+def _contours(ax: Axes, shape: data.Contours) -> Artist:
+    sample, (xs, ys) = Line2D([], [], **looks.line(shape.role)), shape.points.T
+    look: looks.Look = {"colors": sample.get_color(), "linewidths": sample.get_linewidth()}
+    curves = ax.tricontour(xs, ys, shape.values, _CONTOUR_LEVELS, linestyles="-", **look)
+    ax.clabel(curves, fmt=lambda value: wording.number(float(value)), fontsize=style.SMALL)
+    return sample
+
+
+def _text(ax: Axes, shape: data.Text) -> Artist:
+    turned = {"rotation": shape.angle, "rotation_mode": "anchor"}
+    look: looks.Look = {"fontsize": 10} if shape.role == "tick label" else turned
+    x, y = shape.points[0]
+    return ax.text(x, y, shape.name, ha="center", va="center", **look)
+
+
+def _faces(ax: Any, shape: data.Faces) -> Legend:
+    light = 0.72 + 0.28 * np.abs(shape.normals @ _LIGHT)
+    fills = np.array([_FACE_COLOURS[good] for good in shape.admissible.tolist()]) * light[:, None]
+    edges = 0.8 * fills if shape.smooth else np.tile(to_rgb(style.GREY), (len(fills), 1))
+    opacity = np.ones(len(fills)) if shape.smooth else np.where(shape.admissible, 0.85, 0.55)
+    fills = np.column_stack([fills, opacity])
+    # Matplotlib pads faces of unequal length with uninitialised numbers, so pad them here.
+    longest = max(map(len, shape.faces))
+    faces = shape.points[np.array([f + f[-1:] * (longest - len(f)) for f in shape.faces])]
+    # Its sorting by depth goes wrong for thin faces; of a convex solid, the far side comes first.
+    for side, layer in ((~shape.near, 0.9), (shape.near, 1)):
+        if side.any():
+            look = {"facecolors": fills[side], "edgecolors": edges[side], "linewidths": 0.5}
+            ax.add_collection3d(Poly3DCollection(faces[side], zorder=layer, **look))
+    return [
+        (Patch(fc=0.9 * np.array(_FACE_COLOURS[good]), ec=style.GREY), data.LegendEntry(heading))
+        for good, heading in shape.face_legend
+    ]
