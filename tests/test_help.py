@@ -25,9 +25,11 @@ CHECKED = [
     "riskset.criteria.information",
     "riskset.criteria.minimax",
     "riskset.criteria.neyman_pearson",
+    "riskset.criteria.risk_set",
     "riskset.criteria.risk_table",
     "riskset.decision",
     "riskset.experiments",
+    "riskset.plots",
 ]
 
 # Fields that help() should not offer to users.

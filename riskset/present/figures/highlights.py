@@ -99,7 +99,8 @@ def bayes(request: Request, shown: ShownRules | None) -> list[Highlight]:
 
 
 def _bayes(problem: Problem, found: Bayes, index: int, shown: ShownRules | None) -> Highlight:
-    groups, risks = [(found.rule,)], [_own_risk(problem, found.rule)]
+    groups: list[tuple[Rule, ...]] = [(found.rule,)]
+    risks = [_own_risk(problem, found.rule)]
     if shown is not None and shown.complete and not found.unique:
         points = shown.bayes_for(problem, found.prior)
         groups = [tuple(point.rules) for point in points] or groups
