@@ -52,12 +52,13 @@ def plot(
         Up to 12 labels, each mapped to a rule, a rule's name or a risk vector to point out.
     title : str, optional
         By default it names the kind. Give "" for none.
-    labels, legend, minimax : bool, default True
-        False leaves out the names of points, the legend, or all that concerns minimax.
-    size : pair of floats, optional
-        The axes' width and height in inches. The figure grows to fit the text around them.
-    view : pair of floats, optional
-        For "3d", the elevation and azimuth in degrees. By default from the best corner.
+    **options
+        labels, legend, minimax : bool, default True
+            False leaves out the names of points, the legend, or all that concerns minimax.
+        size : pair of floats
+            The axes' width and height in inches. The figure grows to fit the text around them.
+        view : pair of floats
+            For "3d", the elevation and azimuth in degrees. By default from the best corner.
 
     Returns
     -------
