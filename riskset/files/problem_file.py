@@ -149,7 +149,8 @@ def interpret(keys: Keys, folder: Path = Path(), textbook_labels: bool = False) 
         problem = _from_tables(keys, table, costs, priors[0] if priors else None)
     else:
         keys.refuse("scores", *TABLE_KEYS, *LABEL_KEYS, "null", "rules", "iid")
-        options: dict[str, Any] = vars(read_score_keys(keys.scores)) | {
+        options = read_score_keys(keys.scores)._asdict()
+        options |= {
             "costs": costs,
             "decimal": keys.decimal,
         }

@@ -5,8 +5,7 @@ The values inside lists and tables are checked by `Problem`, as they are for any
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from typing import Annotated, Any, TypeVar, get_args, get_origin
+from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
 from riskset.errors import RiskSetError, quote, unknown
 from riskset.tables.labels import fold
@@ -19,8 +18,7 @@ List = Annotated[list[Any] | None, "a list"]
 TableOrFile = Annotated[list[Any] | dict[str, Any] | str | None, "a table or a file name"]
 
 
-@dataclass(frozen=True)
-class Keys:
+class Keys(NamedTuple):
     """A problem file's values as they were typed; None for a key that is left out."""
 
     format: Annotated[int | None, "a whole number"] = None
@@ -61,8 +59,7 @@ class Keys:
                 raise RiskSetError(f"{name} does not go with {chosen}")
 
 
-@dataclass(frozen=True)
-class ScoreKeys:
+class ScoreKeys(NamedTuple):
     """The keys under [scores]."""
 
     file: Annotated[str | None, 'a name in quotes, as in file = "scores.csv"'] = None
@@ -80,8 +77,6 @@ _MISPLACED_UNDER = {
     **dict.fromkeys(TABLE_KEYS, _MISPLACED),
     "rules": _MISPLACED | {"prior", "alpha"},
 }
-
-Schema = TypeVar("Schema", Keys, ScoreKeys)
 
 
 def read_keys(*sources: Mapping[str, Any]) -> Keys:
@@ -107,8 +102,8 @@ def read_score_keys(scores: Mapping[str, Any] | str) -> ScoreKeys:
     return ScoreKeys(**_checked(ScoreKeys, given, "key under scores"))
 
 
-def _checked(schema: type[Schema], given: Mapping[str, Any], kind: str) -> dict[str, Any]:
-    annotations = {field.name: field.type for field in fields(schema)}
+def _checked(schema: type, given: Mapping[str, Any], kind: str) -> dict[str, Any]:
+    annotations = get_type_hints(schema, include_extras=True)
     values: dict[str, Any] = {}
     for typed, value in given.items():
         name = fold(typed).replace("-", "_").replace(" ", "_")

@@ -4,7 +4,6 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -30,8 +29,7 @@ _SUMMARY_TOLERANCE = 1e-9  # relative; allows for a spreadsheet's rounding
 Rows = list[list[str]]
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     """Rows of text, of any lengths. ``name`` is what messages call them.
 
     ``delimiter`` stood between the cells, if any did. ``decimal`` is the user's "point" or "comma".

@@ -1,7 +1,6 @@
 """Files of format 1 open whole. Those in format_1/ stand for users' files: never edit them."""
 
 import tomllib
-from dataclasses import fields
 from fractions import Fraction as F
 from pathlib import Path
 
@@ -22,7 +21,7 @@ def keys_of(path):
 
 
 def test_the_files_use_every_key():
-    assert {key for path in PROBLEMS for key in keys_of(path)} == {key.name for key in fields(Keys)}
+    assert {key for path in PROBLEMS for key in keys_of(path)} == set(Keys._fields)
 
 
 @pytest.mark.parametrize("path", PROBLEMS, ids=lambda path: path.stem)
