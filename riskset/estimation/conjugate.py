@@ -7,13 +7,23 @@ from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from riskset.errors import RiskSetError
 from riskset.estimation.expectation import DivergenceError, expect
 from riskset.estimation.family import Family
-from riskset.estimation.inputs import Function, Memoized, numbers, positive, returned, whole
+from riskset.estimation.inputs import (
+    Function,
+    Memoized,
+    RealFunction,
+    Values,
+    numbers,
+    positive,
+    returned,
+    whole,
+)
 from riskset.estimation.losses import Loss
-from riskset.experiments.scipy_adapter import Distribution, quiet
+from riskset.experiments.scipy_adapter import Distribution, Frozen, quiet
 from riskset.numbers.arrays import Array
 from riskset.vocabulary.display import Shown
 
@@ -34,13 +44,21 @@ class Model(Shown):
 
     @property
     def proper(self) -> bool:
+        """Whether the prior is a distribution, not an improper limit.
+
+        Examples
+        --------
+        >>> from riskset.estimation import BetaBinomial
+        >>> BetaBinomial(10, 2, 2).proper, BetaBinomial(10, 0, 0).proper
+        (True, False)
+        """
         return all(0 < getattr(self, name) < math.inf for name in self._readers if name != "mean")
 
     def _require_proper(self, what: str) -> None:
         if not self.proper:
             raise RiskSetError(f"the prior is improper, so it has no {what}")
 
-    def _sample(self, data: Any) -> Array:
+    def _sample(self, data: ArrayLike) -> Array:
         sample = np.atleast_1d(numbers(data, "data"))
         if sample.shape != (self.n,):
             found = len(sample) if sample.ndim == 1 else f"an array of shape {sample.shape}"
@@ -69,22 +87,56 @@ def improper_posterior(cause: str) -> RiskSetError:
 
 
 class Conjugate(Model):
-    """``loss`` is "squared", "absolute" or "relative", ``of`` is the function of θ to estimate,
-    and ``weight(θ)`` multiplies the loss. Risk and bias are those of the matching Bayes estimator.
-    """
+    """A conjugate model with one parameter θ and a sufficient statistic t."""
 
-    def statistic(self, data: Any) -> float:
-        """The sufficient statistic t of the data."""
+    def statistic(self, data: ArrayLike) -> float:
+        """The sufficient statistic t of the data.
+
+        Parameters
+        ----------
+        data : array_like
+            The n observations; for `BetaBinomial`, the number of successes.
+
+        Returns
+        -------
+        float
+            The total, or for `NormalNormal` the mean.
+
+        Examples
+        --------
+        >>> from riskset.estimation import GammaPoisson
+        >>> GammaPoisson(3, 2, 1).statistic([1, 0, 4])
+        5.0
+        """
         raise NotImplementedError
 
-    def model(self, theta: Any) -> Any:
-        """The distribution of t at θ, for ``risk_curve``, ``compare`` and ``minimax_estimator``."""
+    def model(self, theta: Values) -> Frozen:
+        """The distribution of the sufficient statistic t at θ.
+
+        Pass this method as the model to `risk_curve`, `compare` or `minimax_estimator`.
+
+        Parameters
+        ----------
+        theta : float or array_like
+            The true value of θ.
+
+        Returns
+        -------
+        frozen distribution
+            The distribution of t.
+
+        Examples
+        --------
+        >>> from riskset.estimation import BetaBinomial
+        >>> float(BetaBinomial(10, 2, 2).model(0.3).mean())
+        3.0
+        """
         raise NotImplementedError
 
     def _prior_and_marginal(self) -> tuple[Any, Any]:
         raise NotImplementedError
 
-    def _posterior(self, t: Any) -> Any:
+    def _posterior(self, t: Any) -> Frozen:
         raise NotImplementedError
 
     def _relative_estimate(self, t: Array) -> Array:
@@ -99,17 +151,50 @@ class Conjugate(Model):
         raise NotImplementedError
 
     @property
-    def prior(self) -> Any:
+    def prior(self) -> Frozen:
+        """The frozen distribution of θ. An improper prior raises `RiskSetError`.
+
+        Examples
+        --------
+        >>> from riskset.estimation import BetaBinomial
+        >>> BetaBinomial(10, 2, 2).prior.args
+        (2.0, 2.0)
+        """
         self._require_proper("distribution")
         return self._prior_and_marginal()[0]
 
     @property
-    def marginal(self) -> Any:
-        """The distribution of t before θ is known."""
+    def marginal(self) -> Frozen:
+        """The frozen distribution of the sufficient statistic t before θ is known.
+
+        Examples
+        --------
+        >>> from riskset.estimation import BetaBinomial
+        >>> float(BetaBinomial(10, 2, 2).marginal.mean())
+        5.0
+        """
         self._require_proper("marginal distribution")
         return self._prior_and_marginal()[1]
 
-    def posterior(self, data: Any) -> Any:
+    def posterior(self, data: ArrayLike) -> Frozen:
+        """The distribution of θ given the data.
+
+        Parameters
+        ----------
+        data : array_like
+            The n observations; for `BetaBinomial`, the number of successes.
+
+        Returns
+        -------
+        frozen distribution
+            The posterior. An improper one raises `RiskSetError`.
+
+        Examples
+        --------
+        >>> from riskset.estimation import BetaBinomial
+        >>> BetaBinomial(10, 2, 2).posterior(7).args
+        (9.0, 5.0)
+        """
         return self._posterior(self.statistic(data))
 
     def _closed_form(self, loss: Loss, t: Array) -> Array:
@@ -129,32 +214,117 @@ class Conjugate(Model):
         return Memoized(partial(self._by_quadrature, loss))
 
     def estimate(
-        self, data: Any, loss: str = "squared", of: Any = None, weight: Any = None
+        self,
+        data: ArrayLike,
+        loss: str = "squared",
+        of: RealFunction | None = None,
+        weight: RealFunction | None = None,
     ) -> float:
+        """The Bayes estimate, which has the least posterior expected loss.
+
+        Parameters
+        ----------
+        data : array_like
+            The n observations; for `BetaBinomial`, the number of successes.
+        loss : {"squared", "absolute", "relative"}, default "squared"
+            The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+        of : callable, optional
+            The function g of θ to estimate; by default θ itself.
+        weight : callable, optional
+            A function of θ, 0 or more, that multiplies the loss.
+
+        Returns
+        -------
+        float
+            The estimate of θ, or of ``of(θ)``.
+
+        Examples
+        --------
+        >>> from riskset.estimation import BetaBinomial
+        >>> coin = BetaBinomial(10, 2, 2)
+        >>> round(coin.estimate(7), 4), round(coin.estimate(7, "absolute"), 4)
+        (0.6429, 0.6498)
+        """
         return float(self._estimates(Loss(loss, of, weight))(np.array([self.statistic(data)]))[0])
 
-    def estimator(self, loss: str = "squared", of: Any = None, weight: Any = None) -> Any:
-        """The Bayes estimate as a function of t, a number or an array."""
+    def estimator(
+        self,
+        loss: str = "squared",
+        of: RealFunction | None = None,
+        weight: RealFunction | None = None,
+    ) -> Callable[[ArrayLike], Values]:
+        """The Bayes estimate as a function of the sufficient statistic t.
+
+        Parameters
+        ----------
+        loss : {"squared", "absolute", "relative"}, default "squared"
+            The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+        of : callable, optional
+            The function g of θ to estimate; by default θ itself.
+        weight : callable, optional
+            A function of θ, 0 or more, that multiplies the loss.
+
+        Returns
+        -------
+        callable
+            Maps t, a number or an array, to the estimate.
+
+        Examples
+        --------
+        >>> from riskset.estimation import BetaBinomial
+        >>> BetaBinomial(8, 1, 1).estimator()([0, 8])
+        array([0.1, 0.9])
+        """
         return partial(self._estimate_at, self._estimates(Loss(loss, of, weight)))
 
-    def _estimate_at(self, estimates: Function, t: Any) -> Any:
+    def _estimate_at(self, estimates: Function, t: ArrayLike) -> Values:
         values = numbers(t, "t")
         self._check_statistic(values)
         return returned(estimates(values.ravel()).reshape(values.shape))
 
-    def _sampling(self, theta: Any) -> Distribution:
+    def _sampling(self, theta: Values) -> Distribution:
         return Distribution(self.model(theta))
 
     def _check_statistic(self, t: Array) -> None:
         """Refuse values that t cannot take."""
 
-    def _thetas(self, theta: Any) -> Array:
+    def _thetas(self, theta: ArrayLike) -> Array:
         thetas = numbers(theta, "theta")
         if thetas.size:
             Family(self.model).rows(thetas.ravel())
         return thetas
 
-    def bias(self, theta: Any, loss: str = "squared", of: Any = None, weight: Any = None) -> Any:
+    def bias(
+        self,
+        theta: ArrayLike,
+        loss: str = "squared",
+        of: RealFunction | None = None,
+        weight: RealFunction | None = None,
+    ) -> Values:
+        """The Bayes estimator's mean at θ, less the quantity that it estimates.
+
+        Parameters
+        ----------
+        theta : float or array_like
+            The true value of θ.
+        loss : {"squared", "absolute", "relative"}, default "squared"
+            The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+        of : callable, optional
+            The function g of θ to estimate; by default θ itself.
+        weight : callable, optional
+            A function of θ, 0 or more, that multiplies the loss.
+
+        Returns
+        -------
+        float or ndarray
+            The bias at each θ.
+
+        Examples
+        --------
+        >>> from riskset.estimation import BetaBinomial
+        >>> round(BetaBinomial(10, 2, 2).bias(0.2), 5)
+        0.08571
+        """
         criterion, thetas, line = Loss(loss, of, weight), self._thetas(theta), self._linear_form()
         if criterion.simple and line:
             return returned(line[0] + line[1] * self._sampling(thetas).mean() - thetas)
@@ -164,7 +334,37 @@ class Conjugate(Model):
         require_all(np.isfinite(targets), thetas, "theta must be a value at which of is defined")
         return returned(np.reshape(means, thetas.shape) - targets)
 
-    def risk(self, theta: Any, loss: str = "squared", of: Any = None, weight: Any = None) -> Any:
+    def risk(
+        self,
+        theta: ArrayLike,
+        loss: str = "squared",
+        of: RealFunction | None = None,
+        weight: RealFunction | None = None,
+    ) -> Values:
+        """The Bayes estimator's expected loss at θ.
+
+        Parameters
+        ----------
+        theta : float or array_like
+            The true value of θ.
+        loss : {"squared", "absolute", "relative"}, default "squared"
+            The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+        of : callable, optional
+            The function g of θ to estimate; by default θ itself.
+        weight : callable, optional
+            A function of θ, 0 or more, that multiplies the loss.
+
+        Returns
+        -------
+        float or ndarray
+            The risk at each θ.
+
+        Examples
+        --------
+        >>> from riskset.estimation import BetaBinomial
+        >>> round(BetaBinomial(10, 2, 2).risk(0.2), 5)
+        0.01551
+        """
         criterion, thetas, line = Loss(loss, of, weight), self._thetas(theta), self._linear_form()
         if criterion.simple and line:
             with quiet():
@@ -175,7 +375,34 @@ class Conjugate(Model):
         risks = [criterion.risk(self._sampling(t), estimates, t, costly=True) for t in thetas.flat]
         return returned(np.reshape(risks, thetas.shape))
 
-    def bayes_risk(self, loss: str = "squared", of: Any = None, weight: Any = None) -> float:
+    def bayes_risk(
+        self,
+        loss: str = "squared",
+        of: RealFunction | None = None,
+        weight: RealFunction | None = None,
+    ) -> float:
+        """The mean of the Bayes estimator's risk under the prior, which must be proper.
+
+        Parameters
+        ----------
+        loss : {"squared", "absolute", "relative"}, default "squared"
+            The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+        of : callable, optional
+            The function g of θ to estimate; by default θ itself.
+        weight : callable, optional
+            A function of θ, 0 or more, that multiplies the loss.
+
+        Returns
+        -------
+        float
+            The least Bayes risk of any estimator.
+
+        Examples
+        --------
+        >>> from riskset.estimation import BetaBinomial
+        >>> round(BetaBinomial(10, 2, 2).bayes_risk(), 5)
+        0.01429
+        """
         criterion = Loss(loss, of, weight)
         self._require_proper("Bayes risk")
         if criterion.simple:

@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 
 from riskset.errors import RiskSetError, quote
@@ -16,14 +17,18 @@ from riskset.estimation.family import Family
 from riskset.estimation.inputs import (
     SUM_TOLERANCE,
     Function,
+    Interval,
     Memoized,
+    ModelFunction,
     RealFunction,
+    Values,
     numbers,
     on_arrays,
     returned,
 )
 from riskset.estimation.losses import Loss
 from riskset.estimation.search import PEAK_TOLERANCE, ThetaRange, refine_maximum
+from riskset.experiments.scipy_adapter import Frozen, is_frozen
 from riskset.numbers.arrays import Array, public_array
 from riskset.numbers.printing import plain, shortened
 from riskset.vocabulary.display import Shown
@@ -44,15 +49,37 @@ def _risks(family: Family, estimates: Function, loss: Loss, thetas: Array) -> Ar
 
 
 def risk(
-    model: Any,
-    estimator: Any,
-    theta: Any,
+    model: ModelFunction,
+    estimator: RealFunction,
+    theta: ArrayLike,
     loss: str = "squared",
-    of: Any = None,
-    weight: Any = None,
-) -> Any:
-    """The risk of ``estimator(x)`` at θ, a number or an array, when x follows ``model(θ)``.
+    of: RealFunction | None = None,
+    weight: RealFunction | None = None,
+) -> Values:
+    """The risk of an estimator: its expected loss when x follows ``model(theta)``.
 
+    Parameters
+    ----------
+    model : callable
+        Maps θ to the frozen ``scipy.stats`` distribution of one number x.
+    estimator : callable
+        Maps x to an estimate. It need not take arrays.
+    theta : float or array_like
+        The true value of θ.
+    loss : {"squared", "absolute", "relative"}, default "squared"
+        The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+    of : callable, optional
+        The function g of θ to estimate; by default θ itself.
+    weight : callable, optional
+        A function of θ, 0 or more, that multiplies the loss.
+
+    Returns
+    -------
+    float or ndarray
+        The risk at each θ. One that diverges raises `RiskSetError`.
+
+    Examples
+    --------
     >>> from scipy.stats import binom
     >>> round(risk(lambda p: binom(10, p), lambda x: x / 10, 0.5), 12)
     0.025
@@ -62,16 +89,44 @@ def risk(
 
 
 def bayes_risk(
-    model: Any,
-    estimator: Any,
-    prior: Any,
+    model: ModelFunction,
+    estimator: RealFunction,
+    prior: Frozen | tuple[ArrayLike, ArrayLike],
     loss: str = "squared",
-    of: Any = None,
-    weight: Any = None,
+    of: RealFunction | None = None,
+    weight: RealFunction | None = None,
 ) -> float:
-    """The mean risk under a prior: a frozen scipy.stats distribution, or (atoms, weights)."""
+    """The mean of an estimator's risk under a prior.
+
+    Parameters
+    ----------
+    model : callable
+        Maps θ to the frozen ``scipy.stats`` distribution of one number x.
+    estimator : callable
+        Maps x to an estimate. It need not take arrays.
+    prior : frozen distribution or (atoms, weights)
+        The distribution of θ. Weights sum to 1.
+    loss : {"squared", "absolute", "relative"}, default "squared"
+        The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+    of : callable, optional
+        The function g of θ to estimate; by default θ itself.
+    weight : callable, optional
+        A function of θ, 0 or more, that multiplies the loss.
+
+    Returns
+    -------
+    float
+        The Bayes risk. One that diverges raises `RiskSetError`.
+
+    Examples
+    --------
+    >>> from scipy.stats import binom
+    >>> prior = [0.2, 0.5], [0.5, 0.5]
+    >>> round(bayes_risk(lambda p: binom(10, p), lambda x: x / 10, prior), 12)
+    0.0205
+    """
     risks = _risk_function(Family(model), estimator, Loss(loss, of, weight))
-    if hasattr(prior, "ppf"):
+    if is_frozen(prior):
         return expect(Family(lambda _: prior).at(0), risks, "the Bayes risk", costly=True)
     table = numbers(prior, "prior")
     if (
@@ -89,14 +144,48 @@ def bayes_risk(
 
 
 class RiskCurve(Shown):
-    """An estimator's ``risks`` at ``thetas``; call it for the risk at any θ in the ``interval``."""
+    """An estimator's risk as a function of θ, made by `risk_curve`.
+
+    Attributes
+    ----------
+    interval : (float, float)
+        The least and greatest θ.
+    thetas, risks : ndarray
+        A grid of θ, and the risk at each point.
+
+    Examples
+    --------
+    >>> from scipy.stats import binom
+    >>> curve = risk_curve(lambda p: binom(10, p), lambda x: x / 10, (0, 1))
+    >>> curve.interval, round(curve(0.2), 9)
+    ((0.0, 1.0), 0.016)
+    """
 
     def __init__(self, function: Function, domain: ThetaRange, thetas: Array) -> None:
         self._function, self._domain = Memoized(function), domain
         self.interval = domain.low, domain.high
         self.thetas, self.risks = public_array(thetas), public_array(self._function(thetas))
 
-    def __call__(self, theta: Any) -> Any:
+    def __call__(self, theta: ArrayLike) -> Values:
+        """The risk at any θ in the interval, computed afresh rather than interpolated.
+
+        Parameters
+        ----------
+        theta : float or array_like
+            The true value of θ.
+
+        Returns
+        -------
+        float or ndarray
+            The risk at each θ.
+
+        Examples
+        --------
+        >>> from scipy.stats import binom
+        >>> curve = risk_curve(lambda p: binom(10, p), lambda x: x / 10, (0, 1))
+        >>> curve([0, 0.2]).round(9)
+        array([0.   , 0.016])
+        """
         thetas = numbers(theta, "theta")
         low, high = self.interval
         if ((thetas < low) | (thetas > high)).any():
@@ -112,11 +201,28 @@ class RiskCurve(Shown):
 
     @property
     def max_risk(self) -> float:
-        """The supremum: the grid is refined where it might lie, and open ends are approached."""
+        """The supremum of the risk, from a search; ``inf`` if it keeps growing at an open end.
+
+        Examples
+        --------
+        >>> from scipy.stats import binom
+        >>> curve = risk_curve(lambda p: binom(10, p), lambda x: x / 10, (0, 1))
+        >>> round(curve.max_risk, 9)
+        0.025
+        """
         return self._largest[0]
 
     @property
     def worst_theta(self) -> float:
+        """A θ at which `max_risk` is reached, or the open end where it is approached.
+
+        Examples
+        --------
+        >>> from scipy.stats import binom
+        >>> curve = risk_curve(lambda p: binom(10, p), lambda x: x / 10, (0, 1))
+        >>> round(curve.worst_theta, 4)
+        0.5
+        """
         return self._largest[1]
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
@@ -129,14 +235,43 @@ class RiskCurve(Shown):
 
 
 def risk_curve(
-    model: Any,
-    estimator: Any,
-    interval: Any,
+    model: ModelFunction,
+    estimator: RealFunction,
+    interval: Interval,
     loss: str = "squared",
-    of: Any = None,
-    weight: Any = None,
+    of: RealFunction | None = None,
+    weight: RealFunction | None = None,
 ) -> RiskCurve:
-    """The risk of ``estimator(x)`` over an interval of θ, whose ends may be infinite."""
+    """An estimator's risk over an interval of θ.
+
+    Parameters
+    ----------
+    model : callable
+        Maps θ to the frozen ``scipy.stats`` distribution of one number x.
+    estimator : callable
+        Maps x to an estimate. It need not take arrays.
+    interval : (float, float)
+        The least and greatest θ. An end may be infinite, or a point where the model or loss is
+        undefined; it is then approached.
+    loss : {"squared", "absolute", "relative"}, default "squared"
+        The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+    of : callable, optional
+        The function g of θ to estimate; by default θ itself.
+    weight : callable, optional
+        A function of θ, 0 or more, that multiplies the loss.
+
+    Returns
+    -------
+    RiskCurve
+        The risks on a grid and their supremum. Call it for the risk at any θ.
+
+    Examples
+    --------
+    >>> from scipy.stats import binom
+    >>> curve = risk_curve(lambda p: binom(10, p), lambda x: x / 10, (0, 1))
+    >>> round(curve.max_risk, 9), round(curve(0.2), 9)
+    (0.025, 0.016)
+    """
     family, criterion = Family(model), Loss(loss, of, weight)
     domain = ThetaRange.read(interval, family, criterion, infinite=True)
     function, thetas = (
@@ -148,8 +283,27 @@ def risk_curve(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EstimatorComparison(Shown):
-    """``dominates`` lists (better, worse) pairs of names; ``crossings`` maps every pair to the
-    values of θ where their curves cross. A crossing refutes domination; a grid cannot prove it."""
+    """Which estimators dominate and where risk curves cross, made by `compare`.
+
+    A crossing refutes domination; a grid cannot prove it.
+
+    Attributes
+    ----------
+    curves : mapping
+        The `RiskCurve` of each name.
+    dominates : tuple
+        Pairs of names, (better, worse).
+    crossings : mapping
+        For every pair of names, the values of θ where their curves cross.
+
+    Examples
+    --------
+    >>> from scipy.stats import binom
+    >>> rules = {"X/n": lambda x: x / 16, "shrunk": lambda x: (x + 2) / 20}
+    >>> both = compare(lambda p: binom(16, p), rules, (0, 1))
+    >>> both.dominates, round(both.curves["shrunk"].max_risk, 9)
+    ((), 0.01)
+    """
 
     curves: Mapping[Any, RiskCurve]
     dominates: tuple[tuple[Any, Any], ...]
@@ -184,14 +338,44 @@ class EstimatorComparison(Shown):
 
 
 def compare(
-    model: Any,
-    estimators: Mapping[Any, Any],
-    interval: Any,
+    model: ModelFunction,
+    estimators: Mapping[Any, RealFunction],
+    interval: Interval,
     loss: str = "squared",
-    of: Any = None,
-    weight: Any = None,
+    of: RealFunction | None = None,
+    weight: RealFunction | None = None,
 ) -> EstimatorComparison:
-    """For each pair of named estimators, which dominates or where their risk curves cross."""
+    """For each pair of estimators, which dominates or where their risk curves cross.
+
+    Parameters
+    ----------
+    model : callable
+        Maps θ to the frozen ``scipy.stats`` distribution of one number x.
+    estimators : mapping
+        Two or more names, each with its function of x.
+    interval : (float, float)
+        The least and greatest θ. An end may be infinite, or a point where the model or loss is
+        undefined; it is then approached.
+    loss : {"squared", "absolute", "relative"}, default "squared"
+        The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+    of : callable, optional
+        The function g of θ to estimate; by default θ itself.
+    weight : callable, optional
+        A function of θ, 0 or more, that multiplies the loss.
+
+    Returns
+    -------
+    EstimatorComparison
+        The curves, and the verdict on each pair.
+
+    Examples
+    --------
+    >>> from scipy.stats import binom
+    >>> rules = {"X/n": lambda x: x / 16, "shrunk": lambda x: (x + 2) / 20}
+    >>> both = compare(lambda p: binom(16, p), rules, (0, 1))
+    >>> [round(theta, 6) for theta in both.crossings["X/n", "shrunk"]]
+    [0.2, 0.8]
+    """
     if not isinstance(estimators, Mapping) or len(estimators) < 2:
         raise RiskSetError("estimators must map two or more names to functions of the data")
     curves = {n: risk_curve(model, e, interval, loss, of, weight) for n, e in estimators.items()}
@@ -214,7 +398,7 @@ def _lead_and_crossings(one: RiskCurve, other: RiskCurve) -> tuple[float, tuple[
     thetas, signs = one.thetas[clear], np.sign(differences[clear])
     brackets = [thetas[i : i + 2].tolist() for i in np.flatnonzero(np.diff(signs))]
     roots = [
-        brentq(lambda t: one(t) - other(t), a, b, xtol=_CROSSING_TOLERANCE * (b - a))
+        brentq(lambda t: float(one(t) - other(t)), a, b, xtol=_CROSSING_TOLERANCE * (b - a))
         for a, b in brackets
     ]
     return float(signs[:1].sum()), tuple(map(float, roots))

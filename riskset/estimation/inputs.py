@@ -16,6 +16,7 @@ from riskset.numbers.reading import read_number
 Function: TypeAlias = Callable[[Array], Array]
 RealFunction: TypeAlias = Callable[[Any], Any]  # a user's; it need not take arrays
 ModelFunction: TypeAlias = Callable[[Any], Frozen]
+Values: TypeAlias = float | Array  # a float for one number, an array for an array
 Interval: TypeAlias = Sequence[float] | Array
 FEW_POINTS = 3  # for so few, a loop is as quick as trying an array and checking the answer
 _LARGEST_INT = 1e7  # smaller whole numbers are passed as int, for indices and factorials
@@ -56,8 +57,7 @@ def numbers(values: Any, what: str) -> Array:
     return np.array([number(cell, what) for cell in cells.flat]).reshape(cells.shape)
 
 
-def returned(values: Any) -> Any:
-    """A float where the user gave one number, an array where they gave an array."""
+def returned(values: Array) -> Values:
     return float(values) if np.ndim(values) == 0 else values
 
 

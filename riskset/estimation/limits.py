@@ -10,7 +10,7 @@ from riskset.errors import RiskSetError
 from riskset.estimation.conjugate import Conjugate
 from riskset.estimation.curves import risk_curve
 from riskset.estimation.expectation import expect
-from riskset.estimation.inputs import on_arrays, read_interval
+from riskset.estimation.inputs import Interval, RealFunction, on_arrays, read_interval
 from riskset.experiments.scipy_adapter import Distribution
 from riskset.numbers.printing import shortened
 from riskset.vocabulary.display import Shown
@@ -20,9 +20,22 @@ _NEGLIGIBLE_EXCESS = 1e-9  # of the Bayes risk; a smaller excess needs no relati
 
 @dataclass(frozen=True, repr=False)
 class BayesLimit(Shown):
-    """The minimax risk lies between the largest of ``bayes_risks`` and ``max_risk``.
+    """Bayes risks against an estimator's largest risk, made by `bayes_limit`.
 
     If the Bayes risks tend to ``max_risk``, the estimator is minimax.
+
+    Attributes
+    ----------
+    bayes_risks : tuple of float
+        The least Bayes risk under each prior.
+    max_risk : float
+        The estimator's largest risk, from a search on a grid.
+
+    Examples
+    --------
+    >>> limit = BayesLimit((0.5, 0.99), 1.0)
+    >>> limit.bounds
+    (0.99, 1.0)
     """
 
     bayes_risks: tuple[float, ...]
@@ -30,6 +43,14 @@ class BayesLimit(Shown):
 
     @property
     def bounds(self) -> tuple[float, float]:
+        """The largest Bayes risk and ``max_risk``; the minimax risk lies between them.
+
+        Examples
+        --------
+        >>> limit = BayesLimit((0.5, 0.99), 1.0)
+        >>> limit.bounds
+        (0.99, 1.0)
+        """
         return min(max(self.bayes_risks), self.max_risk), self.max_risk
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
@@ -50,10 +71,29 @@ def _read_models(models: Any) -> list[Conjugate]:
     return listed
 
 
-def bayes_limit(models: Iterable[Conjugate], estimator: Any) -> BayesLimit:
-    """The Bayes risks of a sequence of priors against an estimator's largest risk over all θ.
+def bayes_limit(models: Iterable[Conjugate], estimator: RealFunction) -> BayesLimit:
+    """The Bayes risks of a sequence of priors against an estimator's largest risk.
 
-    The loss is squared, and ``estimator`` is a function of the models' sufficient statistic.
+    The loss is squared, and the largest risk is over all θ.
+
+    Parameters
+    ----------
+    models : iterable of conjugate models
+        One-parameter models, such as `NormalNormal`, that differ only in their priors.
+    estimator : callable
+        Maps the models' sufficient statistic to an estimate.
+
+    Returns
+    -------
+    BayesLimit
+        The risks, and the bounds that they put on the minimax risk.
+
+    Examples
+    --------
+    >>> from riskset.estimation import NormalNormal
+    >>> wider = [NormalNormal(4, 2, 0, sd) for sd in (1, 10)]
+    >>> [round(bound, 4) for bound in bayes_limit(wider, lambda mean: mean).bounds]
+    [0.9901, 1.0]
     """
     listed = _read_models(models)
     risks = tuple(model.bayes_risk() for model in listed)
@@ -61,10 +101,34 @@ def bayes_limit(models: Iterable[Conjugate], estimator: Any) -> BayesLimit:
     return BayesLimit(risks, curve.max_risk)
 
 
-def blyth_ratios(models: Iterable[Conjugate], estimator: Any, interval: Any) -> tuple[float, ...]:
-    """For each prior, the estimator's excess Bayes risk over the prior mass of the interval.
+def blyth_ratios(
+    models: Iterable[Conjugate], estimator: RealFunction, interval: Interval
+) -> tuple[float, ...]:
+    """For each prior, an estimator's excess Bayes risk over the prior mass of an interval.
 
-    If they tend to 0 for every interval, and risks are continuous, the estimator is admissible.
+    If they tend to 0 for every interval, and risks are continuous, the estimator is admissible
+    under squared loss.
+
+    Parameters
+    ----------
+    models : iterable of conjugate models
+        One-parameter models, such as `NormalNormal`, that differ only in their priors.
+    estimator : callable
+        Maps the models' sufficient statistic to an estimate.
+    interval : (float, float)
+        A finite interval of θ.
+
+    Returns
+    -------
+    tuple of float
+        One ratio for each model.
+
+    Examples
+    --------
+    >>> from riskset.estimation import NormalNormal
+    >>> wider = [NormalNormal(4, 2, 0, sd) for sd in (1, 10)]
+    >>> [round(ratio, 4) for ratio in blyth_ratios(wider, lambda mean: mean, (-1, 1))]
+    [0.7324, 0.1243]
     """
     estimates, (low, high) = on_arrays(estimator, "the estimator"), read_interval(interval)
 

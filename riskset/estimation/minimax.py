@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from riskset.errors import RiskSetError, SolverError
 from riskset.estimation.curves import RiskCurve
 from riskset.estimation.exchange import exchange, sparsest
 from riskset.estimation.family import Family
 from riskset.estimation.grid_problem import GridProblem
-from riskset.estimation.inputs import TINY, positive
+from riskset.estimation.inputs import TINY, Interval, ModelFunction, RealFunction, Values, positive
 from riskset.estimation.losses import Loss
 from riskset.estimation.priors import BayesEstimator, Prior
 from riskset.estimation.search import ThetaRange
@@ -25,8 +26,28 @@ _FAILED_RATIO = 2  # bounds further apart than this say that the risk has no bou
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MinimaxEstimator(Shown):
-    """``estimator`` is Bayes for ``prior``. ``bounds`` hold the minimax risk between them: the
-    prior's Bayes risk, and the estimator's largest risk over the whole interval."""
+    """A minimax estimator with its evidence, made by `minimax_estimator`.
+
+    Attributes
+    ----------
+    estimator : callable
+        Maps x, a number or an array, to the Bayes estimate under ``prior``.
+    prior : Prior
+        A least favourable prior; there may be others.
+    bounds : (float, float)
+        The prior's Bayes risk and the estimator's largest risk. The minimax risk lies between.
+    tolerance : float
+        The relative gap that was asked for.
+    curve : RiskCurve
+        The estimator's risk over the interval.
+
+    Examples
+    --------
+    >>> from scipy.stats import binom
+    >>> best = minimax_estimator(lambda p: binom(1, p), (0, 1))
+    >>> round(best.estimator(1), 4), [round(bound, 6) for bound in best.bounds]
+    (0.75, [0.0625, 0.0625])
+    """
 
     estimator: BayesEstimator
     prior: Prior
@@ -36,18 +57,63 @@ class MinimaxEstimator(Shown):
 
     @property
     def value(self) -> float:
-        """The estimator's largest risk."""
+        """The estimator's largest risk, which is the upper of the bounds.
+
+        Examples
+        --------
+        >>> from scipy.stats import binom
+        >>> best = minimax_estimator(lambda p: binom(1, p), (0, 1))
+        >>> round(best.value, 6)
+        0.0625
+        """
         return self.bounds[1]
 
     @property
     def gap(self) -> float:
+        """The distance between the bounds, as a share of the upper one.
+
+        Examples
+        --------
+        >>> from scipy.stats import binom
+        >>> best = minimax_estimator(lambda p: binom(1, p), (0, 1))
+        >>> best.gap < 1e-6
+        True
+        """
         return 1 - self.bounds[0] / self.bounds[1] if self.bounds[1] else 0.0
 
     @property
     def converged(self) -> bool:
+        """Whether `gap` is within the tolerance. The bounds hold either way.
+
+        Examples
+        --------
+        >>> from scipy.stats import binom
+        >>> best = minimax_estimator(lambda p: binom(1, p), (0, 1))
+        >>> best.converged
+        True
+        """
         return self.gap <= self.tolerance
 
-    def risk(self, theta: Any) -> Any:
+    def risk(self, theta: ArrayLike) -> Values:
+        """The estimator's risk at any θ in the interval.
+
+        Parameters
+        ----------
+        theta : float or array_like
+            The true value of θ.
+
+        Returns
+        -------
+        float or ndarray
+            The risk at each θ.
+
+        Examples
+        --------
+        >>> from scipy.stats import binom
+        >>> best = minimax_estimator(lambda p: binom(1, p), (0, 1))
+        >>> best.risk([0, 0.3]).round(4)
+        array([0.0625, 0.0625])
+        """
         return self.curve(theta)
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
@@ -70,18 +136,39 @@ class MinimaxEstimator(Shown):
 
 
 def minimax_estimator(
-    model: Any,
-    interval: Any,
-    weight: Any = None,
+    model: ModelFunction,
+    interval: Interval,
+    weight: RealFunction | None = None,
     *,
     loss: str = "squared",
-    of: Any = None,
+    of: RealFunction | None = None,
     tolerance: float = 1e-6,
 ) -> MinimaxEstimator:
-    """The estimator of θ, or of ``of(θ)``, with the least largest risk on the interval.
+    """The estimator with the least largest risk on an interval of θ.
 
-    ``model`` maps θ to a frozen scipy.stats distribution, and ``weight(θ)`` multiplies the loss.
+    Parameters
+    ----------
+    model : callable
+        Maps θ to the frozen ``scipy.stats`` distribution of one number x.
+    interval : (float, float)
+        The least and greatest θ, both finite.
+    weight : callable, optional
+        A function of θ, 0 or more, that multiplies the loss.
+    loss : {"squared", "relative"}, default "squared"
+        The loss of an estimate a of g: (a − g)² or (a/g − 1)².
+    of : callable, optional
+        The function g of θ to estimate; by default θ itself.
+    tolerance : float, default 1e-6
+        The relative gap allowed between the bounds on the minimax risk; 1e-8 or more.
 
+    Returns
+    -------
+    MinimaxEstimator
+        The estimator, a least favourable prior and the bounds. Its ``converged`` says whether they
+        met the tolerance.
+
+    Examples
+    --------
     >>> from scipy.stats import norm
     >>> best = minimax_estimator(lambda theta: norm(theta, 1), (-1, 1))
     >>> round(best.value, 7), best.prior.atoms, round(best.estimator(0.5), 6)

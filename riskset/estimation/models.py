@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import stats
 
 from riskset.errors import RiskSetError, quote
@@ -20,14 +21,24 @@ from riskset.estimation.conjugate import (
     require_all,
     require_counts,
 )
-from riskset.estimation.inputs import TINY, number, numbers, positive
+from riskset.estimation.inputs import TINY, Values, number, numbers, positive
+from riskset.experiments.scipy_adapter import Frozen
 from riskset.numbers.arrays import Array
 
 
 @dataclass(frozen=True, repr=False)
 class BetaBinomial(Conjugate):
-    """A count of successes in n trials, with a Beta(a, b) prior on their probability.
+    """A count of successes in n trials, with a Beta(a, b) prior on their probability θ.
 
+    Parameters
+    ----------
+    n : int
+        The number of trials.
+    a, b : float
+        The beta prior's parameters. 0 gives the improper limit.
+
+    Examples
+    --------
     >>> coin = BetaBinomial(10, 2, 2)
     >>> coin.posterior(7).args, round(coin.estimate(7), 6)
     ((9.0, 5.0), 0.642857)
@@ -37,7 +48,7 @@ class BetaBinomial(Conjugate):
     b: float
     _readers: ClassVar = {"a": or_improper, "b": or_improper}
 
-    def statistic(self, data: Any) -> float:
+    def statistic(self, data: ArrayLike) -> float:
         count = numbers(data, "data")
         if count.ndim:
             raise RiskSetError(f"data must be the number of successes, not {quote(data)}")
@@ -48,13 +59,13 @@ class BetaBinomial(Conjugate):
         allowed = (t >= 0) & (t <= self.n) & (t % 1 == 0)
         require_all(allowed, t, f"the count must be a whole number from 0 to {self.n}")
 
-    def model(self, theta: Any) -> Any:
+    def model(self, theta: Values) -> Frozen:
         return stats.binom(self.n, theta)
 
-    def _prior_and_marginal(self) -> tuple[Any, Any]:
+    def _prior_and_marginal(self) -> tuple[Frozen, Frozen]:
         return stats.beta(self.a, self.b), stats.betabinom(self.n, self.a, self.b)
 
-    def _posterior(self, t: Any) -> Any:
+    def _posterior(self, t: Any) -> Frozen:
         if np.any(self.a + t == 0):
             raise improper_posterior("a = 0 needs at least one success")
         if np.any(self.b + (self.n - t) == 0):
@@ -82,18 +93,18 @@ class _GammaPrior(Conjugate):
     def _updated(self, t: Any) -> tuple[Any, Any]:
         raise NotImplementedError
 
-    def _marginal(self) -> Any:
+    def _marginal(self) -> Frozen:
         raise NotImplementedError
 
-    def statistic(self, data: Any) -> float:
+    def statistic(self, data: ArrayLike) -> float:
         sample = self._sample(data)
         self._check_statistic(sample)
         return float(sample.sum())
 
-    def _prior_and_marginal(self) -> tuple[Any, Any]:
+    def _prior_and_marginal(self) -> tuple[Frozen, Frozen]:
         return stats.gamma(self.shape, scale=1 / self.rate), self._marginal()
 
-    def _posterior(self, t: Any) -> Any:
+    def _posterior(self, t: Any) -> Frozen:
         shape, rate = self._updated(t)
         if np.any(shape == 0) or np.any(rate == 0):
             raise improper_posterior("with a prior parameter of 0, the data cannot all be 0")
@@ -105,15 +116,28 @@ class _GammaPrior(Conjugate):
 
 
 class GammaPoisson(_GammaPrior):
-    """n Poisson counts, with a Gamma(shape, rate) prior on their mean."""
+    """n Poisson counts, with a Gamma(shape, rate) prior on their mean θ.
+
+    Parameters
+    ----------
+    n : int
+        The number of observations.
+    shape, rate : float
+        The gamma prior's parameters. 0 gives the improper limit.
+
+    Examples
+    --------
+    >>> GammaPoisson(3, shape=2, rate=1).estimate([1, 0, 4])
+    1.75
+    """
 
     def _check_statistic(self, t: Array) -> None:
         require_counts(t)
 
-    def model(self, theta: Any) -> Any:
+    def model(self, theta: Values) -> Frozen:
         return stats.poisson(self.n * theta)
 
-    def _marginal(self) -> Any:
+    def _marginal(self) -> Frozen:
         return stats.nbinom(self.shape, self.rate / (self.rate + self.n))
 
     def _updated(self, t: Any) -> tuple[Any, Any]:
@@ -133,21 +157,34 @@ class _BetaPrime(type(stats.betaprime)):  # type: ignore[misc]
 
 
 class GammaExponential(_GammaPrior):
-    """n exponential times, with a Gamma(shape, rate) prior on their rate θ; their mean is 1/θ."""
+    """n exponential times of mean 1/θ, with a Gamma(shape, rate) prior on their rate θ.
+
+    Parameters
+    ----------
+    n : int
+        The number of observations.
+    shape, rate : float
+        The gamma prior's parameters. 0 gives the improper limit.
+
+    Examples
+    --------
+    >>> round(GammaExponential(3, shape=2, rate=4).estimate([1, 2, 5], of=lambda r: 1 / r), 9)
+    3.0
+    """
 
     def _check_statistic(self, t: Array) -> None:
         require_all(t >= 0, t, "data must be 0 or more")
 
-    def model(self, theta: Any) -> Any:
+    def model(self, theta: Values) -> Frozen:
         return stats.gamma(self.n, scale=1 / theta)
 
-    def _marginal(self) -> Any:
+    def _marginal(self) -> Frozen:
         return _BetaPrime(a=0, name="betaprime")(self.n, self.shape, scale=self.rate)
 
     def _updated(self, t: Any) -> tuple[Any, Any]:
         return self.shape + self.n, self.rate + t
 
-    def _thetas(self, theta: Any) -> Array:
+    def _thetas(self, theta: ArrayLike) -> Array:
         thetas = numbers(theta, "theta")
         require_all(thetas > 0, thetas, "theta must be positive")
         return thetas
@@ -158,28 +195,43 @@ class GammaExponential(_GammaPrior):
 
 @dataclass(frozen=True, repr=False)
 class NormalNormal(Conjugate):
-    """n observations from N(θ, sigma²), with a N(mean, sd²) prior on θ; ``sd=inf`` is flat."""
+    """n observations from N(θ, sigma²), with a N(mean, sd²) prior on θ.
+
+    Parameters
+    ----------
+    n : int
+        The number of observations.
+    sigma : float
+        The known standard deviation of one observation.
+    mean, sd : float
+        The prior's mean and standard deviation. ``sd=inf`` gives the flat prior.
+
+    Examples
+    --------
+    >>> round(NormalNormal(1, sigma=1, mean=0, sd=1).estimate([3]), 9)
+    1.5
+    """
 
     sigma: float
     mean: float
     sd: float
     _readers: ClassVar = {"sigma": positive, "mean": number, "sd": partial(positive, infinite=True)}
 
-    def statistic(self, data: Any) -> float:
+    def statistic(self, data: ArrayLike) -> float:
         return float(self._sample(data).mean())
 
     @property
     def _standard_error(self) -> float:
         return self.sigma / math.sqrt(self.n)
 
-    def model(self, theta: Any) -> Any:
+    def model(self, theta: Values) -> Frozen:
         return stats.norm(theta, self._standard_error)
 
-    def _prior_and_marginal(self) -> tuple[Any, Any]:
+    def _prior_and_marginal(self) -> tuple[Frozen, Frozen]:
         spread = math.hypot(self.sd, self._standard_error)
         return stats.norm(self.mean, self.sd), stats.norm(self.mean, spread)
 
-    def _posterior(self, t: Any) -> Any:
+    def _posterior(self, t: Any) -> Frozen:
         intercept, slope = self._linear_form()
         return stats.norm(
             intercept + slope * t, 1 / math.hypot(1 / self.sd, 1 / self._standard_error)

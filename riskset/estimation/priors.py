@@ -5,14 +5,15 @@ Gauss rule for the prior, which comes from the Lanczos iteration and the Golub-W
 """
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.linalg import eigh_tridiagonal
 
 from riskset.errors import RiskSetError
 from riskset.estimation.family import Family
-from riskset.estimation.inputs import numbers, returned
+from riskset.estimation.inputs import Values, numbers, returned
 from riskset.estimation.losses import Loss
 from riskset.estimation.search import peaks_of
 from riskset.experiments.scipy_adapter import quiet
@@ -28,7 +29,21 @@ _SIZES_PER_DOUBLING = 6  # about; each rule tried costs a search for its largest
 
 
 class Prior(NamedTuple):
-    """A prior with probability ``weights[i]`` at θ = ``atoms[i]``."""
+    """A prior on finitely many values of θ.
+
+    Parameters
+    ----------
+    atoms : ndarray
+        The values of θ.
+    weights : ndarray
+        The probability of each.
+
+    Examples
+    --------
+    >>> atoms, weights = Prior(np.array([0.0, 1.0]), np.array([0.75, 0.25]))
+    >>> float(atoms @ weights)
+    0.25
+    """
 
     atoms: Array
     weights: Array
@@ -68,7 +83,27 @@ class BayesEstimator:
             estimates[part] = np.where(np.isnan(estimates[part]), means, estimates[part])
         return estimates
 
-    def __call__(self, x: Any) -> Any:
+    def __call__(self, x: ArrayLike) -> Values:
+        """The Bayes estimate for an observation.
+
+        Parameters
+        ----------
+        x : float or array_like
+            What was observed. A value that cannot occur raises `RiskSetError`.
+
+        Returns
+        -------
+        float or ndarray
+            The estimate for each x.
+
+        Examples
+        --------
+        >>> from scipy.stats import binom
+        >>> from riskset.estimation import minimax_estimator
+        >>> best = minimax_estimator(lambda p: binom(1, p), (0, 1))
+        >>> best.estimator([0, 1]).round(4)
+        array([0.25, 0.75])
+        """
         points = numbers(x, "x")
         flat = points.ravel()
         far = _FARTHEST * (np.ptp(self._x_range) + self._rows.discrete)

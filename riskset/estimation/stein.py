@@ -2,14 +2,14 @@
 
 import math
 from functools import partial
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import chdtr, gammaln, hyp1f1, xlogy
 
 from riskset.errors import LimitError, RiskSetError
 from riskset.estimation.curves import GRID_SIZE, EstimatorComparison, RiskCurve, comparison_of
-from riskset.estimation.inputs import Function, numbers, positive, returned, whole
+from riskset.estimation.inputs import Function, Values, numbers, positive, returned, whole
 from riskset.estimation.search import ThetaRange
 from riskset.experiments.scipy_adapter import quiet
 from riskset.numbers.arrays import Array
@@ -19,9 +19,25 @@ _LARGEST_MEAN = 1e30  # the risk is d to the last digit by then, and nothing ove
 _LEAST_TERMS, _TERMS_PER_ROOT = 60, 10  # of the series in K; P(S < c) is below rounding after them
 
 
-def james_stein(x: Any, positive_part: bool = False, *, sigma: Any = 1) -> Array:
-    """(1 − (d − 2)σ²/‖x‖²)·x, for a vector or each row of a table.
+def james_stein(x: ArrayLike, positive_part: bool = False, *, sigma: float = 1) -> Array:
+    """The James-Stein estimate of d normal means, (1 − (d − 2)σ²/‖x‖²)·x.
 
+    Parameters
+    ----------
+    x : array_like
+        A vector of 3 or more coordinates, or a table with one in each row.
+    positive_part : bool, default False
+        Whether a negative shrinkage factor is replaced by 0.
+    sigma : float, default 1
+        The standard deviation σ of each coordinate.
+
+    Returns
+    -------
+    ndarray
+        The estimates, in the shape of x.
+
+    Examples
+    --------
     >>> james_stein([3, 0, 4])
     array([2.88, 0.  , 3.84])
     >>> james_stein([0.3, 0, 0.4], positive_part=True)
@@ -39,9 +55,29 @@ def james_stein(x: Any, positive_part: bool = False, *, sigma: Any = 1) -> Array
     return np.asarray((factors.clip(0) if positive_part else factors) * values + 0.0)
 
 
-def james_stein_risk(d: int, norm: Any, positive_part: bool = False, *, sigma: Any = 1) -> Any:
-    """The exact risk where ‖θ‖ = ``norm``, a number or an array. X itself has risk dσ².
+def james_stein_risk(
+    d: int, norm: ArrayLike, positive_part: bool = False, *, sigma: float = 1
+) -> Values:
+    """The James-Stein estimator's expected sum of squared errors, in closed form.
 
+    Parameters
+    ----------
+    d : int
+        The number of means, 3 or more.
+    norm : float or array_like
+        The length ‖θ‖ of the vector of means.
+    positive_part : bool, default False
+        Whether a negative shrinkage factor is replaced by 0.
+    sigma : float, default 1
+        The standard deviation σ of each coordinate.
+
+    Returns
+    -------
+    float or ndarray
+        The risk at each length. X itself has risk dσ².
+
+    Examples
+    --------
     >>> round(james_stein_risk(5, 0), 12), round(james_stein_risk(5, 2), 7)
     (2.0, 3.4699866)
     """
@@ -60,15 +96,35 @@ def james_stein_risk(d: int, norm: Any, positive_part: bool = False, *, sigma: A
 
 
 def james_stein_curves(d: int) -> EstimatorComparison:
-    """The risks of X, James-Stein and its positive part against ‖θ‖, ready to plot."""
+    """The risks of X, James-Stein and its positive part against ‖θ‖, ready to plot.
+
+    Parameters
+    ----------
+    d : int
+        The number of means, 3 or more.
+
+    Returns
+    -------
+    EstimatorComparison
+        The three curves for σ = 1, with ‖θ‖ from 0 to 4√d.
+
+    Examples
+    --------
+    >>> james_stein_curves(5).dominates[0]
+    ('James-Stein', 'X')
+    """
     domain = ThetaRange(0, 4 * math.sqrt(whole(d, "d", 3)), (False, False))
     risks: dict[str, Function] = {
         "X": partial(np.full_like, fill_value=d),
-        "James-Stein": partial(james_stein_risk, d),
-        "Positive part": partial(james_stein_risk, d, positive_part=True),
+        "James-Stein": partial(_risks, d),
+        "Positive part": partial(_risks, d, positive_part=True),
     }
     norms = domain.even(GRID_SIZE)
     return comparison_of({name: RiskCurve(f, domain, norms) for name, f in risks.items()})
+
+
+def _risks(d: int, norms: Array, positive_part: bool = False) -> Array:
+    return np.asarray(james_stein_risk(d, norms, positive_part))
 
 
 def _gain(d: int, means: Array) -> Array:

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import stats
 from scipy.special import ndtr, poch, roots_hermitenorm
 
@@ -18,11 +19,13 @@ from riskset.estimation.conjugate import (
     require_counts,
 )
 from riskset.estimation.expectation import DivergenceError
-from riskset.estimation.inputs import SUM_TOLERANCE, number, numbers, positive
+from riskset.estimation.inputs import SUM_TOLERANCE, RealFunction, Values, number, numbers, positive
 from riskset.estimation.losses import Loss
 from riskset.estimation.models import BetaBinomial, NormalNormal
-from riskset.experiments.scipy_adapter import Distribution, quiet
+from riskset.experiments.scipy_adapter import Distribution, Frozen, quiet
 from riskset.numbers.arrays import Array
+
+Counts: TypeAlias = ArrayLike | Mapping[int, int]
 
 MAX_JOINT_CATEGORIES = 5  # for a function of all the probabilities at once
 _MOST_NODES = 100  # for one category; the outermost already lie at a probability of 1e-80
@@ -44,10 +47,19 @@ def _read_alpha(alpha: Any, what: str) -> tuple[float, ...]:
 class DirichletMultinomial(Model):
     """n draws from categories 0, 1, …, with a Dirichlet(alpha) prior on their probabilities.
 
-    ``data`` is the count of each category, as a list or a mapping, or the n categories drawn.
     Losses add up over the categories, so each is a beta-binomial problem of its own.
 
-    >>> DirichletMultinomial(7, [1, 1, 1]).estimate([4, 2, 1])
+    Parameters
+    ----------
+    n : int
+        The number of observations.
+    alpha : sequence of float
+        The prior's parameter for each category. 0 gives the improper limit.
+
+    Examples
+    --------
+    >>> die = DirichletMultinomial(7, [1, 1, 1])
+    >>> die.estimate([4, 2, 1])
     array([0.5, 0.3, 0.2])
     """
 
@@ -56,27 +68,68 @@ class DirichletMultinomial(Model):
 
     @property
     def proper(self) -> bool:
+        """Whether the prior is a distribution: no entry of alpha is 0.
+
+        Examples
+        --------
+        >>> die = DirichletMultinomial(7, [1, 1, 1])
+        >>> die.proper
+        True
+        """
         return min(self.alpha) > 0
 
     @property
-    def prior(self) -> Any:
+    def prior(self) -> Frozen:
+        """The frozen Dirichlet prior. An improper prior raises `RiskSetError`.
+
+        Examples
+        --------
+        >>> die = DirichletMultinomial(7, [1, 1, 1])
+        >>> die.prior.alpha
+        array([1., 1., 1.])
+        """
         self._require_proper("distribution")
         return stats.dirichlet(self.alpha)
 
     @property
     def categories(self) -> tuple[BetaBinomial, ...]:
-        """The model of each category against the rest."""
+        """The `BetaBinomial` model of each category against the rest.
+
+        Examples
+        --------
+        >>> die = DirichletMultinomial(7, [1, 1, 1])
+        >>> die.categories[0].prior.args
+        (1.0, 2.0)
+        """
         total = math.fsum(self.alpha)
         return tuple(BetaBinomial(self.n, a, total - a) for a in self.alpha)
 
-    def statistic(self, data: Any) -> Array:
-        """The count of each category."""
+    def statistic(self, data: Counts) -> Array:
+        """The sufficient statistic of the data.
+
+        A list that could be either counts or categories is refused; give counts as a mapping.
+
+        Parameters
+        ----------
+        data : array_like or mapping
+            The count of each category, or the n categories drawn.
+
+        Returns
+        -------
+        ndarray
+            The count of each category.
+
+        Examples
+        --------
+        >>> die = DirichletMultinomial(7, [1, 1, 1])
+        >>> die.statistic([0, 0, 1, 0, 2, 1, 0])
+        array([4, 2, 1])
+        """
         k, keyed = len(self.alpha), isinstance(data, Mapping)
-        if keyed and not set(data) <= set(range(k)):
+        if isinstance(data, Mapping) and not set(data) <= set(range(k)):
             raise RiskSetError(f"the keys of data must be categories from 0 to {k - 1}")
-        values = np.atleast_1d(
-            numbers([data.get(i, 0) for i in range(k)] if keyed else data, "data")
-        )
+        listed = [data.get(i, 0) for i in range(k)] if isinstance(data, Mapping) else data
+        values = np.atleast_1d(numbers(listed, "data"))
         require_counts(values)
         readings = [values] if values.shape == (k,) and values.sum() == self.n else []
         if not keyed and values.shape == (self.n,) and values.max() < k:
@@ -91,14 +144,60 @@ class DirichletMultinomial(Model):
             raise RiskSetError(f"data could be counts or categories; give counts as in {counts}")
         return readings[0]
 
-    def posterior(self, data: Any) -> Any:
+    def posterior(self, data: Counts) -> Frozen:
+        """The distribution of the probabilities given the data.
+
+        Parameters
+        ----------
+        data : array_like or mapping
+            The count of each category, or the n categories drawn.
+
+        Returns
+        -------
+        frozen distribution
+            A Dirichlet. An improper posterior raises `RiskSetError`.
+
+        Examples
+        --------
+        >>> die = DirichletMultinomial(7, [1, 1, 1])
+        >>> die.posterior({0: 6, 2: 1}).alpha
+        array([7., 1., 2.])
+        """
         updated = np.array(self.alpha) + self.statistic(data)
         if not updated.all():
             raise improper_posterior(f"category {updated.argmin()} has alpha = 0 and no count")
         return stats.dirichlet(updated)
 
-    def estimate(self, data: Any, loss: str = "squared", of: Any = None, weight: Any = None) -> Any:
-        """``of`` and ``weight`` are functions of the whole vector of probabilities."""
+    def estimate(
+        self,
+        data: Counts,
+        loss: str = "squared",
+        of: RealFunction | None = None,
+        weight: RealFunction | None = None,
+    ) -> Values:
+        """The Bayes estimate, which has the least posterior expected loss.
+
+        Parameters
+        ----------
+        data : array_like or mapping
+            The count of each category, or the n categories drawn.
+        loss : {"squared", "absolute", "relative"}, default "squared"
+            The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+        of, weight : callable, optional
+            The quantity to estimate and a factor of the loss, as smooth functions of the whole
+            vector of probabilities. They need squared or relative loss, and at most 5 categories.
+
+        Returns
+        -------
+        ndarray or float
+            The estimate of each probability, or of ``of(θ)``.
+
+        Examples
+        --------
+        >>> die = DirichletMultinomial(7, [1, 1, 1])
+        >>> round(die.estimate([4, 2, 1], of=lambda p: p[0] - p[1]), 6)
+        0.2
+        """
         posterior, criterion = self.posterior(data), Loss(loss, of, weight)
         if criterion.plain:
             pairs = zip(self.categories, self.statistic(data), strict=True)
@@ -116,19 +215,77 @@ class DirichletMultinomial(Model):
             raise RiskSetError("the posterior mean diverges, or of or weight is not smooth")
         return fine[0] if fine[0].ndim else float(fine[0])
 
-    def _each(self, theta: Any) -> list[tuple[BetaBinomial, float]]:
+    def _each(self, theta: ArrayLike) -> list[tuple[BetaBinomial, float]]:
         values = numbers(theta, "theta")
         if values.shape != (len(self.alpha),) or abs(values.sum() - 1) > SUM_TOLERANCE:
             raise RiskSetError(f"theta must be {len(self.alpha)} probabilities that sum to 1")
         return list(zip(self.categories, values, strict=True))
 
-    def bias(self, theta: Any, loss: str = "squared") -> Array:
+    def bias(self, theta: ArrayLike, loss: str = "squared") -> Array:
+        """The Bayes estimator's mean at θ, less θ.
+
+        Parameters
+        ----------
+        theta : array_like
+            The true probability of each category.
+        loss : {"squared", "absolute", "relative"}, default "squared"
+            The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+
+        Returns
+        -------
+        ndarray
+            The bias for each category.
+
+        Examples
+        --------
+        >>> die = DirichletMultinomial(7, [1, 1, 1])
+        >>> die.bias([0.5, 0.25, 0.25]).round(6)
+        array([-0.05 ,  0.025,  0.025])
+        """
         return np.array([category.bias(p, loss) for category, p in self._each(theta)])
 
-    def risk(self, theta: Any, loss: str = "squared") -> float:
+    def risk(self, theta: ArrayLike, loss: str = "squared") -> float:
+        """The Bayes estimator's expected loss at θ.
+
+        Parameters
+        ----------
+        theta : array_like
+            The true probability of each category.
+        loss : {"squared", "absolute", "relative"}, default "squared"
+            The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+
+        Returns
+        -------
+        float
+            The sum of the categories' risks.
+
+        Examples
+        --------
+        >>> die = DirichletMultinomial(7, [1, 1, 1])
+        >>> round(die.risk([0.5, 0.25, 0.25]), 6)
+        0.0475
+        """
         return math.fsum(category.risk(p, loss) for category, p in self._each(theta))
 
     def bayes_risk(self, loss: str = "squared") -> float:
+        """The mean of the Bayes estimator's risk under the prior, which must be proper.
+
+        Parameters
+        ----------
+        loss : {"squared", "absolute", "relative"}, default "squared"
+            The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+
+        Returns
+        -------
+        float
+            The sum of the categories' Bayes risks.
+
+        Examples
+        --------
+        >>> die = DirichletMultinomial(7, [1, 1, 1])
+        >>> round(die.bayes_risk(), 6)
+        0.05
+        """
         self._require_proper("Bayes risk")
         return math.fsum(category.bayes_risk(loss) for category in self.categories)
 
@@ -176,11 +333,21 @@ def _joint_estimate(
 
 @dataclass(frozen=True, repr=False)
 class NormalGamma(Model):
-    """n observations from N(μ, 1/t), where t is Gamma(shape, rate) and μ given t is N(mean, s²/t).
+    """n observations from N(μ, 1/t), with a normal-gamma prior, for estimating μ.
 
-    Estimates, ``of`` and ``weight`` concern μ; ``theta`` is the pair (μ, t).
+    Parameters
+    ----------
+    n : int
+        The number of observations.
+    mean, s : float
+        Given t, the prior of μ is N(mean, s²/t). ``s=inf`` makes it flat.
+    shape, rate : float
+        The prior of the precision t is Gamma(shape, rate). 0 gives the improper limit.
 
-    >>> NormalGamma(3, mean=0, s=1, shape=2, rate=2).estimate([1, 2, 5])
+    Examples
+    --------
+    >>> model = NormalGamma(3, mean=0, s=1, shape=2, rate=2)
+    >>> model.estimate([1, 2, 5])
     2.0
     """
 
@@ -200,12 +367,19 @@ class NormalGamma(Model):
         return stats.t(2 * shape, mean, math.sqrt(rate / shape / count))
 
     @property
-    def prior(self) -> Any:
-        """The prior of μ alone."""
+    def prior(self) -> Frozen:
+        """The prior of μ alone, a frozen Student's t. An improper prior raises `RiskSetError`.
+
+        Examples
+        --------
+        >>> model = NormalGamma(3, mean=0, s=1, shape=2, rate=2)
+        >>> model.prior.args
+        (4.0, 0.0, 1.0)
+        """
         self._require_proper("distribution")
         return self._marginal(self.mean, self.s**-2, self.shape, self.rate)
 
-    def _updated(self, data: Any) -> tuple[float, float, float, float]:
+    def _updated(self, data: ArrayLike) -> tuple[float, float, float, float]:
         sample, before = self._sample(data), self.s**-2
         count, shift = before + self.n, sample.mean() - self.mean
         squares = self.n * (sample.var() * (np.ptp(sample) > 0) + before / count * shift**2)
@@ -214,12 +388,46 @@ class NormalGamma(Model):
         mean = (before * self.mean + sample.sum()) / count
         return float(mean), count, self.shape + self.n / 2, self.rate + float(squares) / 2
 
-    def posterior(self, data: Any) -> Any:
-        """The posterior of μ alone, a Student's t."""
+    def posterior(self, data: ArrayLike) -> Frozen:
+        """The distribution of μ given the data.
+
+        Parameters
+        ----------
+        data : array_like
+            The n observations.
+
+        Returns
+        -------
+        frozen distribution
+            A Student's t.
+
+        Examples
+        --------
+        >>> model = NormalGamma(3, mean=0, s=1, shape=2, rate=2)
+        >>> float(model.posterior([1, 2, 5]).mean())
+        2.0
+        """
         return self._marginal(*self._updated(data))
 
-    def precision_posterior(self, data: Any) -> Any:
-        """The posterior of t alone."""
+    def precision_posterior(self, data: ArrayLike) -> Frozen:
+        """The distribution of the precision t given the data.
+
+        Parameters
+        ----------
+        data : array_like
+            The n observations.
+
+        Returns
+        -------
+        frozen distribution
+            A gamma.
+
+        Examples
+        --------
+        >>> model = NormalGamma(3, mean=0, s=1, shape=2, rate=2)
+        >>> round(float(model.precision_posterior([1, 2, 5]).mean()), 4)
+        0.3889
+        """
         _, _, shape, rate = self._updated(data)
         return stats.gamma(shape, scale=1 / rate)
 
@@ -228,8 +436,34 @@ class NormalGamma(Model):
             raise DivergenceError("the posterior mean of μ")
 
     def estimate(
-        self, data: Any, loss: str = "squared", of: Any = None, weight: Any = None
+        self,
+        data: ArrayLike,
+        loss: str = "squared",
+        of: RealFunction | None = None,
+        weight: RealFunction | None = None,
     ) -> float:
+        """The Bayes estimate, which has the least posterior expected loss.
+
+        Parameters
+        ----------
+        data : array_like
+            The n observations.
+        loss : {"squared", "absolute", "relative"}, default "squared"
+            The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+        of, weight : callable, optional
+            The quantity to estimate and a factor of the loss, as functions of μ.
+
+        Returns
+        -------
+        float
+            The estimate of μ, or of ``of(μ)``.
+
+        Examples
+        --------
+        >>> model = NormalGamma(3, mean=0, s=1, shape=2, rate=2)
+        >>> round(model.estimate([1, 2, 5], of=lambda mu: mu**2), 6)
+        4.9
+        """
         criterion, posterior = Loss(loss, of, weight), Distribution(self.posterior(data))
         self._require_moment(criterion)
         if criterion.plain and criterion.kind != "relative":
@@ -240,7 +474,7 @@ class NormalGamma(Model):
         sigma = positive(precision, "the precision t") ** -0.5
         return NormalNormal(self.n, sigma, self.mean, self.s * sigma)
 
-    def _at(self, theta: Any, loss: str) -> tuple[NormalNormal, float]:
+    def _at(self, theta: ArrayLike, loss: str) -> tuple[NormalNormal, float]:
         """The estimator does not depend on t, so it is also Bayes when t is known."""
         pair = numbers(theta, "theta")
         if pair.shape != (2,):
@@ -248,17 +482,75 @@ class NormalGamma(Model):
         self._require_moment(Loss(loss))
         return self._given(pair[1]), pair[0]
 
-    def bias(self, theta: Any, loss: str = "squared") -> float:
+    def bias(self, theta: ArrayLike, loss: str = "squared") -> float:
+        """The Bayes estimator's mean at (μ, t), less μ.
+
+        Parameters
+        ----------
+        theta : (float, float)
+            The true mean μ and precision t.
+        loss : {"squared", "absolute", "relative"}, default "squared"
+            The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+
+        Returns
+        -------
+        float
+            The bias.
+
+        Examples
+        --------
+        >>> model = NormalGamma(3, mean=0, s=1, shape=2, rate=2)
+        >>> round(model.bias((2, 1)), 6)
+        -0.5
+        """
         known, mu = self._at(theta, loss)
         return float(known.bias(mu, loss))
 
-    def risk(self, theta: Any, loss: str = "squared") -> float:
+    def risk(self, theta: ArrayLike, loss: str = "squared") -> float:
+        """The Bayes estimator's expected loss at (μ, t).
+
+        Parameters
+        ----------
+        theta : (float, float)
+            The true mean μ and precision t.
+        loss : {"squared", "absolute", "relative"}, default "squared"
+            The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+
+        Returns
+        -------
+        float
+            The risk.
+
+        Examples
+        --------
+        >>> model = NormalGamma(3, mean=0, s=1, shape=2, rate=2)
+        >>> round(model.risk((2, 1)), 6)
+        0.4375
+        """
         known, mu = self._at(theta, loss)
         return float(known.risk(mu, loss))
 
     def bayes_risk(self, loss: str = "squared") -> float:
-        """The Bayes risk at t = 1, times the prior mean of the power of t that it scales by."""
+        """The mean of the Bayes estimator's risk under the prior, which must be proper.
+
+        Parameters
+        ----------
+        loss : {"squared", "absolute", "relative"}, default "squared"
+            The loss of an estimate a of g: (a − g)², |a − g| or (a/g − 1)².
+
+        Returns
+        -------
+        float
+            The least Bayes risk of any estimator of μ.
+
+        Examples
+        --------
+        >>> model = NormalGamma(3, mean=0, s=1, shape=2, rate=2)
+        >>> round(model.bayes_risk(), 6)
+        0.5
+        """
         self._require_proper("Bayes risk")
+        # The Bayes risk at t = 1, times the prior mean of the power of t that it scales by.
         power = 0.5 if Loss(loss).kind == "absolute" else 1
         if self.shape <= power:
             raise RiskSetError(f"the Bayes risk diverges unless shape is above {power:g}")
