@@ -22,7 +22,7 @@ from riskset.criteria.comparison import Comparison, compare
 from riskset.criteria.hurwicz import Hurwicz, hurwicz
 from riskset.criteria.information import ValueOfInformation, value_of_information
 from riskset.criteria.minimax import Minimax, minimax
-from riskset.criteria.neyman_pearson import Test, neyman_pearson, null_states
+from riskset.criteria.neyman_pearson import Test, alternative_states, neyman_pearson, null_states
 from riskset.criteria.restricted_bayes import restricted_bayes
 from riskset.criteria.risk_set import RiskSet
 from riskset.criteria.risk_table import RiskTable, risk_table
@@ -497,10 +497,14 @@ class Problem:
     def null(self) -> tuple[Any, ...]:
         """The states where the first of two actions loses less.
 
-        Raises `RiskSetError` unless there are two actions, and some but not all states are
-        such.
+        Raises `RiskSetError` unless there are two actions, a null and an alternative.
         """
         return tuple(itertools.compress(self.states, null_states(self._setting)))
+
+    @property
+    def alternatives(self) -> tuple[Any, ...]:
+        """The states where the second of two actions loses less; see `null`."""
+        return tuple(itertools.compress(self.states, alternative_states(self._setting)))
 
     @cached_property
     def n_rules(self) -> int:
@@ -882,7 +886,8 @@ class Problem:
         """The most powerful test of a given level.
 
         The problem needs two actions, of which the second rejects. The states in `null` are the
-        null hypothesis, and all others the alternatives; the sizes of the losses play no part.
+        null hypothesis and those in `alternatives` its rival; a state where both actions lose the
+        same is neither, and the sizes of the losses play no part.
         With several alternatives, the test has the greatest least power.
 
         Parameters

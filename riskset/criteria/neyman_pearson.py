@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from riskset.decision.setting import Setting
 from riskset.errors import RiskSetError, SolverError
 from riskset.numbers.arrays import Array, Number, Scalar, merged, public
 from riskset.numbers.printing import between, fraction
+from riskset.numbers.tolerances import TIE
 from riskset.solvers.goal import Goal
 from riskset.solvers.optimum import solve
 from riskset.solvers.power import matches, unproved_alternatives
@@ -26,17 +28,34 @@ _POWER_TIES = 10  # in tolerances for ties: two separate searches each bring the
 
 def null_states(setting: Setting) -> Array:
     """A mask of the states where the first action loses less."""
+    return _hypotheses(setting)[0]
+
+
+def alternative_states(setting: Setting) -> Array:
+    """A mask of the states where the second action loses less."""
+    return _hypotheses(setting)[1]
+
+
+def _hypotheses(setting: Setting) -> tuple[Array, Array]:
+    """A state where the losses tie is in neither, since no decision there is an error."""
     game = setting.game
     if game.k != 2:
         raise RiskSetError(f"a test needs exactly two actions, and this problem has {game.k}")
-    null: Array = game.loss[:, 0] < game.loss[:, 1]
-    if null.all() or not null.any():
-        extent = "every state" if null.all() else "no state"
-        raise RiskSetError(
-            f"the null holds {extent}: it is the states where the first action loses less, "
-            "and a test needs both a null and an alternative"
+    rounding = 0 if game.exact else TIE * np.abs(game.loss).max(axis=1)
+    null, alternative = game.regret[:, 1] > rounding, game.regret[:, 0] > rounding
+    if not null.any() or not alternative.any():
+        fault = (
+            "every state"
+            if null.all()
+            else "no state"
+            if not null.any()
+            else "every state where the losses differ"
         )
-    return null
+        raise RiskSetError(
+            f"the null holds {fault}: it is the states where the first action loses less, "
+            "and a test needs both a null and an alternative, where the second does"
+        )
+    return null, alternative
 
 
 def rejection_chances(rule: Rule) -> Array:
@@ -62,8 +81,8 @@ class Test(Shown):
         The least chance of rejecting over the alternatives.
     bounds : pair of numbers
         The best possible power is proved to lie between these.
-    null : tuple
-        The null states.
+    null, alternatives : tuple
+        The states of each hypothesis.
     prior : ByLabel or None
         A least favourable prior on the null states. None where a search among non-random tests
         is the proof.
@@ -95,6 +114,7 @@ class Test(Shown):
     power: Number
     bounds: tuple[Number, Number]
     null: tuple[Any, ...]
+    alternatives: tuple[Any, ...]
     prior: ByLabel[Number] | None
     uniformly_most_powerful: bool | None
     method: str
@@ -143,7 +163,7 @@ class Test(Shown):
         return rejection_in_words(self.rule.runs)
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
-        composite = len(self.rule.setting.states) > 2
+        composite = len(self.null) + len(self.alternatives) > 2
         return f"Test at level {fraction(self.alpha)}", {
             "test": self.statement,
             "size": self.size,
@@ -155,13 +175,13 @@ class Test(Shown):
 
 
 def neyman_pearson(original: Setting, alpha: Any, *, randomized: bool) -> Test:
-    null = null_states(original)
+    null, alternative = _hypotheses(original)
     level = original.read_probability(alpha, "alpha")
     original = original.matching(level)
     # Under 0-1 loss the risks are the size in the null and 1 - power in the alternatives.
-    setting = original.with_loss(original.numbers(np.column_stack([~null, null])))
-    tests = _LevelTests(setting, null, level[0], randomized=randomized)
-    maximin = tests.best_least_power(np.flatnonzero(~null))
+    setting = original.with_loss(original.numbers(np.column_stack([alternative, null])))
+    tests = _LevelTests(setting, null, alternative, level[0], randomized=randomized)
+    maximin = tests.best_least_power(np.flatnonzero(alternative))
     uniform, solution = tests.uniformly_most_powerful(maximin)
 
     found = solution.rule.setting
@@ -171,7 +191,7 @@ def neyman_pearson(original: Setting, alpha: Any, *, randomized: bool) -> Test:
         strategy = within_level(found.game, evened(solution.optimum), null, level[0])
     rule = Rule(found.with_loss(original.game.loss), strategy)
     chances = rejection_chances(rule)
-    size, power = chances[null].max(), chances[~null].min()
+    size, power = chances[null].max(), chances[alternative].min()
     if size > level[0] * (1 + found.game.tie):
         raise SolverError("the test failed its proof")
     states = Labels("state", [setting.states[s] for s in np.flatnonzero(null)])
@@ -182,6 +202,7 @@ def neyman_pearson(original: Setting, alpha: Any, *, randomized: bool) -> Test:
         public(power),
         (public(power), public(power + maximin.value - maximin.bound)),
         tuple(states),
+        tuple(compress(setting.states, alternative)),
         _least_favourable(maximin, null, states),
         uniform,
         solution.method,
@@ -194,6 +215,7 @@ class _LevelTests:
 
     setting: Setting
     null: Array
+    alternative: Array
     level: Scalar
     randomized: bool
 
@@ -216,10 +238,10 @@ class _LevelTests:
 
         If there is one, then the test with the greatest total power is one.
         """
-        nulls, alternatives = np.flatnonzero(self.null), np.flatnonzero(~self.null)
+        nulls, alternatives = np.flatnonzero(self.null), np.flatnonzero(self.alternative)
         if len(alternatives) == 1 or not maximin.proved:
             return maximin.proved or None, maximin
-        even = self.setting.numbers(~self.null) / len(alternatives)
+        even = self.setting.numbers(self.alternative) / len(alternatives)
         total = self._optimise(Goal.capped(even, np.full(len(nulls), self.level), nulls))
         if not total.proved:
             return None, maximin
@@ -244,6 +266,6 @@ class _LevelTests:
 def _least_favourable(solution: Solution, null: Array, states: Labels) -> ByLabel[Number] | None:
     if solution.optimum is None:
         return None
-    prices = solution.optimum.prices[null]
+    prices = solution.optimum.weights[null]
     prices = prices if prices.any() else prices + 1  # the level does not bind, so any will do
     return states.numbers(prices / prices.sum())

@@ -216,7 +216,7 @@ def _minimax(analysis: Analysis) -> Iterator[Block]:
 
 def _tests(analysis: Analysis, test: Test, simple: Test | None) -> Iterator[Block]:
     problem, m = analysis.problem, analysis.problem.shape.states
-    several = m - len(test.null) > 1
+    several = len(test.alternatives) > 1
     yield Heading(f"Most powerful test at level {brief(test.alpha)}")
     second = problem.actions[1]
     meaning = "" if second == "reject" else f' To reject is to take the action "{second}".'
@@ -224,6 +224,9 @@ def _tests(analysis: Analysis, test: Test, simple: Test | None) -> Iterator[Bloc
     yield Paragraph(
         f"Null: {many if len(test.null) > MOST_SHOWN else _either(test.null)}.{meaning}"
     )
+    if neither := m - len(test.null) - len(test.alternatives):
+        where = "one state, which is" if neither == 1 else f"{neither:,} states, which are"
+        yield Paragraph(f"Both actions lose the same in {where} neither null nor alternative.")
     yield Paragraph(f"Test: {test.statement}.")
     yield Paragraph(
         f"Size: {both(test.size)}. {'Least power' if several else 'Power'}: {both(test.power)}."
@@ -238,8 +241,10 @@ def _tests(analysis: Analysis, test: Test, simple: Test | None) -> Iterator[Bloc
         }
         yield Paragraph(verdicts[analysis.uniformly_most_powerful])
     if 2 < m <= _MAX_ROWS:
+        hypotheses = dict.fromkeys(test.null, "null")
+        hypotheses |= dict.fromkeys(test.alternatives, "alternative")
         rows = [
-            [str(state), "null" if state in test.null else "alternative", both(chance)]
+            [str(state), hypotheses.get(state, "neither"), both(chance)]
             for state, chance in test.power_function.to_dict().items()
         ]
         yield Grid(["state", "hypothesis", "P(reject)"], rows, "llr")

@@ -103,6 +103,7 @@ def _test(problem: Problem, test: Test) -> dict[str, Any]:
         "statement": test.statement,
         "method": test.method,
         "null": labels(test.null),
+        "alternatives": labels(test.alternatives),
         "uniformly_most_powerful": test.uniformly_most_powerful,
         "rule": _rule(problem, test.rule),
     }

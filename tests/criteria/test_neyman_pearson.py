@@ -1,0 +1,38 @@
+"""Which states a test is about."""
+
+import pytest
+from scipy import stats
+
+from riskset import Problem, RiskSetError, binomial
+
+
+@pytest.mark.parametrize("exact", [True, False])
+@pytest.mark.parametrize("randomized", [True, False])
+@pytest.mark.parametrize("tie", [[0, 0], [0.3, 0.1 + 0.2]])
+def test_a_state_where_the_losses_tie_is_in_neither_hypothesis(tie, randomized, exact):
+    rates = [0.4, 0.5, 0.6]
+    problem = Problem([[0, 1], tie, [1, 0]], binomial(20, rates), states=rates, exact=exact)
+    test = problem.neyman_pearson(0.05, randomized)
+    assert (
+        (test.null, test.alternatives) == (problem.null, problem.alternatives) == ((0.4,), (0.6,))
+    )
+    without = Problem.testing(binomial(20, [0.4, 0.6])).neyman_pearson(0.05, randomized)
+    assert test.power == pytest.approx(without.power)
+    assert test.uniformly_most_powerful
+    if randomized:
+        assert test.power == pytest.approx(0.5626, abs=5e-5)
+        chance = stats.binom.sf(12, 20, 0.5) + float(test.gamma) * stats.binom.pmf(12, 20, 0.5)
+        assert test.power_function[0.5] == pytest.approx(chance)
+
+
+def test_composite_hypotheses_around_a_tie():
+    rates = [0.3, 0.4, 0.5, 0.6, 0.7]
+    loss = [[max(p - 0.5, 0), max(0.5 - p, 0)] for p in rates]
+    test = Problem(loss, binomial(20, rates), states=rates).neyman_pearson(0.05)
+    assert test.prior == (0, 1)
+    assert (test.power, test.uniformly_most_powerful) == (pytest.approx(0.5626, abs=5e-5), True)
+
+
+def test_ties_alone_are_no_alternative():
+    with pytest.raises(RiskSetError, match="every state where the losses differ"):
+        Problem([[0, 1], [2, 2]], binomial(3, [0.4, 0.6])).neyman_pearson(0.05)
