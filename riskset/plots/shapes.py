@@ -19,6 +19,7 @@ from riskset.present.figures.geometry import closed
 Legend: TypeAlias = list[tuple[Artist, data.LegendEntry]]
 
 _SET_EDGE = "#7d98b3"
+# One for each index that a region of priors can have: simplex.N_TINTS.
 _TINTS = ("#e9f1f8", "#f6d9b0", "#a9c7e3", "#d5e8cb", "#dcc3e0", "#ffffff")
 _FACE_COLOURS = {True: to_rgb("#6aa8e0"), False: to_rgb("#fafafa")}  # by whether admissible
 _LIGHT = (0.0, 0.6, 0.8)  # the direction from which faces are lit
