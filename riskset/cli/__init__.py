@@ -4,6 +4,8 @@ import io
 import os
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -26,18 +28,36 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(f"riskset.cli.{cmd_name}"), cmd_name)
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _reported(ctx):  # --help and --version print here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _reported(ctx):
             return super().invoke(ctx)
-        except RiskSetError as error:
-            click.echo(f"Error: {plain(error)}", err=True)
-            ctx.exit(2)
-        except KeyboardInterrupt:
-            click.echo("Interrupted.", err=True)
-            # HiGHS's thread cannot be stopped, and Python would wait for it.
-            if any(thread.name.startswith("riskset") for thread in threading.enumerate()):
-                os._exit(130)
-            ctx.exit(130)
+
+
+@contextmanager
+def _reported(ctx: click.Context) -> Iterator[None]:
+    """End on a failure with one line and the right status."""
+    try:
+        if sys.stdout is None:
+            raise RiskSetError("cannot write to standard output: it is closed")
+        yield
+    except RiskSetError as error:
+        click.echo(f"Error: {plain(error)}", err=True)
+        ctx.exit(2)
+    except OSError as error:  # only a fault in printing has no file's name
+        place = error.filename or "cannot write to standard output"
+        click.echo(f"Error: {plain(place)}: {error.strerror}", err=True)
+        sys.stdout = io.StringIO()  # or Python would try again at exit
+        ctx.exit(2)
+    except KeyboardInterrupt:
+        click.echo("Interrupted.", err=True)
+        # HiGHS's thread cannot be stopped, and Python would wait for it.
+        if any(thread.name.startswith("riskset") for thread in threading.enumerate()):
+            os._exit(130)
+        ctx.exit(130)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

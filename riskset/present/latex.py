@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import reduce
 
 from riskset.numbers.printing import plain
 from riskset.present.document import Blank, Block, Figure, Grid, Heading
@@ -28,10 +29,18 @@ _MATHS = dict(
         λ:\lambda μ:\mu ν:\nu ξ:\xi ο:o π:\pi ρ:\rho ς:\varsigma σ:\sigma τ:\tau υ:\upsilon
         φ:\varphi χ:\chi ψ:\psi ω:\omega Γ:\Gamma Δ:\Delta Θ:\Theta Λ:\Lambda Ξ:\Xi Π:\Pi Σ:\Sigma
         Φ:\Phi Ψ:\Psi Ω:\Omega ≈:\approx ≤:\leq ≥:\geq ≠:\neq ×:\times −:- ∞:\infty →:\rightarrow
-        ∈:\in ∅:\emptyset <:< >:> |:|
+        Α:\mathrm{A} Β:\mathrm{B} Ε:\mathrm{E} Ζ:\mathrm{Z} Η:\mathrm{H} Ι:\mathrm{I} Κ:\mathrm{K}
+        Μ:\mathrm{M} Ν:\mathrm{N} Ο:\mathrm{O} Ρ:\mathrm{P} Τ:\mathrm{T} Υ:\Upsilon Χ:\mathrm{X}
+        ϑ:\vartheta ϕ:\phi ϵ:\epsilon ϖ:\varpi ϱ:\varrho ∈:\in ∅:\emptyset <:< >:> |:|
         """,
     )
 )
+_ACCENTS = {"\u0301": r"\acute", "\u0308": r"\ddot"}  # the tonos and the diaeresis
+_MATHS |= {
+    accented: reduce(lambda code, accent: f"{_ACCENTS[accent]}{{{code}}}", accents, _MATHS[letter])
+    for accented in "άέήίόύώΆΈΉΊΌΎΏϊϋΪΫΐΰ"
+    for letter, *accents in [list(unicodedata.normalize("NFD", accented))]
+}
 _REPLACEMENTS = str.maketrans(
     {
         **{sign: f"\\{sign}" for sign in "#$%&_{}"},

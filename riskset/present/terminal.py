@@ -4,6 +4,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable
+from typing import Literal
 
 from rich import box
 from rich.console import Console
@@ -16,7 +17,9 @@ from riskset.present.document import Block, Grid, Heading
 
 def render(blocks: Iterable[Block], styled: bool = False) -> str:
     """Tables keep their natural width, since a wrapped or cropped number misleads."""
-    console = Console(width=10_000, force_terminal=styled, color_system="auto" if styled else None)
+    # Without a height too, rich takes a dumb terminal to be 80 columns wide.
+    colours: Literal["auto"] | None = "auto" if styled else None
+    console = Console(width=sys.maxsize, height=1, force_terminal=styled, color_system=colours)
     width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else 100
     with console.capture() as captured:
         for index, block in enumerate(blocks):
