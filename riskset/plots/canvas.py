@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox, ScaledTranslation
 from mpl_toolkits.mplot3d.proj3d import proj_transform
 
 from riskset.errors import RiskSetError
-from riskset.plots import axes, placing, style
+from riskset.plots import axes, dark, placing, style
 from riskset.plots.options import Options
 from riskset.plots.shapes import draw_shape
 from riskset.present.figures.data import FigureData, Label
@@ -25,9 +26,9 @@ _LEGEND_ROWS = 45  # lines in a column of the legend, counting the gaps between 
 
 def draw(figure: FigureData, ax: Axes | None, options: Options) -> Axes:
     """Draw on the user's axes, or on a new figure that grows to fit the text around its axes."""
-    with style.styled():
+    with style.styled() as users_settings, dark.suited_to(ax):
         canvas = _Canvas(figure, ax, options)
-        canvas.finish()
+        canvas.finish(users_settings)
     return canvas.ax
 
 
@@ -69,7 +70,7 @@ class _Canvas:
             labels = [replace(label, at=np.array(at, float)) for label, at in pairs]
         return _joined(labels)
 
-    def finish(self) -> None:
+    def finish(self, users_settings: dict[Any, Any]) -> None:
         ax, labels = self.ax, self._labels()
         lines = self.figure.title.splitlines()[:_MOST_TITLE_LINES]
         ax.set_title("\n".join(fitted(line, _TITLE_WIDTH, 3) for line in lines))
@@ -82,7 +83,9 @@ class _Canvas:
             self._resize(Bbox.from_bounds(0, 0, *(self.options.size or self._size)))
         elif has_legend:
             self._legend_below()
-        ax.figure.figure.draw_without_rendering()
+        # Drawing makes the ticks of the user's other panels, which must not take our settings.
+        with rc_context(None if self.own else users_settings):
+            ax.figure.figure.draw_without_rendering()
         if self.options.labels:
             placing.stack(ax, self.figure.margin_labels)
             placer = placing.LabelPlacer(ax)

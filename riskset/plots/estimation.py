@@ -21,7 +21,7 @@ from riskset.estimation.conjugate import Conjugate, Model
 from riskset.estimation.inputs import on_arrays
 from riskset.experiments.scipy_adapter import quiet
 from riskset.numbers.arrays import Array
-from riskset.plots import style
+from riskset.plots import dark, style
 from riskset.plots.display import Display
 from riskset.present.figures.wording import fitted
 
@@ -57,7 +57,7 @@ def plot_estimation(
     if curves is not None and (kind != "risk" or not isinstance(curves, Mapping)):
         raise RiskSetError('curves must map labels to risk functions, and is only for kind="risk"')
     usual_title, draw = kinds[kind]
-    with style.styled():
+    with style.styled(), dark.suited_to(ax):
         ax = style.axes(ax)
         entries = draw(ax)
         ax.set_title(usual_title if title is None else fitted(title, 60, 2))

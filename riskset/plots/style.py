@@ -4,8 +4,9 @@ Draw inside ``with styled():``. There, all text is literal, so ``$`` never start
 write θ and ² in Unicode. Series differ in dashes and markers as well as colour, for greyscale.
 """
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib.style
@@ -40,6 +41,7 @@ _DASHES = (
 _MARKERS = "os^DvPX"
 _OURS = "riskset"
 
+_FILE_SETTINGS: dict[Any, Any] = {"svg.hashsalt": _OURS, "svg.fonttype": "none", "pdf.fonttype": 42}
 _SETTINGS = {
     "font.size": 12,
     "text.parse_math": False,
@@ -56,15 +58,25 @@ _SETTINGS = {
     "legend.fontsize": SMALL,
     "legend.frameon": False,
     "legend.handlelength": 2.6,
-    "svg.hashsalt": _OURS,
-    "svg.fonttype": "none",
-    "pdf.fonttype": 42,
+    **_FILE_SETTINGS,
 }
+_SETTINGS_LOCK = threading.RLock()  # Matplotlib has one set of settings for all threads
 
 
-def styled() -> AbstractContextManager[None]:
-    """Our settings in place of the user's, until the block ends."""
-    return matplotlib.style.context(["default", _SETTINGS])
+@contextmanager
+def styled() -> Iterator[dict[Any, Any]]:
+    """Our settings in place of the user's, until the block ends. Gives the user's."""
+    with _SETTINGS_LOCK:
+        users = {key: matplotlib.rcParams[key] for key in matplotlib.rcParams if key != "backend"}
+        with matplotlib.style.context(["default", _SETTINGS]):
+            yield users
+
+
+@contextmanager
+def saving(ax: Axes) -> Iterator[None]:
+    """The settings to save under. A user's figure keeps the user's, for its other panels' sake."""
+    with _SETTINGS_LOCK, styled() if is_ours(ax) else matplotlib.rc_context(_FILE_SETTINGS):
+        yield
 
 
 def axes(ax: Axes | None, size: tuple[float, float] = SIZE, **options: Any) -> Axes:

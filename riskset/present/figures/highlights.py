@@ -120,7 +120,7 @@ def level_name(test: Test) -> str:
 
 
 def best_test(problem: Problem, test: Test) -> Highlight:
-    composite = len(test.power_function) > len(test.null) + 1
+    composite = len(test.alternatives) > 1
     kind = "Uniformly most powerful" if test.uniformly_most_powerful else "Maximin-power"
     power = f"{'least power' if composite else 'power'} {stated(test.power)}"
     legend = LegendEntry(

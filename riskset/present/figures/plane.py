@@ -60,7 +60,8 @@ class _Plane:
         self.roc, self.whole = request.kind == "roc", problem.shape.states == 2
         if self.roc:
             null = [state for state in self.pair if problem.states[state] in problem.null]
-            if len(null) != 1:
+            rivals = [s for s in self.pair if problem.states[s] in problem.alternatives]
+            if not null or not rivals:
                 raise RiskSetError("the ROC view needs one state of the null and one alternative")
             self.pair = sorted(self.pair, key=lambda state: state not in null)
             self.scales = [Scale.of_chances(problem, state) for state in self.pair]

@@ -12,6 +12,7 @@ from riskset.present.figures.scales import Scale, coordinates
 from riskset.present.figures.state_axis import MAX_MARKED, state_axis
 from riskset.problem import Problem
 
+_LEAST_JOINED = 8  # states; straight lines between fewer would be far from the true power
 _CHANCE_LIMITS = (-0.04, 1.04)
 
 
@@ -26,8 +27,9 @@ def figure(request: Request) -> FigureData:
         # A mark's details are its risks, which this figure does not show.
         curves.append((replace(found, legend=LegendEntry(found.label)), _chances(problem, mark)))
     for found, chances in curves:
-        curve = found.as_curve(np.column_stack([places, chances[order]]))
-        shapes.append(replace(curve, marked=len(places) <= MAX_MARKED))
+        points = np.column_stack([places, chances[order]])
+        curve = replace(found.as_curve(points), marked=len(places) <= MAX_MARKED)
+        shapes.append(curve if len(places) >= _LEAST_JOINED else found.as_points_of_first(points))
     if test is not None:
         level = np.column_stack([across.limits, [float(test.alpha)] * 2])
         shapes.append(explained("power level", level, highlights.level_name(test)))
