@@ -17,16 +17,7 @@ EXPORTERS = ["riskset", "riskset.estimation", "riskset.exercises", "riskset.file
 # A public name is checked if it is defined in one of these packages or modules.
 CHECKED = [
     "riskset.problem",
-    "riskset.criteria.admissibility",
-    "riskset.criteria.bayes",
-    "riskset.criteria.bayes_priors",
-    "riskset.criteria.comparison",
-    "riskset.criteria.hurwicz",
-    "riskset.criteria.information",
-    "riskset.criteria.minimax",
-    "riskset.criteria.neyman_pearson",
-    "riskset.criteria.risk_set",
-    "riskset.criteria.risk_table",
+    "riskset.criteria",
     "riskset.decision",
     "riskset.experiments",
     "riskset.plots",
