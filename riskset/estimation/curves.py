@@ -28,7 +28,7 @@ from riskset.estimation.inputs import (
 )
 from riskset.estimation.losses import Loss
 from riskset.estimation.search import PEAK_TOLERANCE, ThetaRange, refine_maximum
-from riskset.experiments.scipy_adapter import Frozen, is_frozen
+from riskset.experiments.scipy_adapter import Frozen, is_distribution
 from riskset.numbers.arrays import Array, public_array
 from riskset.numbers.printing import plain, shortened
 from riskset.vocabulary.display import Shown
@@ -126,7 +126,7 @@ def bayes_risk(
     0.0205
     """
     risks = _risk_function(Family(model), estimator, Loss(loss, of, weight))
-    if is_frozen(prior):
+    if is_distribution(prior):
         return expect(Family(lambda _: prior).at(0), risks, "the Bayes risk", costly=True)
     table = numbers(prior, "prior")
     if (

@@ -6,7 +6,7 @@ import numpy as np
 
 from riskset.errors import RiskSetError, quote
 from riskset.estimation.inputs import FEW_POINTS, ModelFunction, UserFunction
-from riskset.experiments.scipy_adapter import Distribution, Rows, is_frozen, quiet
+from riskset.experiments.scipy_adapter import Distribution, Rows, is_distribution, quiet
 from riskset.numbers.arrays import Array
 
 _EXAMPLE = "a function from θ to a frozen scipy.stats distribution, such as lambda t: norm(t, 1)"
@@ -37,7 +37,7 @@ class Family:
                 return None
             except TypeError as error:
                 raise RiskSetError(f"model must be {_EXAMPLE}: {error}") from error
-        if not is_frozen(frozen):
+        if not is_distribution(frozen):
             raise RiskSetError(f"model must be {_EXAMPLE}; it gave {quote(frozen)}")
         distribution = Distribution(frozen)
         ends = distribution.support()

@@ -110,8 +110,8 @@ class BayesEstimator:
         estimates = self.at(flat.clip(self._x_range[0] - far, self._x_range[1] + far))
         lost = np.isnan(estimates)
         if lost.any():
-            low, high = self._rows.quantile(np.array([0.0, 1.0])).T
-            possible = (low.min() + self._rows.discrete <= flat) & (flat <= high.max())
+            low, high = self._rows.support()
+            possible = (low <= flat) & (flat <= high)
             possible &= (flat % 1 == 0) | (not self._rows.discrete)
             # Where every density underflows, the nearest tabulated x stands in.
             estimates[lost & possible] = self.at(flat[lost & possible].clip(*self._x_range))

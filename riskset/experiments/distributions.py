@@ -19,7 +19,15 @@ from riskset.experiments.discretisation import (
     shared_edges,
     subdivided,
 )
-from riskset.experiments.scipy_adapter import Distribution, Frozen, Rows, is_frozen, quiet
+from riskset.experiments.distribution_names import in_words
+from riskset.experiments.scipy_adapter import (
+    Distribution,
+    Frozen,
+    Rows,
+    is_distribution,
+    is_family,
+    quiet,
+)
 from riskset.experiments.statistic import Statistic
 from riskset.numbers.arrays import Array
 from riskset.numbers.tails import from_logs
@@ -55,7 +63,7 @@ def statistic_of(frozen: list[Frozen], states: Labels) -> "Distributions":
     models = list(map(Distribution, frozen))
     for state, given, model in zip(states, frozen, models, strict=True):
         where = f"likelihood, state {quote(state)}"
-        if not is_frozen(given) or not (hasattr(given, "dist") or model.listed_values.size):
+        if not is_distribution(given) or is_family(given):
             raise RiskSetError(
                 f"{where}: expected a frozen scipy.stats distribution, such as norm(0, 1)"
             )
@@ -81,8 +89,9 @@ def _check_cells(models: int, cells: float) -> None:
 
 
 class Distributions(Statistic):
-    def __init__(self, models: list[Distribution], edges: Array) -> None:
+    def __init__(self, models: list[Distribution]) -> None:
         self.models = models
+        edges = self._first_edges(models)
         supports = np.array([model.support() for model in models], float)
         self.low, self.high = supports[:, 0].min(), supports[:, 1].max()
         edges = np.unique(edges[np.isfinite(edges) & (edges > self.low) & (edges <= self.high)])
@@ -94,7 +103,7 @@ class Distributions(Statistic):
     def describe(self, states: Sequence[Any]) -> str:
         many = len(states) > _MOST_DESCRIBED
         shown = (0, 1, -1) if many else range(len(states))
-        parts = [f"{self.models[i]} under {states[i]}" for i in shown]
+        parts = [f"{in_words(self.models[i])} under {states[i]}" for i in shown]
         return f"X is {', '.join([*parts[:2], '...', parts[2]] if many else parts)}."
 
     def densities(self, x: float) -> Array:
@@ -102,6 +111,9 @@ class Distributions(Statistic):
         if -np.inf < logs.max() < _LEAST_LOG_DENSITY:
             raise LimitError(f"X = {x:g} is too far out in the tails to work with")
         return np.asarray(np.exp(logs))
+
+    def _first_edges(self, models: list[Distribution]) -> Array:
+        raise NotImplementedError
 
     def _log_masses(self, model: Distribution, edges: Array) -> Array:
         raise NotImplementedError
@@ -118,7 +130,7 @@ class Distributions(Statistic):
 
 class Continuous(Distributions):
     @quiet()
-    def __init__(self, models: list[Distribution]) -> None:
+    def _first_edges(self, models: list[Distribution]) -> Array:
         count = max(_LEAST_CELLS, _TOTAL_CELLS // len(models))
         body, tail = (
             np.arange(1, count) / count,
@@ -136,15 +148,16 @@ class Continuous(Distributions):
         low, high = edges.min(), edges.max()
         far = (high - low) * (_FAR_OFFSETS)
         between = np.linspace(centres.min(), centres.max(), _BETWEEN_CELLS)
-        super().__init__(models, np.concatenate([edges, low - far, high + far, between]))
+        return np.concatenate([edges, low - far, high + far, between])
 
     def _log_masses(self, model: Distribution, edges: Array) -> Array:
         return log_cell_masses(model, edges)
 
     def repeated(self, n: int) -> Statistic:
         from riskset.experiments.sample_ratio import SampleRatio
+        from riskset.experiments.sufficient import summary_of
 
-        return SampleRatio(self, n)
+        return summary_of(self, n) or SampleRatio(self, n)
 
     def cuts(self, low: float, high: float, mass: float) -> Array:
         width = high - low
@@ -158,7 +171,7 @@ class Discrete(Distributions):
     whole = True
 
     @quiet()
-    def __init__(self, models: list[Distribution]) -> None:
+    def _first_edges(self, models: list[Distribution]) -> Array:
         self.windows = {model: self._window(model) for model in models}
         lows, highs = np.array(sorted(self.windows.values())).T
         highs = np.maximum.accumulate(highs)
@@ -169,11 +182,11 @@ class Discrete(Distributions):
         _check_cells(len(models), (highs - lows + 1).sum())
         values = np.concatenate([np.arange(*ends) for ends in zip(lows, highs + 2, strict=True)])
         far = _FAR_COUNTS
-        super().__init__(models, np.concatenate([values, values.min() - far, values.max() + far]))
+        return np.concatenate([values, values.min() - far, values.max() + far])
 
     def _window(self, model: Distribution) -> tuple[float, float]:
         """The values to list one by one: all of a small support, else all that are likely."""
-        if np.any(model.listed_values % 1) or model.quantile(0.5) % 1:
+        if np.any(model.listed[0] % 1) or model.quantile(0.5) % 1:
             raise RiskSetError("likelihood: a discrete distribution must be on whole numbers")
         low, high = likely_range(model, _DEPTH, _SMALL_SUPPORT)
         if model.cdf(low - 1) + model.survival(high) > _LOST_MASS:
@@ -206,7 +219,9 @@ class Discrete(Distributions):
         )
 
     def repeated(self, n: int) -> Statistic | None:
-        return _sum_of(self, n)
+        from riskset.experiments.sufficient import sum_of
+
+        return sum_of(self, n)
 
     def label(self, low: float, high: float) -> Any:
         first, last = max(low, self.low), min(high - 1, self.high)
@@ -217,44 +232,3 @@ class Discrete(Distributions):
         if ((values < self.low) | (values > self.high) | (values != np.floor(values))).any():
             raise RiskSetError(f"the observation {quote(x)} cannot occur in any state")
         return values
-
-
-class Sum(Discrete):
-    """The sum of n draws, in a family where it holds all that the draws tell."""
-
-    name = "sum"
-
-    def __init__(self, models: list[Distribution], single: Discrete, n: int) -> None:
-        super().__init__(models)
-        self.single, self.n = single, n
-
-    def describe(self, states: Sequence[Any]) -> str:
-        return f"The sum of {self.n:,} independent draws, where {self.single.describe(states)}"
-
-    def value_of(self, x: Any) -> Array:
-        """From the sum itself, or from samples of n draws."""
-        if np.ndim(x) == 0:
-            return super().value_of(x)
-        if np.shape(x)[-1] != self.n:
-            raise RiskSetError(f"expected the sum or all {self.n} draws, not {quote(x)}")
-        return np.asarray(self.single.value_of(x).sum(axis=-1))
-
-
-def _sum_of(single: Discrete, n: int) -> Sum | None:
-    """None unless the states differ only in the one parameter for which the sum is sufficient."""
-    from scipy import stats
-
-    sums = {
-        "poisson": lambda mu, loc=0: ((loc,), stats.poisson(n * mu, n * loc)),
-        "bernoulli": lambda p, loc=0: ((loc,), stats.binom(n, p, n * loc)),
-        "geom": lambda p, loc=0: ((loc,), stats.nbinom(n, p, n * (loc + 1))),
-        "binom": lambda n, p, loc=0, draws=n: ((n, loc), stats.binom(draws * n, p, draws * loc)),
-        "nbinom": lambda n, p, loc=0, draws=n: ((n, loc), stats.nbinom(draws * n, p, draws * loc)),
-    }
-    families = {model.name for model in single.models}
-    if len(families) > 1 or not families <= set(sums):
-        return None
-    make: Any = sums[families.pop()]
-    parameters = [model.parameters for model in single.models]
-    fixed, models = zip(*(make(*args, **named) for args, named in parameters), strict=True)
-    return Sum(list(map(Distribution, models)), single, n) if len(set(fixed)) == 1 else None

@@ -59,6 +59,11 @@ class Experiment:
         Whether each column is one observation, so that rules can be listed and numbered.
     continuous : bool
         Whether the columns are cells that stand in for a continuous number.
+    statistic_name : str
+        What rules are stated in: "x" or "score", or after `Problem.iid` of distributions a name
+        such as "sample mean", "sum", "mean square" or "log likelihood ratio".
+    draws : int
+        The number of independent draws that the observation sums up.
 
     Examples
     --------
@@ -73,6 +78,7 @@ class Experiment:
 
     has_data = listed = True
     continuous = False
+    statistic_name, draws = "x", 1
 
     def __init__(self, states: Labels, observations: Labels, table: Array) -> None:
         self.states, self.observations, self.table = states, observations, table

@@ -24,7 +24,7 @@ class Counts(Experiment):
     """An observation is a tuple of counts; with two outcomes, the count of the second."""
 
     def __init__(self, single: Experiment, n: int) -> None:
-        self.single, self.n, self.outcomes = single, n, single.table.shape[1]
+        self.single, self.draws, self.outcomes = single, n, single.table.shape[1]
         _check_size(single.table, n)
         counts = np.array(list(_compositions(n, self.outcomes)))[::-1]
         labels = range(n + 1) if self.outcomes == 2 else map(tuple, counts.tolist())
@@ -36,8 +36,8 @@ class Counts(Experiment):
         if not is_list(x) or self.observations.find(x) is not None:
             return self.observations.index(x)
         x = list(x)
-        if len(x) != self.n:
-            raise RiskSetError(f"expected the counts or all {self.n} draws, not {quote(x)}")
+        if len(x) != self.draws:
+            raise RiskSetError(f"expected the counts or all {self.draws} draws, not {quote(x)}")
         tally = Counter(int(self.single.locate(draw)) for draw in x)
         counts = tuple(tally[outcome] for outcome in range(self.outcomes))
         return self.observations.index(counts[1] if self.outcomes == 2 else counts)

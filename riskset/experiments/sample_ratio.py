@@ -99,14 +99,15 @@ class SampleRatio(Statistic):
     def __init__(self, single: Continuous, n: int) -> None:
         if len(single.models) != 2:
             raise LimitError(
-                f"iid of continuous distributions needs two states, not {len(single.models)}; "
-                "give the distribution of a sufficient statistic instead"
+                f"iid of these distributions needs two states, not {len(single.models)}; more need "
+                "normals or gammas that differ in one parameter, or the distribution of a "
+                "sufficient statistic as the likelihood"
             )
         if n > MAX_DRAWS:
             raise LimitError(
                 f"iid of distributions has a limit of {MAX_DRAWS:,} draws, not {quote(n)}"
             )
-        self.single, self.n = single, n
+        self.single, self.draws = single, n
         step, draws = _one_draw(self._fine_table(), n)
         points, larger = _joined(*(draw.times(n) for draw in draws))
         ratios = step * points
@@ -132,7 +133,7 @@ class SampleRatio(Statistic):
 
     def describe(self, states: Sequence[Any]) -> str:
         return (
-            f"{self.n:,} independent draws, where {self.single.describe(states)} Rules use the "
+            f"{self.draws:,} independent draws, where {self.single.describe(states)} Rules use the "
             f"sample's log likelihood ratio, of {states[1]} to {states[0]}."
         )
 
@@ -145,8 +146,8 @@ class SampleRatio(Statistic):
 
     def value_of(self, x: Any) -> Array:
         sample = self.single.value_of(x)
-        if sample.shape[-1:] != (self.n,):
-            raise RiskSetError(f"expected a sample of {self.n} values, not {quote(x)}")
+        if sample.shape[-1:] != (self.draws,):
+            raise RiskSetError(f"expected a sample of {self.draws} values, not {quote(x)}")
         first, second = (m.log_density(sample).sum(axis=-1) for m in self.single.models)
         if np.any(np.isinf(first) & np.isinf(second)):
             raise RiskSetError("the sample cannot occur in either state")

@@ -1,9 +1,17 @@
-"""SciPy's distributions behind one interface. Only this module calls their methods."""
+"""SciPy's distributions behind one interface. Only this module calls their methods.
 
+SciPy has frozen distributions, such as ``norm(0, 1)``, and random variables, such as ``Normal()``.
+Their densities are formulas. Their distribution functions and quantiles may be numerical, slow,
+and wrong in the tails, so callers can ask which they are, and have quantiles checked.
+"""
+
+import re
+import sys
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,8 +19,19 @@ from numpy.typing import ArrayLike
 
 from riskset.numbers.arrays import Array
 
-Frozen: TypeAlias = Any  # such as norm(0, 1); SciPy has no public type for them
+Frozen: TypeAlias = Any  # such as norm(0, 1) or Normal(); SciPy has no public type for them
 _LARGEST_LOG_DENSITY = 700  # stands in at a pole, so that the density is still a float
+LOG_UNDERFLOW = -700  # below this, the logarithm of a float soon loses its digits
+_ULPS = 4  # by which a right quantile may be rounded
+_RANDOM_VARIABLE_METHODS = {"sf": "ccdf", "ppf": "icdf", "isf": "iccdf", "var": "variance"}
+# Random variables as the frozen families that they are: the name, and the parameters' names.
+_FAMILIES = {
+    "StandardNormal": ("norm", {}),
+    "Normal": ("norm", {"mu": "loc", "sigma": "scale"}),
+    "Binomial": ("binom", {}),
+    "NegativeBinomial": ("nbinom", {}),
+    "Geometric": ("geom", {}),
+}
 
 
 @contextmanager
@@ -23,9 +42,17 @@ def quiet() -> Iterator[None]:
         yield
 
 
-def is_frozen(value: object) -> bool:
+def is_distribution(value: object) -> bool:
     """Whether this is a SciPy distribution of one number that needs no more parameters."""
-    return hasattr(value, "ppf") and not getattr(value, "numargs", None)
+    if isinstance(value, type):
+        return False
+    return hasattr(value, "icdf") or (hasattr(value, "ppf") and not getattr(value, "numargs", None))
+
+
+def is_family(value: object) -> bool:
+    """Whether this is a family such as ``norm``, which is a distribution only by its defaults."""
+    is_bare = hasattr(value, "ppf") and not hasattr(value, "dist")
+    return is_bare and getattr(sys.modules["scipy.stats"], getattr(value, "name", ""), 0) is value
 
 
 class DistributionFunctions(ABC):
@@ -48,6 +75,16 @@ class DistributionFunctions(ABC):
     def upper_quantile(self, above: ArrayLike) -> Array:
         return self._call("isf", above)
 
+    def is_quantile(self, x: Array, tails: Array, tolerance: float, *, upper: bool) -> Array:
+        """Whether these tail probabilities come back from x, to a relative tolerance."""
+        with quiet():
+            step = _ULPS * np.abs(np.spacing(x)) + np.finfo(float).tiny
+        function = self.survival if upper else self.cdf
+        back = function(np.concatenate([x - step, x + step], axis=-1))
+        one, other = np.split(back, 2, axis=-1)
+        least, most = np.minimum(one, other), np.maximum(one, other)
+        return np.asarray((least <= tails * (1 + tolerance)) & (most >= tails * (1 - tolerance)))
+
     def density(self, x: ArrayLike) -> Array:
         """The density, or for a discrete distribution the probability."""
         return self._call("pmf" if self.discrete else "pdf", x)
@@ -55,23 +92,39 @@ class DistributionFunctions(ABC):
     def log_density(self, x: ArrayLike) -> Array:
         """Never NaN or +inf."""
         logs = self._call("logpmf" if self.discrete else "logpdf", x)
+        if self.discrete:  # logpmf drifts with the size of the parameters, where pmf may not
+            with quiet():
+                direct = np.log(self.density(x))
+            logs = np.where(direct > LOG_UNDERFLOW, direct, logs)
         return np.asarray(np.fmax(np.minimum(logs, _LARGEST_LOG_DENSITY), -np.inf))
 
 
 class Distribution(DistributionFunctions):
-    """One frozen distribution. Its parameters may be arrays, which then broadcast."""
+    """One distribution. Its parameters may be arrays, which then broadcast."""
 
     def __init__(self, frozen: Frozen) -> None:
-        self._frozen = frozen
-        self.discrete = hasattr(self._generator, "pmf")
+        self._frozen, self._is_variable = frozen, hasattr(frozen, "icdf")
+        kinds = {kind.__name__ for kind in type(self._generator).__mro__}
+        self.discrete = bool(kinds & {"rv_discrete", "DiscreteDistribution"})
 
     @property
     def _generator(self) -> Any:
         return getattr(self._frozen, "dist", self._frozen)
 
     def _call(self, method: str, *arguments: ArrayLike) -> Array:
+        name = _RANDOM_VARIABLE_METHODS.get(method, method) if self._is_variable else method
         with quiet():
-            return np.asarray(getattr(self._frozen, method)(*arguments))
+            try:
+                return np.asarray(getattr(self._frozen, name)(*arguments))
+            except (ArithmeticError, RuntimeError, ValueError, TypeError):
+                # Far in a tail, SciPy's root finders and Boost raise for the whole array.
+                if not arguments or np.ndim(self._frozen.cdf(0.0)):
+                    raise
+        x = np.asarray(arguments[0], float)
+        if x.size == 1:
+            return np.full(x.shape, np.nan)
+        halves = [self._call(method, half) for half in np.array_split(x.ravel(), 2)]
+        return np.concatenate(halves).reshape(x.shape)
 
     def support(self) -> Array:
         """The least and the greatest value; NaN if the parameters are invalid."""
@@ -83,24 +136,75 @@ class Distribution(DistributionFunctions):
     def variance(self) -> Array:
         return self._call("var")
 
-    @property
-    def name(self) -> str:
-        return str(self._generator.name)
+    def _overrides(self, method: str) -> bool:
+        """Subclasses of rv_continuous give a formula by overriding; the default is numerical."""
+        owner = next((k for k in type(self._generator).__mro__ if method in vars(k)), None)
+        return owner is None or owner.__name__ != "rv_continuous"
+
+    @cached_property
+    def has_cdf_formula(self) -> bool:
+        return self._overrides("_cdf")
+
+    @cached_property
+    def has_quantile_formula(self) -> bool:
+        return self._overrides("_ppf")
 
     @property
-    def parameters(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
-        """Those given by position, and those given by name."""
-        return getattr(self._frozen, "args", ()), getattr(self._frozen, "kwds", {})
+    def family(self) -> str:
+        """The name in scipy.stats, such as "norm"."""
+        return self._identity[0]
 
     @property
-    def listed_values(self) -> Array:
-        """The values of ``rv_discrete(values=...)``; empty for any other distribution."""
-        return np.asarray(getattr(self._generator, "xk", ()))
+    def parameters(self) -> dict[str, Any]:
+        """By the names that the frozen family gives them, without those left to their defaults."""
+        return self._identity[1]
 
-    def __str__(self) -> str:
-        positional, named = self.parameters
-        parts = [f"{value:g}" for value in positional] + [f"{k}={v:g}" for k, v in named.items()]
-        return f"{self.name}({', '.join(parts)})"
+    @cached_property
+    def _identity(self) -> tuple[str, dict[str, Any]]:
+        if self._is_variable:
+            name, names = self._written
+            family, renamed = _FAMILIES.get(name, (name.lower(), {}))
+            given = {renamed.get(key, key): getattr(self._frozen, key) for key in names}
+            if family == "uniform" and given:
+                given = {"loc": given["a"], "scale": given["b"] - given["a"]}
+        else:
+            family = str(self._generator.name)
+            names = [*re.findall(r"\w+", self._generator.shapes or ""), "loc", "scale"]
+            given = dict(zip(names, getattr(self._frozen, "args", ()), strict=False))
+            given |= getattr(self._frozen, "kwds", {})
+            given = {key: given[key] for key in names if key in given}
+        return family, {key: np.asarray(value, float).tolist() for key, value in given.items()}
+
+    @property
+    def _written(self) -> tuple[str, list[str]]:
+        """A random variable's name and parameters; all its text if it is made from others."""
+        text = " ".join(str(self._frozen).split())
+        simple = re.fullmatch(r"(\w+)\(([^()]*)\)", text)
+        return (simple[1], re.findall(r"(\w+)=", simple[2])) if simple else (text, [])
+
+    @property
+    def title(self) -> str:
+        """The family's name in words, which SciPy gives in the first line of its help."""
+        if self._is_variable:
+            return self._written[0]
+        if self.listed[0].size or hasattr(self._generator, "_histogram"):
+            return "a table of values" if self.discrete else "a histogram"
+        pattern = r"\s*An? ([^(\n]+?) (?:\(.*\) )?(?:continuous |discrete )?random variable"
+        found = re.match(pattern, type(self._generator).__doc__ or "")
+        name = found[1] if found else self.family
+        return name[:1].upper() + name[1:]
+
+    @property
+    def components(self) -> list[tuple[float, "Distribution"]]:
+        """The weights and parts of a mixture; empty for any other distribution."""
+        parts = map(Distribution, getattr(self._frozen, "components", ()))
+        return list(zip(getattr(self._frozen, "weights", ()), parts, strict=True))
+
+    @property
+    def listed(self) -> tuple[Array, Array]:
+        """The values and probabilities of ``rv_discrete(values=...)``; else two empty arrays."""
+        values, chances = (np.asarray(getattr(self._generator, k, ()), float) for k in ("xk", "pk"))
+        return values + self.parameters.get("loc", 0) if values.size else values, chances
 
 
 class Rows(DistributionFunctions):
@@ -111,6 +215,11 @@ class Rows(DistributionFunctions):
 
     def __init__(self, members: Sequence[Distribution], count: int) -> None:
         self._members, self.count, self.discrete = members, count, members[0].discrete
+
+    def support(self) -> tuple[float, float]:
+        """The least and the greatest value of them all."""
+        ends = [member.support() for member in self._members]
+        return min(low.min() for low, _ in ends), max(high.max() for _, high in ends)
 
     def _call(self, method: str, x: ArrayLike) -> Array:
         shape = self.count, np.shape(x)[-1]

@@ -16,6 +16,7 @@ class Statistic(ABC):
     """To add a model, subclass this and put it in a `Line`."""
 
     name = "x"
+    draws = 1  # of which the number is a function
     whole = False  # whether the number is an integer
     # A range narrower than the resolution, and less likely than a sliver, is an artefact of cells.
     resolution = 0.0
@@ -29,6 +30,11 @@ class Statistic(ABC):
     @abstractmethod
     def describe(self, states: Sequence[Any]) -> str:
         """The model in a sentence."""
+
+    @property
+    def subject(self) -> str:
+        """The name as it stands in an inequality."""
+        return self.name
 
     @cached_property
     def table(self) -> Array:
@@ -70,13 +76,13 @@ class Statistic(ABC):
     def range(self, low: float, high: float) -> str:
         """The values from low up to but not including high, in words."""
         if self.whole and high - low == 1:
-            return f"{self.name} = {self.number(low)}"
+            return f"{self.subject} = {self.number(low)}"
         below = f"≤ {self.number(high - 1)}" if self.whole else f"< {self.number(high)}"
         if low == -np.inf:
-            return f"{self.name} {below}"
+            return f"{self.subject} {below}"
         if high == np.inf:
-            return f"{self.name} ≥ {self.number(low)}"
-        return f"{self.number(low)} ≤ {self.name} {below}"
+            return f"{self.subject} ≥ {self.number(low)}"
+        return f"{self.number(low)} ≤ {self.subject} {below}"
 
     def number(self, x: float) -> str:
         if self.whole:

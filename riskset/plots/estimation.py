@@ -19,7 +19,7 @@ from riskset.estimation import (
 )
 from riskset.estimation.conjugate import Conjugate, Model
 from riskset.estimation.inputs import on_arrays
-from riskset.experiments.scipy_adapter import quiet
+from riskset.experiments.scipy_adapter import Distribution
 from riskset.numbers.arrays import Array
 from riskset.plots import dark, style
 from riskset.plots.display import Display
@@ -172,17 +172,16 @@ def _prior_and_posterior(model: Any, data: Any, suffix: str, colour: str) -> lis
     drawn = []
     if model.proper or data is None:
         look = {"color": colour if suffix else style.GREY, "linestyle": "--", "linewidth": 1.4}
-        drawn.append((f"Prior{suffix}", model.prior, look))
+        drawn.append((f"Prior{suffix}", Distribution(model.prior), look))
     if data is not None:
-        drawn.append((f"Posterior{suffix}", model.posterior(data), {"color": colour}))
+        drawn.append((f"Posterior{suffix}", Distribution(model.posterior(data)), {"color": colour}))
     return drawn
 
 
 def _densities(ax: Axes, drawn: list[Any], name: str) -> Entries:
     """The view holds every solid curve, and as much of a dashed one as leaves them readable."""
     levels = np.linspace(0.002, 0.998, 250)
-    with quiet():
-        quantiles = np.array([each.ppf(levels) for _, each, _ in drawn])
+    quantiles = np.array([each.quantile(levels) for _, each, _ in drawn])
     solid = np.array(["linestyle" not in look for _, _, look in drawn])
     main = quantiles[solid] if solid.any() else quantiles
     room, bulk = 1.5 * np.ptp(main), np.r_[quantiles[:, 12:-12].ravel(), main.ravel()]
@@ -192,13 +191,12 @@ def _densities(ax: Axes, drawn: list[Any], name: str) -> Entries:
     thetas = np.union1d(np.linspace(low, high, 400), quantiles.clip(low, high))
     entries: Entries = []
     for label, each, look in drawn:
-        with quiet():
-            heights = each.pdf(thetas)
+        heights = each.density(thetas)
         entries.append((ax.plot(thetas, heights, **look)[0], label))
         if "linestyle" not in look:
             ax.fill_between(thetas, heights, color=look["color"], alpha=0.12, linewidth=0)
     # Measured away from the ends, where a density may have a pole.
     inner = quantiles[:, 12:-12].clip(low + (high - low) / 1e3, high - (high - low) / 1e3)
-    top = max(each.pdf(points).max() for points, (_, each, _) in zip(inner, drawn, strict=True))
+    top = max(each.density(points).max() for points, (_, each, _) in zip(inner, drawn, strict=True))
     ax.set(xlim=(low, high), ylim=(0, 1.15 * top), xlabel=name, ylabel="Density")
     return entries

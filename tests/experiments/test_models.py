@@ -286,9 +286,9 @@ def test_iid_tests_keep_their_level_when_the_states_are_far_apart(n):
     problem = Problem.testing(NORMALS).iid(n)
     test, cut = problem.neyman_pearson(0.05), stats.norm.isf(0.05)
     assert test.size == close(0.05)
-    assert stats.norm.sf((test.rule.threshold + n / 2) / n**0.5) == close(0.05, 1e-4)
+    assert test.rule.threshold == close(cut / n**0.5)
     assert test.rule.decide([(cut + 0.01) / n**0.5] * n) == "reject"
-    assert problem.minimax().rule.threshold == close(0, 1 if n > 1000 else 1e-3)
+    assert problem.minimax().rule.threshold == close(0.5, 1e-4)
 
 
 def test_continuous_problems_agree_with_themselves():

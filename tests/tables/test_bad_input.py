@@ -69,8 +69,10 @@ FAULTS = {
     "valid distribution": lambda: Problem(L, [stats.norm(), stats.norm(0, -1)]),
     "expected a frozen": lambda: Problem(L, [stats.norm(), [0.5, 0.5]]),
     "iid.* is past the limit": lambda: Problem(L, P).iid(10**9),
-    "limit of 10,000 draws": lambda: Problem(L, [stats.norm(), stats.norm(1)]).iid(10**5),
-    "needs two states, not 3": lambda: Problem(np.eye(3), [stats.norm(i) for i in range(3)]).iid(2),
+    "limit of 10,000 draws": lambda: Problem(L, [stats.logistic(), stats.logistic(1)]).iid(10**5),
+    "needs two states, not 3": lambda: Problem(
+        np.eye(3), [stats.logistic(i) for i in range(3)]
+    ).iid(2),
     "whole number from 1 up": lambda: Problem(L, P).iid(2.5),
     "binomial table .* past the limit": lambda: riskset.binomial(10**9, [0.5]),
     "between 0 and 1, not 1.5": lambda: riskset.binomial(3, [1.5]),

@@ -1,0 +1,130 @@
+"""Independent draws from a family in which one number, of known distribution, tells all."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from riskset.errors import RiskSetError, quote
+from riskset.experiments.distribution_names import number_in_words
+from riskset.experiments.distributions import Continuous, Discrete, Distributions
+from riskset.experiments.scipy_adapter import Distribution, Frozen, quiet
+from riskset.numbers.arrays import Array
+
+_LEVELS = np.array([0.01, 0.2, 0.5, 0.8, 0.99])  # quantiles at which two densities are compared
+_SAME_DENSITY = 1e-9  # in logarithms, which large shapes round at about this size
+_SAME_PARAMETER = 1e-12  # relatively; one worked out from moments is rounded
+
+
+class _Summary(Distributions):
+    """A function of n draws from ``single``, whose distribution in each state is given."""
+
+    def __init__(
+        self,
+        frozen: Sequence[Frozen],
+        single: Distributions,
+        n: int,
+        name: str,
+        summarise: Callable[..., Array],
+    ) -> None:
+        self.single, self.draws, self.name, self._summarise = single, n, name, summarise
+        super().__init__(list(map(Distribution, frozen)))
+
+    def describe(self, states: Sequence[Any]) -> str:
+        where = self.single.describe(states)
+        return f"The {self.name} of {self.draws:,} independent draws, where {where}"
+
+    def value_of(self, x: Any) -> Array:
+        """From the statistic itself, or from samples of n draws."""
+        if np.ndim(x) == 0:
+            return super().value_of(x)
+        if np.shape(x)[-1] != self.draws:
+            raise RiskSetError(
+                f"expected the {self.name} or all {self.draws} draws, not {quote(x)}"
+            )
+        return np.asarray(self._summarise(self.single.value_of(x), axis=-1))
+
+
+class DiscreteSummary(_Summary, Discrete):
+    pass
+
+
+class ContinuousSummary(_Summary, Continuous):
+    @property
+    def subject(self) -> str:
+        return f"the {self.name}"
+
+
+def sum_of(single: Discrete, n: int) -> DiscreteSummary | None:
+    """None unless the states differ only in the one parameter for which the sum is sufficient."""
+    sums = {
+        "poisson": lambda mu, loc=0: ((loc,), stats.poisson(n * mu, n * loc)),
+        "bernoulli": lambda p, loc=0: ((loc,), stats.binom(n, p, n * loc)),
+        "geom": lambda p, loc=0: ((loc,), stats.nbinom(n, p, n * (loc + 1))),
+        "binom": lambda n, p, loc=0, draws=n: ((n, loc), stats.binom(draws * n, p, draws * loc)),
+        "nbinom": lambda n, p, loc=0, draws=n: ((n, loc), stats.nbinom(draws * n, p, draws * loc)),
+    }
+    families = {model.family for model in single.models}
+    if len(families) > 1 or not families <= set(sums):
+        return None
+    make: Any = sums[families.pop()]
+    fixed, frozen = zip(*(make(**model.parameters) for model in single.models), strict=True)
+    return DiscreteSummary(frozen, single, n, "sum", np.sum) if len(set(fixed)) == 1 else None
+
+
+@quiet()
+def summary_of(single: Continuous, n: int) -> ContinuousSummary | None:
+    """None unless the states are normals or gammas that differ in one parameter.
+
+    They are known by their densities, so a chi-squared or a rescaled variable counts too.
+    """
+    rows = []
+    for model in single.models:
+        if (row := _normal_or_gamma(model)) is None:
+            return None
+        rows.append(row)
+    shapes, locs, scales = np.array(rows).T
+    summary = partial(ContinuousSummary, single=single, n=n)
+    same_loc, same_scale = np.ptp(locs) <= _SAME_PARAMETER * scales.min(), _is_constant(scales)
+    if np.isinf(shapes).all() and same_scale:
+        means = [stats.norm(loc, scales[0] / np.sqrt(n)) for loc in locs]
+        return summary(means, name="sample mean", summarise=np.mean)
+    if np.isinf(shapes).all() and same_loc:
+        squares = [stats.gamma(n / 2, scale=2 * scale**2 / n) for scale in scales]
+        name = "mean square" + f" about {number_in_words(locs[0])}" * bool(locs[0])
+        return summary(squares, name=name, summarise=partial(_mean_square, locs[0]))
+    if _is_constant(shapes) and same_loc:
+        means = [stats.gamma(n * shapes[0], locs[0], scale / n) for scale in scales]
+        return summary(means, name="sample mean", summarise=np.mean)
+    if _is_constant(np.r_[1, shapes]) and same_scale:
+        least = [stats.expon(loc, scales[0] / n) for loc in locs]
+        return summary(least, name="sample minimum", summarise=np.min)
+    return None
+
+
+def _mean_square(centre: float, samples: Array, axis: int) -> Array:
+    return np.asarray(np.mean((samples - centre) ** 2, axis=axis))
+
+
+def _is_constant(values: Array) -> bool:
+    return bool(np.ptp(values) <= _SAME_PARAMETER * values.min())
+
+
+def _normal_or_gamma(model: Distribution) -> tuple[float, float, float] | None:
+    """The shape, location and scale. A normal is the limit of infinite shape."""
+    low, high = model.support().tolist()
+    if high < np.inf or not model.has_quantile_formula:
+        return None
+    mean, variance = float(model.mean()), float(model.variance())
+    if not (0 < variance < np.inf and low < mean):
+        return None
+    found = np.inf, mean, math.sqrt(variance)
+    if low > -np.inf:
+        found = (mean - low) ** 2 / variance, low, variance / (mean - low)
+    fitted = stats.gamma(*found) if low > -np.inf else stats.norm(*found[1:])
+    x = model.quantile(_LEVELS)
+    gaps = np.abs(model.log_density(x) - Distribution(fitted).log_density(x))
+    return found if (gaps < _SAME_DENSITY).all() else None
