@@ -4,7 +4,6 @@ from __future__ import annotations  # so that help() shows the types by their sh
 
 import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -46,7 +45,7 @@ from riskset.tables.argument_types import (
 from riskset.tables.labels import ByLabel, Labels
 from riskset.tables.table import read_table
 from riskset.vocabulary.display import html_table
-from riskset.vocabulary.terms import LOSS, PAYOFF, REGRET, Terms
+from riskset.vocabulary.terms import LOSS, PAYOFF, Terms
 
 LossLike: TypeAlias = TableLike | Callable[[Any, Any], NumberLike]
 LikelihoodLike: TypeAlias = TableLike | DistributionsLike | Experiment
@@ -420,8 +419,7 @@ class Problem:
         >>> Problem([[0, 10, 5], [12, 1, 6]], exact=False).regret().loss.tolist()
         [[0.0, 10.0, 5.0], [11.0, 0.0, 5.0]]
         """
-        setting = self._setting.with_loss(self._setting.game.regret)
-        return self._of(replace(setting, terms=REGRET), self._prior)
+        return self._of(self._setting.as_regret(), self._prior)
 
     @property
     def states(self) -> tuple[Any, ...]:

@@ -13,7 +13,8 @@ from riskset.decision.two_actions import TEST_ACTIONS
 from riskset.errors import RiskSetError, quote, unknown
 from riskset.numbers.arrays import Array, zeros
 from riskset.solvers.strategy import Strategy
-from riskset.tables.labels import Labels
+from riskset.tables.labels import ByLabel, Labels
+from riskset.tables.origin import Origin
 from riskset.tables.probabilities import distributions
 from riskset.tables.table import as_mapping, is_list, read_table, read_vector
 
@@ -30,6 +31,8 @@ def read_rule(setting: Setting, spec: Any) -> Rule:
     if callable(spec):
         experiment, values = setting.experiment.following(spec)
         return _from_answers(setting.on(experiment), values)
+    if isinstance(spec, ByLabel):
+        spec = spec.in_order_of(setting.experiment.observations)
     game, keyed = setting.game, as_mapping(spec)
     if hasattr(spec, "columns"):
         table = read_table(spec, "rule")
@@ -96,10 +99,16 @@ def _from_answers(setting: Setting, answers: list[Any]) -> Rule:
     if not split:
         return Rule(setting, pure)
     where = Labels("observation", [setting.experiment.observations[x] for x in split])
-    rows = [_chances(setting, answers[x], label) for x, label in zip(split, where, strict=True)]
-    shares = _probabilities(
-        setting, np.array(rows), where if setting.experiment.has_data else None, setting.actions
-    )
+    rows = []
+    for x, label in zip(split, where, strict=True):
+        try:
+            rows.append(_chances(setting, answers[x], label))
+        except RiskSetError as error:  # the row of one vector is a column of the rule
+            raise type(error)(str(error), "rule", x, error.row) from None
+    with Origin("rule", split).locating():
+        shares = _probabilities(
+            setting, np.array(rows), where if setting.experiment.has_data else None, setting.actions
+        )
     return Rule(setting, pure.replace(np.array(split), Strategy.of(shares)))
 
 
@@ -118,7 +127,8 @@ def _chances(setting: Setting, answer: Any, observation: Any) -> Array:
 
 
 def _from_table(setting: Setting, entries: Array) -> Rule:
-    table = _probabilities(setting, entries, setting.experiment.observations, setting.actions)
+    with Origin("rule").locating():
+        table = _probabilities(setting, entries, setting.experiment.observations, setting.actions)
     return Rule(setting, Strategy.of(table))
 
 

@@ -30,7 +30,7 @@ from riskset.tables.origin import Origin
 from riskset.tables.priors import is_uniform
 from riskset.tables.probabilities import distributions
 from riskset.tables.table import Vector, arranged_vector, as_mapping, is_list
-from riskset.vocabulary.terms import LOSS, Terms
+from riskset.vocabulary.terms import LOSS, REGRET, Terms
 
 T = TypeVar("T")
 MAX_DRAWS = 2_000_000
@@ -47,6 +47,7 @@ class Setting:
     terms: Terms = LOSS
     forced: bool = False  # exact=True was asked for
     names: dict[str, Strategy] = field(default_factory=dict)  # a book's own, for some rules
+    regret_of: Array | None = None  # the loss that this is the regret form of
 
     @classmethod
     def of(
@@ -74,9 +75,16 @@ class Setting:
         """Whether the two pose one problem. Its regret form counts, as it has the same choices."""
         return other is self or (
             self.actions == other.actions
-            and agree(self.game.regret, other.game.regret)
+            and agree(self._posed_loss, other._posed_loss)
             and self.experiment.is_like(other.experiment)
         )
+
+    @property
+    def _posed_loss(self) -> Array:
+        return self.game.loss if self.regret_of is None else self.regret_of
+
+    def as_regret(self) -> "Setting":
+        return replace(self.with_loss(self.game.regret), terms=REGRET, regret_of=self._posed_loss)
 
     @cached_property
     def naming(self) -> Names:

@@ -65,7 +65,7 @@ class Optimum:
     def vertex(self) -> Vertex:
         if self.found_at is not None:
             return self.found_at
-        vertex = _by_simplex(self.program.game, self.program.goal, linprog=False).found_at
+        vertex = _by_linear_program(self.program.game, self.program.goal, linprog=False).found_at
         assert vertex is not None
         return vertex
 
@@ -73,13 +73,13 @@ class Optimum:
 def solve(game: Game, goal: Goal, *, linprog: bool = False) -> Optimum:
     """The caps must be within reach. With ``linprog``, our own first choice is skipped."""
     if game.m != 2 or not goal.plain or linprog:
-        return _by_simplex(game, goal, linprog)
+        return _by_linear_program(game, goal, linprog)
     with np.errstate(all="ignore"):
         optimum = _proved(Program(game, goal), "boundary", *Boundary(game).optimum(goal))
-    return optimum or _by_simplex(game, goal, linprog=True)
+    return optimum or _by_linear_program(game, goal, linprog=True)
 
 
-def _by_simplex(game: Game, goal: Goal, linprog: bool) -> Optimum:
+def _by_linear_program(game: Game, goal: Goal, linprog: bool) -> Optimum:
     program = Program(game, goal, game.distinct_actions)
     cells = program.q * game.n * game.k
     if game.exact and cells <= _TINY and not linprog:

@@ -186,6 +186,12 @@ class ByLabel(tuple[T, ...]):
         """The entry at a position, whatever the labels are."""
         return super().__getitem__(position)
 
+    def in_order_of(self, labels: Labels) -> tuple[T, ...]:
+        """The entries in the order of these labels if they are the same ones; else as they are."""
+        if self._labels == labels or set(self._labels) != set(labels):
+            return self
+        return tuple(map(self.at, labels.order(self._labels.values, labels.kind)))
+
     def label(self, position: int) -> Any:
         """The label at a position."""
         return self._labels[position]

@@ -10,7 +10,7 @@ import numpy as np
 from riskset.errors import RiskSetError, quote
 from riskset.numbers.arrays import Array, public, public_array
 from riskset.numbers.reading import checked_at_once, entry
-from riskset.tables.labels import Labels
+from riskset.tables.labels import ByLabel, Labels
 from riskset.tables.layout import Grid, frame_layout, grid_layout, index_labels
 from riskset.tables.memory import FLOAT_BYTES, check_memory
 from riskset.tables.origin import Origin
@@ -226,6 +226,7 @@ def arranged_vector(raw: Any, labels: Labels, name: str) -> Vector:
     """The entries of `read_vector`, with where each was given."""
     given = raw if isinstance(raw, Vector) else Vector(raw, Origin.of_vector(name))
     raw, origin = given.values, given.origin
+    raw = raw.in_order_of(labels) if isinstance(raw, ByLabel) else raw
     values: Any
     with origin.locating():
         if (keyed := as_mapping(raw)) is not None:

@@ -50,6 +50,7 @@ def test_rules_of_different_problems_differ():
     rule = Problem(loss, table).rule("d2")
     for other in (
         Problem([[0, 2], [1, 0]], table),
+        Problem([[100, 101], [1, 0]], table),
         Problem(loss, table[::-1]),
         Problem(loss, table, observations=["no", "yes"]),
         Problem(loss, table, states=["wet", "dry"]),
@@ -73,3 +74,27 @@ def test_decide_never_assumes_an_observation():
     with pytest.raises(RiskSetError, match="decide needs an observation"):
         rule.decide()
     assert Problem([[1, 0]]).minimax().rule.decide() == 1
+
+
+def test_results_are_matched_by_label_when_they_are_passed_back(oil):
+    turned = Problem(
+        oil.loss[::-1],
+        oil.likelihood[::-1, ::-1],
+        states=oil.states[::-1],
+        actions=oil.actions,
+        observations=oil.observations[::-1],
+    )
+    best, rule = oil.minimax(), oil.rule("d4")
+    assert turned.bayes(best.prior).value == best.value
+    assert turned.bayes(best.prior, max_risk=rule.risk).rule.risk == rule.risk[::-1]
+    assert turned.rule(rule.actions).risk == rule.risk[::-1]
+    assert Problem(oil.loss, oil.likelihood).bayes(best.prior).value == best.value
+
+
+@pytest.mark.parametrize(
+    ("second", "column"), [([0.5, "x", 0], 1), ([0.5, 0.6, 0], None), ([1, 1, -1], 2), ("x", None)]
+)
+def test_a_fault_in_a_rule_is_located(oil, second, column):
+    with pytest.raises(RiskSetError) as raised:
+        oil.rule(["sell", second])
+    assert (raised.value.table, raised.value.row, raised.value.column) == ("rule", 1, column)
