@@ -4,6 +4,7 @@ from __future__ import annotations  # so that help() shows the types by their sh
 
 import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -97,7 +98,8 @@ class Problem:
     """A finite decision problem: a loss table and, if there are data, a likelihood.
 
     A problem never changes, and can be copied and pickled. Bare tables have one row per state;
-    nested dicts and DataFrames are matched by label. Numbers may be text, such as "1/3".
+    nested dicts and DataFrames are matched by label. Numbers may be text, such as "1/3". A prior,
+    a summary or a row counter among the numbers is taken out, with a line in `notes`.
 
     Parameters
     ----------
@@ -113,7 +115,7 @@ class Problem:
     states, actions, observations : list, optional
         Labels. By default the tables' own, or else 0, 1, 2, …
     prior : list, mapping or "uniform", optional
-        The default for questions that need a prior.
+        The default for questions that need a prior. Other text names a row or column of a table.
     rules : mapping, optional
         A book's own names for some rules, each given as for `rule`.
     rows : {"states", "actions"}, optional
@@ -307,7 +309,7 @@ class Problem:
         labels : array_like
             The true class of each case. There must be two classes.
         scores : array_like
-            The score of each case, higher for the positive class.
+            The score of each case, higher for the positive class. It may be infinite.
         costs : pair of numbers, default (1, 1)
             The positive losses of a false positive and of a false negative.
         sample_weight : array_like, optional
@@ -405,6 +407,26 @@ class Problem:
         """
         return self._of(rule_reading.with_names(self._setting, rules), self._prior)
 
+    def with_notes(self, *notes: str) -> Problem:
+        """The same problem with more lines in `notes`, ahead of its own.
+
+        Parameters
+        ----------
+        *notes : str
+            What a reader of the report should know about the input.
+
+        Returns
+        -------
+        Problem
+
+        Examples
+        --------
+        >>> from riskset import Problem
+        >>> Problem([[0, 1], [1, 0]]).with_notes("Costs are in thousands.").notes
+        ('Costs are in thousands.',)
+        """
+        return self._of(replace(self._setting, notes=notes + self.notes), self._prior)
+
     def regret(self) -> Problem:
         """The problem whose loss is the shortfall from each state's best action.
 
@@ -450,6 +472,11 @@ class Problem:
     def experiment(self) -> Experiment:
         """What is observed, without the loss. Another problem can take it as its likelihood."""
         return self._setting.experiment
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """One line for each thing in the input that was left out, reinterpreted or chosen."""
+        return self._setting.notes
 
     @property
     def shape(self) -> Shape:
@@ -1011,9 +1038,8 @@ class Problem:
         game = self._setting.game
         data = f"{game.n:,} observations" if self.has_data else "no data"
         kind = "exact" if self.exact else "float"
-        return (
-            f"<Problem: {self.quantity} of {game.m:,} states × {game.k:,} actions, {data}, {kind}>"
-        )
+        size = f"{game.m:,} states × {game.k:,} actions"
+        return "\n".join([f"<Problem: {self.quantity} of {size}, {data}, {kind}>", *self.notes])
 
     def _repr_html_(self) -> str | None:
         game = self._setting.game
@@ -1027,4 +1053,6 @@ class Problem:
         html = table(self.quantity.capitalize(), self.actions, self.terms.shown(self.loss))
         if self.has_data and game.n <= _MOST_SHOWN_IN_NOTEBOOK:
             html += table("Likelihood", self.observations, self.likelihood)
+        if self.notes:
+            html += html_table("How the input was read", (), [["", note] for note in self.notes])
         return html

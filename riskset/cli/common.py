@@ -21,7 +21,9 @@ PATH = click.Path(path_type=Path)
 
 _TYPED_TABLE = re.compile(r"[-−+\d\s.,;/%()\[\]]*\d[\s,;%)\]]*")
 _TABLE_OPTIONS = (
-    click.option("--loss", metavar="TABLE", help='A CSV file, or typed rows: "0 10; 12 1".'),
+    click.option(
+        "--loss", metavar="TABLE", help='A CSV file, BOOK.xlsx#SHEET, or rows: "0 10; 12 1".'
+    ),
     click.option("--payoff", metavar="TABLE", help="Gains, in place of --loss."),
     click.option("--likelihood", metavar="TABLE", help="The probability of each observation."),
     click.option(
@@ -34,6 +36,11 @@ _TABLE_OPTIONS = (
         type=click.Choice(list(DECIMAL_MARKS), case_sensitive=False),
         help="The decimal mark, for numbers such as 1,200.",
     ),
+    click.option("--labels", metavar="HEADING", help="The column that labels the rows."),
+    click.option(
+        "--keep", metavar="LABEL", multiple=True, help="A row or column that is a state or action."
+    ),
+    click.option("--ignore", metavar="LABEL", multiple=True, help="A row or column to leave out."),
 )
 
 
@@ -46,7 +53,11 @@ def table_options(command: Command) -> Command:
 
 def open_problem(file: Path | None, keys: Mapping[str, Any]) -> ProblemFile:
     """The problem in a file or in tables. ``keys`` are those of a problem file, from options."""
-    given = {key: value for key, value in keys.items() if value is not None}
+    given = {
+        key: list(value) if isinstance(value, tuple) else value
+        for key, value in keys.items()
+        if value not in (None, ())
+    }
     tables = [f"--{key}" for key in (*TABLE_KEYS, "scores") if key in given]
     if file is not None and tables:
         raise RiskSetError(f"give a problem file or {tables[0]}, not both")
@@ -89,8 +100,9 @@ def per_state(text: str) -> list[str] | dict[str, str]:
 
 
 def prior(text: str) -> str | list[str] | dict[str, str]:
-    """Probabilities as ``per_state`` reads them, or a word such as uniform."""
-    return text if text.strip().isalpha() else per_state(text)
+    """Probabilities as ``per_state`` reads them, or a name: uniform, or that of a table's row."""
+    is_name = text.strip()[:1].isalpha() and "=" not in text
+    return text if is_name else per_state(text)
 
 
 def as_text(blocks: Iterable[Block]) -> str:

@@ -13,13 +13,18 @@ from riskset.present.analysis import Analysis
 @click.command()
 @click.argument("file", type=PATH, required=False)
 @common.table_options
-@click.option("--scores", metavar="CSV", help="A classifier's labels and scores, in place of FILE.")
+@click.option(
+    "--scores", metavar="TABLE", help="Classes and scores, in place of FILE."
+)
 @click.option("--columns", metavar="LABEL,SCORE[,WEIGHT]", help="The columns of --scores.")
 @click.option("--positive", metavar="CLASS", help="The class that high scores point to.")
 @click.option("--costs", metavar="I,II", help="Costs of a false positive and a false negative.")
 @click.option("--null", metavar="STATES", help="The null hypothesis, with --likelihood alone.")
 @click.option(
-    "--prior", multiple=True, metavar="P,P,...", help='A prior, or "uniform"; may be repeated.'
+    "--prior",
+    multiple=True,
+    metavar="P,P,...",
+    help='A prior, "uniform" or the label of its row; may be repeated.',
 )
 @click.option("--alpha", metavar="LEVEL", help="Find the most powerful test at this level.")
 @click.option(
@@ -46,7 +51,7 @@ def solve(
 ) -> None:
     """Find the admissible, Bayes and minimax rules of a problem.
 
-    In place of FILE, give tables: CSV files, or typed with semicolons between the rows.
+    In place of FILE, give tables: CSV files, workbooks, or typed with semicolons between the rows.
     """
     formats = {path: common.figure_format(path) for path in plot}
     if (kind or states) and not plot:

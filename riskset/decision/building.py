@@ -14,9 +14,10 @@ from riskset.numbers.arrays import Array, is_exact, survives_rounding
 from riskset.numbers.reading import MAX_EXACT_DRAWS, is_small_integers, settle
 from riskset.tables.labels import Labels
 from riskset.tables.memory import FLOAT_BYTES, OBJECT_BYTES, check_memory
-from riskset.tables.orientation import orient_loss, split_prior
+from riskset.tables.orientation import orient_loss
 from riskset.tables.origin import Origin
-from riskset.tables.table import Table, as_mapping, labels_of, read_table
+from riskset.tables.roles import Known, names_line, refuse_unnamed_roles, take_apart
+from riskset.tables.table import Table, Vector, as_mapping, labels_of, read_table
 from riskset.vocabulary.terms import Terms
 
 _LARGEST_FLOAT_LOSS = 1e150  # the product of two still fits in a float
@@ -48,15 +49,25 @@ class Options:
             raise RiskSetError(f'rows must be "states" or "actions", not {quote(rows)}')
 
         def labels(kind: str, values: Iterable[Hashable] | None) -> Labels | None:
+            if values is None:
+                return None
             with Origin.of_vector(f"{kind}s").locating():
-                return None if values is None else Labels(kind, values)
+                return Labels(kind, values)
 
         sides = labels("state", states), labels("action", actions)
         return cls(*sides, labels("observation", observations), prior, rows, exact)
 
-    @property
-    def reserved(self) -> list[Sequence[Any]]:
-        return [labels.values for labels in (self.states, self.actions) if labels]
+    def known(self, data: Likelihood | None = None) -> Known:
+        sides = self.states, self.actions, self.observations
+        reserved = [labels.values for labels in sides if labels]
+        return Known(reserved, self.state_names(data), self.rows, self.prior)
+
+    def chosen_prior(self, *found: Vector | None) -> Any:
+        """The prior that was given, or the line of a table that it names, or else one found."""
+        lines = [line for line in found if line is not None]
+        if self.prior is None:
+            return lines[0] if lines else None
+        return next((line for line in lines if names_line(self.prior, line.label)), self.prior)
 
     def state_names(self, data: Likelihood | None) -> Sequence[Any] | None:
         """What is known of the states' labels before any table's layout is."""
@@ -65,31 +76,32 @@ class Options:
         return list(as_mapping(self.prior) or ()) or (data.known_states if data else None)
 
 
-def read_experiment(likelihood: Any, options: Options) -> tuple[Experiment, Any]:
-    """An experiment alone, and the prior: the one given, or else one found in the table."""
-    data = Likelihood.read(likelihood, options.reserved)
+def read_experiment(likelihood: Any, options: Options) -> tuple[Experiment, Any, tuple[str, ...]]:
+    """An experiment alone, the prior that was given or found, and notes on the table."""
+    data = Likelihood.read(likelihood, options.known())
     data = data.oriented(options.state_names(data), options.observations, options.rows)
     states = options.states or labels_of("state", 0, data.table)
     _check_size(len(states), 2, None, data.table, options.exact)
     experiment = data.experiment(states, options.observations, options.exact)
-    return experiment, data.prior if options.prior is None else options.prior
+    return experiment, options.chosen_prior(data.prior), data.table.named_notes
 
 
 def build(terms: Terms, table: Any, likelihood: Any, options: Options) -> tuple[Setting, Any]:
     """The setting, and the prior: the one given, or else one found in a table."""
-    data = None if likelihood is None else Likelihood.read(likelihood, options.reserved)
+    data = None if likelihood is None else Likelihood.read(likelihood, options.known())
     if data is None and options.observations is not None:
         raise RiskSetError("observations are listed, but there is no likelihood")
-    priors, names = [options.prior, data and data.prior], options.state_names(data)
-
-    losses = None
+    known = options.known(data)
+    names, losses, found = known.states, None, None
     if not callable(table):
-        losses, found, clues = split_prior(read_table(table, terms.quantity), options.reserved)
-        known = None if options.actions is None else options.actions.values
+        losses = read_table(table, terms.quantity, known.reserved)
+        losses, found, clues = take_apart(losses, known)
+        listed = None if options.actions is None else options.actions.values
         losses = orient_loss(
-            losses, clues, names, known, data.table if data else None, options.rows
+            losses, clues, names, listed, data.table if data else None, options.rows
         )
-        priors, names = [*priors, found], names or losses.rows
+        refuse_unnamed_roles(losses, known)
+        names = names or losses.rows
     data = data and data.oriented(names, options.observations, options.rows)
 
     chances = data.table if data else None
@@ -105,8 +117,11 @@ def build(terms: Terms, table: Any, likelihood: Any, options: Options) -> tuple[
             message = f"{terms.quantity}: entries past 1e150 need exact=True"
             raise LimitError(message, row=row, column=column)
     loss = np.array(terms.shown(loss), order="C")  # a payoff is minus a loss, and the reverse
-    setting = Setting.of(experiment, loss, actions, terms, forced=bool(options.exact))
-    return setting, next((prior for prior in priors if prior is not None), None)
+    notes = losses.named_notes + (data.table.named_notes if data else ())
+    prior = options.chosen_prior(data.prior if data else None, found)
+    if found and data and data.prior and options.prior is None:
+        notes += ("Both tables hold a prior; that of the likelihood is used.",)
+    return Setting.of(experiment, loss, actions, terms, bool(options.exact), notes), prior
 
 
 def _in_one_kind(

@@ -33,7 +33,8 @@ def read_rule(setting: Setting, spec: Any) -> Rule:
         return _from_answers(setting.on(experiment), values)
     if isinstance(spec, ByLabel):
         spec = spec.in_order_of(setting.experiment.observations)
-    game, keyed = setting.game, as_mapping(spec)
+    choices = setting.experiment.observations if setting.experiment.has_data else setting.actions
+    game, keyed = setting.game, as_mapping(spec, choices)
     if hasattr(spec, "columns"):
         table = read_table(spec, "rule")
         if table.rows is not None and setting.experiment.observations.find(table.rows[0]) is None:

@@ -48,6 +48,7 @@ class Setting:
     forced: bool = False  # exact=True was asked for
     names: dict[str, Strategy] = field(default_factory=dict)  # a book's own, for some rules
     regret_of: Array | None = None  # the loss that this is the regret form of
+    notes: tuple[str, ...] = ()  # on how the input was read
 
     @classmethod
     def of(
@@ -57,8 +58,9 @@ class Setting:
         actions: Labels,
         terms: Terms = LOSS,
         forced: bool = False,
+        notes: tuple[str, ...] = (),
     ) -> "Setting":
-        return cls(experiment, Game(loss, experiment.table), actions, terms, forced)
+        return cls(experiment, Game(loss, experiment.table), actions, terms, forced, notes=notes)
 
     @property
     def states(self) -> Labels:
@@ -184,7 +186,7 @@ class Setting:
         One number caps every state, a list has one cap per state, and a mapping names some.
         """
         name, everywhere = "max_risk", np.arange(self.game.m)
-        keyed = as_mapping(raw)
+        keyed = as_mapping(raw, self.states)
         if keyed is None and is_list(raw):
             return everywhere, self.read_vector(raw, name)
         if keyed is None:

@@ -48,9 +48,10 @@ def testing(likelihood: Any, null: Any, costs: Any, options: Options) -> tuple[S
     if isinstance(likelihood, Mapping) and null is not None and options.rows is None:
         named = set(null) if isinstance(null, list | set) else {null}
         options = replace(options, rows="states" if named <= set(likelihood) else None)
-    experiment, prior = read_experiment(likelihood, options)
+    experiment, prior, notes = read_experiment(likelihood, options)
     mask = _null_mask(experiment.states, null)
-    return _with_costs(experiment, mask, costs, actions, forced=bool(options.exact)), prior
+    setting = _with_costs(experiment, mask, costs, actions, forced=bool(options.exact))
+    return replace(setting, notes=notes), prior
 
 
 def _null_mask(states: Labels, null: Any) -> Array:
@@ -76,4 +77,4 @@ def classifier(
     experiment, actions = Line(sample.classes, sample), Labels("action", sample.classes)
     setting = _with_costs(experiment, np.array([True, False]), costs, actions)
     totals = setting.numbers(to_exact(sample.totals))
-    return setting, totals / totals.sum()
+    return replace(setting, notes=sample.notes), totals / totals.sum()

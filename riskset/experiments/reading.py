@@ -13,10 +13,12 @@ import numpy as np
 from riskset.errors import RiskSetError, listing
 from riskset.experiments.experiment import Experiment
 from riskset.experiments.line import Line
+from riskset.tables.frames import is_frame
 from riskset.tables.labels import Labels
-from riskset.tables.orientation import Clue, orient_likelihood, split_prior
+from riskset.tables.orientation import Clue, orient_likelihood
 from riskset.tables.origin import Origin
 from riskset.tables.probabilities import distributions
+from riskset.tables.roles import Known, take_apart
 from riskset.tables.table import Table, Vector, as_mapping, is_list, labels_of, read_table
 
 
@@ -34,16 +36,17 @@ class Likelihood:
     ready: Experiment | None = None
 
     @classmethod
-    def read(cls, raw: Any, reserved: Sequence[Sequence[Any]]) -> "Likelihood":
-        """A label in one of the ``reserved`` lists is never taken for the prior's."""
+    def read(cls, raw: Any, known: Known) -> "Likelihood":
         if isinstance(raw, Experiment):
             states = None if raw.states.values == range(len(raw.states)) else raw.states.values
             return cls(Table("likelihood", raw.table, states), "experiment", ready=raw)
-        if is_list(raw) and getattr(raw, "ndim", 1) == 1 and not isinstance(raw, Table):
+        is_table = isinstance(raw, Table) or is_frame(raw)
+        if not is_table and is_list(raw) and getattr(raw, "ndim", 1) == 1:
             raw = as_mapping(raw) or list(raw)  # a generator is read only once
         if (models := _distribution_list(raw)) is not None:
             return cls(models, "distributions")
-        table, prior, clues = split_prior(read_table(raw, "likelihood"), reserved)
+        table = read_table(raw, "likelihood", known.reserved)
+        table, prior, clues = take_apart(table, known, is_likelihood=True)
         return cls(table, "table", clues, prior)
 
     @property

@@ -13,59 +13,101 @@ import numpy as np
 from riskset.errors import RiskSetError, listing, quote
 from riskset.experiments.experiment import Thresholds
 from riskset.experiments.statistic import Statistic
-from riskset.numbers.arrays import Array, is_exact, to_exact, to_float, whole
+from riskset.numbers.arrays import Array, each, is_exact, to_exact, to_float, whole
 from riskset.numbers.reading import MAX_EXACT_FLOAT_CELLS, settle
+from riskset.tables.frames import index_labels, is_pandas
 from riskset.tables.labels import Labels, fold
 
 _POSITIVE_WORDS = {"1", "+", "true", "yes", "y", "positive", "pos"}
+_GUESSING = 0.5  # the area under the ROC curve of scores that say nothing
 _LARGEST_EXACT_TOTAL = 2**53  # floats hold every whole number below this
 
 
 def _column(values: Any, name: str, length: int | None = None) -> Array:
+    """``length`` is that of the labels, for a column of numbers to go with them."""
     try:
         column = np.asarray(values)
-        column = (
-            column if length is None or column.dtype.kind in "iu" else np.asarray(values, float)
-        )
-    except (TypeError, ValueError, OverflowError):
-        raise RiskSetError(f"{name} must be a flat list" + " of numbers" * bool(length)) from None
+    except ValueError:
+        raise RiskSetError(f"{name} must be a flat list", name) from None
     if column.ndim != 1 or length not in (None, len(column)) or not len(column):
         count = "case" if length is None else f"label ({length:,})"
-        raise RiskSetError(f"{name} must have one entry per {count}, not the shape {column.shape}")
-    if column.dtype.kind == "f" and not np.isfinite([column.min(), column.max()]).all():
-        place = int(np.isfinite(column).argmin())
-        raise RiskSetError(
-            f"{name}: entry {place} is {'NaN' if np.isnan(column[place]) else 'infinite'}"
-        )
+        message = f"{name} must have one entry per {count}, not the shape {column.shape}"
+        raise RiskSetError(message, name)
+    if np.ma.is_masked(values):
+        _refuse_any(np.ma.getmaskarray(values), name, "is masked; leave its case out")
+    if length is not None and column.dtype.kind not in "iu":
+        try:
+            column = column.astype(float, copy=False)
+        except (TypeError, ValueError, OverflowError):
+            _refuse_any(~each(_is_float, column, bool), name, "is not a number")
+    if column.dtype.kind == "f":
+        _refuse_any(np.isnan(column), name, "is NaN")
     return column
+
+
+def _is_float(value: Any) -> bool:
+    try:
+        float(value)
+    except (TypeError, ValueError, OverflowError):
+        return False
+    return True
+
+
+def _is_missing(label: Any) -> bool:
+    """None, NaN or pandas' NA, which is not even unequal to itself."""
+    return label is None or not isinstance(same := label == label, bool | np.bool_) or not same
+
+
+def _refuse_any(faulty: Array, name: str, fault: str) -> None:
+    if faulty.any():
+        row = int(faulty.argmax())
+        raise RiskSetError(f"{name}: entry {row} {fault}", name, row)
+
+
+def _in_order_of(labels: Any, values: Any, name: str) -> Any:
+    """Two Series that hold the same cases in different orders are matched by their indices."""
+    if not (is_pandas(labels) and is_pandas(values)) or labels.index.equals(values.index):
+        return values
+    if len(labels) != len(values) or not labels.index.isin(values.index).all():
+        return values
+    if index_labels(labels.index) is None or index_labels(values.index) is None:
+        raise RiskSetError(
+            f"labels and {name} have the same index in different orders, and one may be a mere "
+            "count; give arrays to pair them by position, or sort_index() to pair them by index",
+            name,
+        )
+    return values.loc[labels.index] if values.index.is_unique else values
+
+
+def positive_class(classes: Labels, positive: Any) -> int:
+    """Which of two classes high scores point to."""
+    if positive is not None:
+        return classes.index(positive)
+    if all(isinstance(label, int | float) for label in classes):
+        return int(classes[1] > classes[0])
+    known = [fold(label) in _POSITIVE_WORDS for label in classes]
+    if sum(known) != 1:
+        raise RiskSetError(
+            f"say with positive= (--positive in a command) which class high scores point to: "
+            f"{listing(classes)}"
+        )
+    return known.index(True)
 
 
 def _classes(labels: Array, positive: Any) -> tuple[Labels, Array]:
     """The negative and the positive class, and a mask of the positive cases."""
-    try:
-        first = labels == labels[0]
-    except TypeError:
-        raise RiskSetError("labels: an entry is missing") from None
+    if labels.dtype == object:
+        _refuse_any(each(_is_missing, labels, bool), "labels", "is missing")
+    first = labels == labels[0]
     other = labels[first.argmin()]
     if first.all():
-        raise RiskSetError(f"labels hold a single class, {quote(labels[0])}; two are needed")
-    if not (first | (labels == other)).all():
-        raise RiskSetError(
-            f"labels must hold two classes, not {listing(dict.fromkeys(labels.tolist()))}"
-        )
+        message = f"labels hold a single class, {quote(labels[0])}; two are needed"
+        raise RiskSetError(message, "labels")
+    if not (either := first | (labels == other)).all():
+        message = f"labels must hold two classes, not {listing(dict.fromkeys(labels.tolist()))}"
+        raise RiskSetError(message, "labels", int(either.argmin()))
     classes = Labels("class", [labels[0], other])
-    if positive is not None:
-        index = classes.index(positive)
-    elif all(isinstance(label, int | float) for label in classes):
-        index = int(classes[1] > classes[0])
-    else:
-        known = [fold(label) in _POSITIVE_WORDS for label in classes]
-        if sum(known) != 1:
-            raise RiskSetError(
-                f"say with positive= (--positive in a command) which class high scores point to: "
-                f"{listing(classes)}"
-            )
-        index = known.index(True)
+    index = positive_class(classes, positive)
     return Labels("state", [classes[1 - index], classes[index]]), ~first if index else first
 
 
@@ -81,22 +123,46 @@ class Scores(Statistic):
     name = "score"
 
     def __init__(self, labels: Any, scores: Any, weights: Any, positive: Any) -> None:
+        scores = _in_order_of(labels, scores, "scores")
+        weights = _in_order_of(labels, weights, "sample_weight")
         labels = _column(labels, "labels")
         scores = to_float(_column(scores, "scores", len(labels)))
+        if scores.max() == np.inf:  # a cell takes in its lower end, but not its upper
+            scores = np.minimum(scores, np.finfo(float).max)
         self.classes, is_positive = _classes(labels, positive)
         self.below: list[Array] | None = None
         if weights is None:
             self.sorted = [scores.compress(mask) for mask in (~is_positive, is_positive)]
-            for each in self.sorted:
-                each.sort()
+            for side in self.sorted:
+                side.sort()
         else:
             self._weigh(scores, is_positive, _column(weights, "sample_weight", len(labels)))
         self.totals = np.array([self._below(side, np.array([np.inf]))[0] for side in (0, 1)])
-        self.edges = self._hull()
+        passed = self.sorted[0].searchsorted(self.sorted[1])
+        self.edges = self._hull(passed)
+        self.notes = self._notes(passed)
+
+    def _notes(self, passed: Array) -> tuple[str, ...]:
+        positive = f"The positive class, which high scores point to, is {quote(self.classes[1])}."
+        if self._area(passed) >= _GUESSING:
+            return (positive,)
+        with_ties = self.sorted[0].searchsorted(self.sorted[1], "right")
+        area = (self._area(passed) + self._area(with_ties)) / 2
+        if area >= _GUESSING:
+            return (positive,)
+        return positive, (
+            f"The scores run the wrong way: the area under their ROC curve is {area:.3g}, below "
+            f"1/2. Negate them, or make {quote(self.classes[0])} the positive class."
+        )
+
+    def _area(self, passed: Array) -> float:
+        """Under the ROC curve, if each positive case outranks so many negative ones."""
+        weights = None if self.below is None else np.diff(self.below[1])
+        return float(np.average(self._weight(0, passed), weights=weights) / self.totals[0])
 
     def _weigh(self, scores: Array, is_positive: Array, weights: Array) -> None:
-        if weights.min() < 0:
-            raise RiskSetError(f"sample_weight: entry {weights.argmin()} is negative")
+        _refuse_any(weights < 0, "sample_weight", "is negative")
+        _refuse_any(np.isinf(weights), "sample_weight", "is infinite")
         if len(weights) <= MAX_EXACT_FLOAT_CELLS and is_exact(meant := settle(weights, None)):
             weights = whole(meant)[0]
         if weights.dtype.kind != "f":
@@ -119,12 +185,14 @@ class Scores(Statistic):
     def _below(self, side: int, cuts: Array) -> Array:
         return self._weight(side, self.sorted[side].searchsorted(cuts))
 
-    def _hull(self) -> Array:
-        """The thresholds at the hull's corners. Each is the score of some positive case."""
+    def _hull(self, passed: Array) -> Array:
+        """The thresholds at the hull's corners. Each is the score of some positive case.
+
+        ``passed`` counts the negative cases below each positive one.
+        """
         from scipy.optimize import isotonic_regression
 
-        negatives, positives = self.sorted
-        passed = negatives.searchsorted(positives)
+        positives = self.sorted[1]
         # Only a positive case with new negatives below it can start a segment.
         starts = np.flatnonzero(np.diff(passed, prepend=0))
         cuts = positives[starts]

@@ -1,4 +1,4 @@
-"""Reading problem files, CSV tables and classifier scores."""
+"""Reading problem files, tables in CSV files and workbooks, and classifier scores."""
 
 from riskset.files.problem_file import ProblemFile, load, read
 from riskset.files.score_file import read_scores

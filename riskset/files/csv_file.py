@@ -1,35 +1,135 @@
-"""From the bytes of a CSV file to a grid of cells."""
+"""From the bytes of a CSV file, or other delimited text, to a grid of cells."""
 
 import csv
 import io
-from collections.abc import Iterable
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from riskset.errors import RiskSetError
-from riskset.files.text import read_text
-from riskset.tables.layout import Grid
+from riskset.numbers.arrays import Array
+from riskset.tables.columns import is_number
+from riskset.tables.grid import OPENING_ROWS, Grid, Rows
 
-_DELIMITERS = "\t;,|"  # commas come after semicolons, among which they may be decimal marks
-_OPENING_ROWS = 200  # enough to outweigh any titles
+_DELIMITERS = "\t;,| "  # commas come after semicolons, among which they may be decimal marks
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # those that Excel writes, the strictest first
+_LONG_BYTES = 50_000  # a smaller file has too few cells to be read as floats
+_COLUMN_GAP = re.compile(r" {2,}")
 
 
-def read_grid(path: Path, limit: int, decimal: str | None) -> Grid:
-    """The delimiter is the first that splits most of the opening rows."""
-    text = read_text(path, limit)
+def csv_grid(path: Path, content: bytes, decimal: str | None) -> Grid:
+    """Of a long file, only the opening rows are split now."""
+    encoding = _encoding(path, content)
+    opening = list(islice(_lines(content, encoding), OPENING_ROWS))
+    delimiter = _delimiter(path, opening)
+    notes = ("The text is read as Windows-1252, as it is not UTF-8.",) * (encoding == "cp1252")
+    grid = Grid(str(path), _split(path, opening, delimiter), delimiter, decimal, notes=notes)
+    # NumPy reads a file by its name, which a pipe does not allow twice, and skips whole lines.
+    is_long = len(content) > _LONG_BYTES and path.is_file() and len(grid.rows) == len(opening)
+    if is_long and (length := _count_lines(content)) > 1:
+        return grid._replace(rest=_LongFile(path, encoding, delimiter, length))
+    return grid._replace(rows=_split(path, _lines(content, encoding), delimiter))
 
-    def rows(delimiter: str) -> Iterable[list[str]]:
-        return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
 
-    def splits(delimiter: str) -> bool:
-        filled = (
-            [cell for cell in row if cell.strip()] for row in islice(rows(delimiter), _OPENING_ROWS)
+def _count_lines(content: bytes) -> int:
+    codes, step = np.frombuffer(content, np.uint8), 2**20  # thrice as quick as bytes.count
+    blocks = (codes[start : start + step] for start in range(0, len(codes), step))
+    return sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
+
+
+def _encoding(path: Path, content: bytes) -> str:
+    if content.isascii() and b"\0" not in content:
+        return "ascii"
+    from charset_normalizer import from_bytes
+
+    # Its own ranking goes by natural language, and takes a short table's UTF-8 £ for Â£.
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+    possible = {name for match in matches for name in match.could_be_from_charset}
+    encoding = next((name for name in _ENCODINGS if name in possible), None)
+    if encoding is None or (encoding != "utf_16" and b"\0" in content):
+        raise RiskSetError(
+            f'{path} is no workbook, and no text that is known; save it as "CSV UTF-8"'
         )
-        counts = [len(row) for row in filled if row]
-        return 2 * sum(count > 1 for count in counts) >= max(len(counts), min(len(counts), 2) + 1)
+    return "utf_8_sig" if encoding == "utf_8" else encoding
 
+
+def _lines(content: bytes, encoding: str) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
+
+
+def _split(path: Path, lines: Iterable[str], delimiter: str) -> Rows:
+    if delimiter == " ":
+        lines = [line.strip() for line in lines]
+        aligned = [_COLUMN_GAP.split(line) for line in lines]
+        # Where wide gaps part all the cells, a single space is part of a label.
+        if not any('"' in line for line in lines) and _are_aligned(aligned[:OPENING_ROWS]):
+            return aligned
     try:
-        delimiter = next(filter(splits, _DELIMITERS), ",")
-        return Grid(str(path), list(rows(delimiter)), delimiter, decimal)
+        return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
     except csv.Error as error:
         raise RiskSetError(f"{path} cannot be read as CSV: {error}") from None
+
+
+def _are_aligned(rows: Rows) -> bool:
+    body = [row for row in rows if len(row) > 1]
+    words = (cell.split() for row in body[1:] for cell in row[1:])
+    lengths = set(map(len, body[1:]))
+    is_even = len(lengths) == 1 and lengths.pop() - len(body[0]) in (0, 1)
+    is_most = 2 * len(body) > sum(map(any, rows))
+    return is_even and is_most and all(sum(map(is_number, each)) < 2 for each in words)
+
+
+def _delimiter(path: Path, opening: list[str]) -> str:
+    """The first that splits most of the opening rows, and parts numbers from the rest if any do."""
+    splitting = []
+    for delimiter in _DELIMITERS:
+        if not any(delimiter in line for line in opening):
+            continue
+        rows = [[cell for cell in row if cell.strip()] for row in _split(path, opening, delimiter)]
+        rows = [row for row in rows if row]
+        parted = [row for row in rows if len(row) > 1]
+        with_numbers = sum(any(map(is_number, row)) for row in parted)
+        if 2 * len(parted) >= max(len(rows), min(len(rows), 2) + 1) and delimiter != " ":
+            splitting.append(delimiter)
+        if with_numbers and 2 * with_numbers >= sum(
+            bool(re.search(r"\d", "".join(r))) for r in rows
+        ):
+            return delimiter
+    return splitting[0] if splitting else ","
+
+
+@dataclass(frozen=True)
+class _LongFile:
+    path: Path
+    encoding: str
+    delimiter: str
+    length: int
+
+    def rows(self) -> Rows:
+        with self.path.open(encoding=self.encoding, newline="") as lines:
+            return _split(self.path, lines, self.delimiter)
+
+    def columns(self, start: int, types: Sequence[Any]) -> list[Array] | None:
+        is_plain = set(types) == {float}
+        fields = np.dtype(float if is_plain else [("", each) for each in types])
+        try:
+            cells = np.loadtxt(
+                self.path.absolute(),
+                fields,
+                comments=None,
+                delimiter=None if self.delimiter == " " else self.delimiter,
+                skiprows=start,
+                ndmin=2 if is_plain else 1,
+                encoding=self.encoding,
+                quotechar='"',
+            )
+        except ValueError:  # a footnote, an amount or a fault, for `rows` to show
+            return None
+        columns = list(cells.T) if is_plain else [cells[name] for name in fields.names or ()]
+        return columns if len(columns) == len(types) else None

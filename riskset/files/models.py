@@ -92,14 +92,16 @@ def _distributions(name: str, given: dict[str, Any], states: list[Any] | None) -
         raise RiskSetError(
             f"the {name} model needs one or more lists, each with one value per state"
         )
-    return [
-        family(
-            **{
-                spelling[key]: rounded(
-                    read_number(value[i] if isinstance(value, list) else value, key)
-                )
-                for key, value in given.items()
-            }
-        )
-        for i in range(counts.pop())
-    ]
+
+    def in_state(i: int) -> Any:
+        values = {key: each[i] if isinstance(each, list) else each for key, each in given.items()}
+        numbers = {spelling[key]: rounded(read_number(values[key], key)) for key in values}
+        try:
+            return family(**numbers)
+        except (TypeError, ValueError, LookupError, ArithmeticError):
+            raise RiskSetError(
+                f"the {name} model cannot be made from one number for each of {listing(given)}; "
+                "write the likelihood as a table, or pass the distributions in Python"
+            ) from None
+
+    return list(map(in_state, range(counts.pop())))

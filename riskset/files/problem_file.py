@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from riskset.errors import RiskSetError
-from riskset.files.csv_file import read_grid
+from riskset.files.grid_file import WORKBOOK_SUFFIXES, file_and_sheet, read_grid
 from riskset.files.models import LOSSES, likelihood_of
 from riskset.files.schema import LABEL_KEYS, TABLE_KEYS, Keys, read_keys, read_score_keys
 from riskset.files.score_file import read_scores
@@ -17,8 +17,9 @@ from riskset.files.text import naming, read_toml
 from riskset.numbers.cells import CellReader, as_written
 from riskset.numbers.notation import parse
 from riskset.problem import Problem
+from riskset.tables.columns import Choices
 from riskset.tables.labels import fold
-from riskset.tables.priors import are_priors
+from riskset.tables.priors import are_priors, is_uniform
 from riskset.tables.table import read_table, table_in
 
 
@@ -108,7 +109,7 @@ def read(path: str | PathLike[str], overrides: Mapping[str, Any] | None = None) 
     Fraction(1, 2)
     """
     path = Path(path)
-    if path.suffix.lower() in (".csv", ".tsv"):
+    if file_and_sheet(path)[0].suffix.lower() in (".csv", ".tsv", *WORKBOOK_SUFFIXES):
         raise RiskSetError(
             f"{path} is a table, not a problem file; give it with --loss, --payoff or --scores"
         )
@@ -125,6 +126,7 @@ def interpret(keys: Keys, folder: Path = Path(), textbook_labels: bool = False) 
     With ``textbook_labels``, states and actions that nothing names are θ1, θ2, … and a1, a2, ….
     """
     inputs: list[Path] = []
+    choices = Choices.of(keys.keep, keys.ignore, keys.labels)
 
     def table(key: str) -> Any:
         value = getattr(keys, key)
@@ -134,10 +136,13 @@ def interpret(keys: Keys, folder: Path = Path(), textbook_labels: bool = False) 
         if key == "loss" and isinstance(value, str) and fold(value) in LOSSES:
             return LOSSES[fold(value)]
         if isinstance(value, str):
-            inputs.append(folder / value)
-            value = table_in(read_grid(inputs[-1], MAX_TABLE_BYTES, keys.decimal), key)
-        else:
-            value = _numbers(keys, key)
+            inputs.append(file_and_sheet(folder / value)[0])
+            grid = read_grid(folder / value, MAX_TABLE_BYTES, keys.decimal, wanted=key)
+            # The column of labels is named for the loss table, if there is one.
+            is_main = key != "likelihood" or not keys.has("loss", "payoff")
+            value = table_in(grid, key, choices if is_main else choices._replace(labels=None))
+        elif (value := _numbers(keys, key)) is not None and choices.keep:
+            value = replace(read_table(value, key), choices=choices)
         if textbook_labels and value is not None:
             return replace(read_table(value, key), textbook_labels=True)
         return value
@@ -147,8 +152,12 @@ def interpret(keys: Keys, folder: Path = Path(), textbook_labels: bool = False) 
     costs = (1, 1) if keys.costs is None else _numbers(keys, "costs")
     if keys.scores is None:
         problem = _from_tables(keys, table, costs, priors[0] if priors else None)
+        if not inputs:
+            keys.refuse("tables that are not in files of their own", "ignore", "labels")
+        if priors and isinstance(priors[0], str) and not is_uniform(priors[0]):  # a row's name
+            priors = [problem.prior, *priors[1:]]
     else:
-        keys.refuse("scores", *TABLE_KEYS, *LABEL_KEYS, "null", "rules", "iid")
+        keys.refuse("scores", *TABLE_KEYS, *LABEL_KEYS, "null", "rules", "iid", *Choices._fields)
         options = read_score_keys(keys.scores)._asdict()
         options |= {
             "costs": costs,
@@ -156,8 +165,8 @@ def interpret(keys: Keys, folder: Path = Path(), textbook_labels: bool = False) 
         }
         if (name := options.pop("file")) is None:
             raise RiskSetError('scores needs a file, as in file = "scores.csv"')
-        inputs.append(folder / name)
-        problem = read_scores(inputs[-1], **options)
+        inputs.append(file_and_sheet(folder / name)[0])
+        problem = read_scores(folder / name, **options)
         problem = problem.with_prior(priors[0]) if priors else problem
 
     return ProblemFile(

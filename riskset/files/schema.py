@@ -15,6 +15,7 @@ FORMAT = 1
 Text = Annotated[str | None, "text in quotes"]
 Flag = Annotated[bool | None, "true or false"]
 List = Annotated[list[Any] | None, "a list"]
+Names = Annotated[list[Any] | str | None, "a list of labels"]
 TableOrFile = Annotated[list[Any] | dict[str, Any] | str | None, "a table or a file name"]
 
 
@@ -26,6 +27,9 @@ class Keys(NamedTuple):
     description: Text = None
     rows: Text = None
     decimal: Text = None
+    labels: Text = None
+    keep: Names = None
+    ignore: Names = None
     states: List = None
     actions: List = None
     observations: List = None

@@ -1,31 +1,51 @@
-"""A loss, payoff or likelihood table from a CSV file."""
+"""A loss, payoff or likelihood table from a CSV file, a workbook or a DataFrame."""
 
+from collections.abc import Hashable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from riskset.files.csv_file import read_grid
-from riskset.tables.table import Table, table_in
+from riskset.files.grid_file import read_grid
+from riskset.tables.argument_types import SupportsArray
+from riskset.tables.columns import Choices
+from riskset.tables.frames import is_frame
+from riskset.tables.table import Table, frame_table, table_in
 
 MAX_TABLE_BYTES = 250_000_000  # 1,000,000 × 10 floats at full precision take about 200 MB
 
 
 def read_table(
-    path: str | PathLike[str], decimal: Literal["point", "comma"] | None = None
+    path: str | PathLike[str] | SupportsArray,
+    decimal: Literal["point", "comma"] | None = None,
+    *,
+    sheet: str | None = None,
+    labels: Hashable | None = None,
+    keep: Sequence[Hashable] = (),
+    ignore: Sequence[Hashable] = (),
 ) -> Table:
-    """Read a loss, payoff or likelihood table from a CSV file.
+    """Read a loss, payoff or likelihood table from a CSV file or a workbook.
 
     Parameters
     ----------
-    path : str or path
-        A UTF-8 file, with any labels in its first row and column.
+    path : str, path or DataFrame
+        Delimited text, or an .xlsx, .xls or .ods file. A DataFrame can go straight to `Problem`,
+        unless it needs the options below.
     decimal : {"point", "comma"}, optional
         The decimal mark, for numbers such as 1,200 that no other cell settles.
+    sheet : str, optional
+        The sheet, and perhaps its cells, as in "Plan!B2:D5". By default, the one with numbers.
+    labels : str, optional
+        The heading of the column that labels the rows, where that is in doubt.
+    keep : list of str, optional
+        Rows and columns that are states, actions or observations, whatever they look like.
+    ignore : list of str, optional
+        Rows and columns to leave out.
 
     Returns
     -------
     Table
-        To be given to `Problem`, which settles whether the rows are states.
+        To be given to `Problem`, which settles whether the rows are states, and takes out any
+        prior or summary.
 
     Raises
     ------
@@ -35,7 +55,11 @@ def read_table(
     Examples
     --------
     >>> from riskset import Problem
-    >>> Problem(payoff=read_table("examples/plant_payoff.csv")).exact
-    True
+    >>> Problem(payoff=read_table("examples/plant_payoff.csv", ignore=["No plant"])).actions
+    ('Large plant', 'Small plant')
     """
-    return table_in(read_grid(Path(path), MAX_TABLE_BYTES, decimal))
+    choices = Choices.of(keep, ignore, labels)
+    if isinstance(path, str | PathLike) or not is_frame(path):
+        grid = read_grid(Path(path), MAX_TABLE_BYTES, decimal, sheet)  # type: ignore[arg-type]
+        return table_in(grid, choices=choices)
+    return frame_table(path, "the frame", choices, decimal)

@@ -1,5 +1,6 @@
 """Text and TOML files, with limits on their size and errors that name the file."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterator
@@ -29,26 +30,27 @@ def naming(place: object) -> Iterator[None]:
         raise error.within(place) from None
 
 
-def read_text(path: Path, limit: int) -> str:
+def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(limit + 1)
+            # Room is set aside for all that is asked for. A pipe's size is given as 0.
+            size = os.fstat(file.fileno()).st_size
+            content = b"" if size > limit else file.read(size or limit + 1)
     except (OSError, ValueError) as error:
         raise RiskSetError(f"{path}: {getattr(error, 'strerror', error)}") from None
-    if len(content) > limit:
+    if max(size, len(content)) > limit:
         raise LimitError(f"{path} is larger than the limit of {limit / 1e6:g} MB")
+    return content
+
+
+def read_text(path: Path, limit: int) -> str:
+    content = read_bytes(path, limit)
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            raise RiskSetError(
-                f'{path} is a workbook or document; save it as "CSV UTF-8"'
-            ) from None
         line = content.count(b"\n", 0, error.start) + 1
-        form = "UTF-8" if path.suffix.lower() == ".toml" else '"CSV UTF-8"'
-        raise RiskSetError(
-            f"{path}, line {line}: this is not UTF-8 text; save it as {form}"
-        ) from None
+        message = f"{path}, line {line}: this is not UTF-8 text; save it as UTF-8"
+        raise RiskSetError(message) from None
 
 
 def read_toml(path: Path, limit: int = MAX_TOML_BYTES) -> dict[str, Any]:

@@ -34,7 +34,8 @@ _FRACTION = re.compile(r"[-−+]?[0-9.]+ ?/ ?[0-9.]+")
 _MIXED_FRACTION = re.compile(r"(-?)(\d+) (\d+/\d+)")
 _NEEDS_NO_REWRITING = re.compile(r"-?(?:0\.[0-9]+|[0-9]+(?:\.[0-9]{4,})?)")
 
-_CURRENCY = r"(?:[A-Z]{0,2}\$|[£€¥₹]|CHF|EUR|USD|GBP|kr\.?|zł)?"
+CURRENCY = r"(?:[A-Z]{0,2}\$|[£€¥₹]|CHF|EUR|USD|GBP|\bkr\b\.?|(?<=\d)kr\.?|kr\.?(?=\d)|zł)"
+_CURRENCY = f"{CURRENCY}?"
 _AMOUNT = re.compile(
     rf"([-−–+(]?) ?({_CURRENCY}) ?([-−–+(]?)([0-9.,][0-9.,'’ ]*?)"
     rf"((?:[eE][-+−]?[0-9]+)?(?: ?%)?) ?({_CURRENCY}) ?(\)?)"

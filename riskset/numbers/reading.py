@@ -21,7 +21,7 @@ _FEW_ULPS = 1.2e-15  # the relative error that a few steps of float arithmetic l
 _MAX_DENOMINATOR = 10**6
 _MAX_PRODUCT = 10**11  # of the numerator and the denominator
 _MAX_TERM = 1e12  # of the continued fraction
-_MAX_FLOAT_INTEGER = 2**53  # up to here, a float holds every whole number
+MAX_FLOAT_INTEGER = 2**53  # up to here, a float holds every whole number
 
 
 def simple_value(value: float) -> Scalar | None:
@@ -30,7 +30,7 @@ def simple_value(value: float) -> Scalar | None:
     >>> simple_value(1 - 0.7), simple_value(1 / 3), simple_value(math.pi)
     (3/10, 1/3, None)
     """
-    if value.is_integer() and abs(value) <= _MAX_FLOAT_INTEGER:
+    if value.is_integer() and abs(value) <= MAX_FLOAT_INTEGER:
         return fmpq(int(value))
     reach = _FEW_ULPS * abs(value)
     for text, allowed in ((f"{value:.12g}", 0), (f"{value:.9g}", reach)):
@@ -79,7 +79,7 @@ def is_small_integers(entries: Array) -> bool:
     """Whether these are NumPy integers, each of which a float holds exactly."""
     return (
         entries.dtype.kind in "iub"
-        and max(-int(entries.min()), int(entries.max())) < _MAX_FLOAT_INTEGER
+        and max(-int(entries.min()), int(entries.max())) < MAX_FLOAT_INTEGER
     )
 
 
@@ -98,7 +98,7 @@ def checked_at_once(cells: Array) -> Array | None:
             cells = cells.astype(float if has_floats else np.int64)
         except OverflowError:
             return None
-        if has_floats and types & {int, np.int64} and np.abs(cells).max() >= _MAX_FLOAT_INTEGER:
+        if has_floats and types & {int, np.int64} and np.abs(cells).max() >= MAX_FLOAT_INTEGER:
             return None
     if cells.dtype.kind != "f":
         return cells if cells.dtype.kind in "iub" else None

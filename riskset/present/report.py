@@ -31,6 +31,9 @@ def model_answer(analysis: Analysis) -> Iterator[Block]:
     if analysis.title:
         yield Heading(analysis.title, 1)
     yield from statement(problem)
+    if problem.notes:
+        yield Heading("How the input was read")
+        yield from map(Paragraph, problem.notes)
     yield from _rules(analysis)
     if analysis.comparison is not None:
         yield Heading("Criteria side by side")

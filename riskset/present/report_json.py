@@ -37,6 +37,7 @@ def _problem(analysis: Analysis) -> dict[str, Any]:
         "exact": problem.exact,
         "states": labels(problem.states),
         "actions": labels(problem.actions),
+        "notes": list(problem.notes),
     }
     if m * k <= _MAX_CELLS:
         # The keys of a problem file, where regret is a loss.

@@ -1,11 +1,14 @@
-"""What the words in a table's corner and labels mean."""
+"""What the words in a table's corner and labels may mean.
+
+A name is only half of the evidence: its callers ask the numbers too.
+"""
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
-from typing import Any
-
-import numpy as np
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
 
 from riskset.tables.labels import fold
 
@@ -15,17 +18,52 @@ _OTHER_WORDS = {
     "action": r"actions?|acts?|decisions?|alternatives?|options?|choices?|strategy|strategies",
     "observation": r"observations?|observed|x|data|signals?|results?|forecasts?|evidence",
 }
-_PRIOR = re.compile(
-    r"((a )?priori?s?( prob\w*\.?)?|probs?\.?|probabili\w*|likelihood|chances?"
-    r"|wahrscheinlichkeit\w*|p ?\((state|θ|theta|s)\)|π)( ?\(.*\))?:?"
-)
 _TABLE_WORDS = r"loss|losses|payoffs?|likelihood|costs?|profits?|demand|table|matrix|market|survey"
-_EXPECTED = re.compile(r"emv|eol|expected (monetary )?(value|payoff|profit|loss|cost)")
-_SUMMARIES: dict[str, tuple[Callable[..., Any], ...]] = {
-    **dict.fromkeys(("total", "totals", "sum"), (np.sum,)),
-    **dict.fromkeys(("max", "maximum", "min", "minimum", "best", "worst"), (np.max, np.min)),
-    "mean": (np.mean,),
+_CORNER_WORDS = "|".join([_STATE_WORDS, *_OTHER_WORDS.values(), _TABLE_WORDS, "of|the|vs"])
+_COUNTER = (
+    r"#|index|idx|id|x|n[or°]?\.?|num(ber)?\.?|rows?( \w+\.?)?|s\.?[ /]?no?\.?|level_0|\w+[ _]id"
+)
+_NO_HEADING = r"|unnamed: \d+(_level_\d+)?|\.\.\.\d+|__unnamed__\d+|_duplicated_\d+"  # by programs
+_REMARKS = r"\b(remarks?|notes?|comments?|descriptions?|details?|sources?|units?)\b"
+_GRADES = (
+    r"\b(low|mid|medium|moderate|high|small|large|good|fair|poor|bad|weak|strong|best|worst|up|down"
+    r"|boom|slump|bust|recession|growth|stable|(un)?favou?rable|wet|dry|hot|cold|success|failure)\b"
+)
+
+Role = Literal["prior", "sum", "extreme", "mean", "expectation", "blend", "regret", "spread"]
+
+# For each role: names that can mean nothing else, and words that only may mean it.
+_SIDE = r"(?:row|col|column|grand)"
+_PROBABILITY = r"(?:probs?|probabili\w*|wahrscheinlichkeit\w*)"
+_ROLES: dict[Role, tuple[str, str]] = {
+    "prior": (
+        rf"(?:a )?priori?s?(?: {_PROBABILITY})?|(?:state )?{_PROBABILITY}(?: of \w+)?"
+        r"|pr? (?:states?|θ|theta|s)|π",
+        rf"{_PROBABILITY}|priori?s?|^pr?$|^pr? \w+$|π|^pi$|chances?|likelihoods?|weight(?:s|ing)?"
+        r"|^w$|beliefs?|freq\w*|proportions?|shares?|odds",
+    ),
+    "regret": (r"eol|(?:\w+ )+regret|expected opportunity loss|savage", r"regret|opportunity"),
+    "expectation": (
+        r"emv|expected (?:monetary )?(?:value|payoff|profit|loss|cost|utility|return)s?",
+        r"e[mv]?v|e[upl]|expect\w*|exp|weighted|bayes\w*|^e \w+$",
+    ),
+    "blend": (r"hurwicz.*", r"hurwicz|realism"),
+    "mean": (rf"{_SIDE} (?:mean|average|avg)|laplace", r"mean|average|avg|laplace|equally"),
+    "extreme": (
+        rf"{_SIDE} (?:max|min)(?:imum|ima)?|m(?:ax|in)im(?:ax|in)",
+        r"(?:row|col)?(?:max|min)(?:im\w+)?|best|worst|highest|lowest|(?:opt|pess)imis\w+|wald",
+    ),
+    "sum": (rf"(?:{_SIDE} )?(?:totals?|sum)", r"totals?|sums?|^all$"),
+    "spread": (r"variance|standard deviation|std? ?dev", r"range|spread|sd|std|var|median"),
 }
+_CACHED_NAMES = 1024
+
+
+class Name(NamedTuple):
+    """The role that a label suggests, and whether it can mean nothing else."""
+
+    role: Role
+    is_sure: bool
 
 
 def _plain(cell: object) -> str:
@@ -34,23 +72,63 @@ def _plain(cell: object) -> str:
     return text if text.isascii() else "".join(c for c in text if not unicodedata.combining(c))
 
 
-def is_prior(label: object) -> bool:
-    return bool(_PRIOR.fullmatch(_plain(label)))
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text))
 
 
-def may_hold_prior(labels: Sequence[Any]) -> bool:
-    """One search of all the labels, which may be a million."""
-    text = _plain("\0".join(["", *(label for label in labels if isinstance(label, str))]))
-    return bool(re.search(f"\0 ?(?:{_PRIOR.pattern})", text))
+@lru_cache(_CACHED_NAMES)
+def role_named(label: object) -> Name | None:
+    """What a row or column with this label may be, other than a state or an action.
+
+    >>> role_named("EMV ($)"), role_named("Average demand"), role_named("Boom")
+    (Name(role='expectation', is_sure=True), Name(role='mean', is_sure=False), None)
+    """
+    if not isinstance(label, str):
+        return None
+    text = _plain(label)
+    forms = _words(text), _words(re.sub(r"[(\[].*", "", text))
+    for role, (sure, _) in _ROLES.items():
+        if any(re.fullmatch(sure, form) for form in forms):
+            return Name(role, True)
+    for role, (_, possible) in _ROLES.items():
+        if any(re.search(rf"\b(?:{possible})\b", form) for form in forms):
+            return Name(role, False)
+    return None
 
 
-def is_corner(cell: str) -> bool:
+def is_unnamed(heading: object) -> bool:
+    """Whether a heading is empty, or is what pandas or R put in place of an empty one."""
+    return isinstance(heading, str) and bool(re.fullmatch(_NO_HEADING, heading.strip().lower()))
+
+
+def names_counter(heading: object) -> bool:
+    return is_unnamed(heading) or bool(re.fullmatch(_COUNTER, _plain(heading)))
+
+
+def names_remarks(heading: object) -> bool:
+    return bool(re.search(_REMARKS, _plain(heading)))
+
+
+def is_corner(cell: object) -> bool:
     """Whether a cell is empty, or only names what the table and its sides hold."""
-    words = "|".join([_STATE_WORDS, *_OTHER_WORDS.values(), _TABLE_WORDS, "of|the|vs"])
-    return "\\" in cell or not re.sub(rf"\b({words})\b|\W", "", _plain(cell))
+    text = _words(re.sub(r"\(.*\)", "", _plain(cell)))
+    return "\\" in str(cell) or not re.sub(rf"\b({_CORNER_WORDS})\b| ", "", text)
 
 
-def names_draws(corner: str) -> bool:
+def is_one_of(heading: object, others: Sequence[Any]) -> bool:
+    """Whether a heading is of a series with the others, as Low is with High, or s1 with s2."""
+    first, *rest = (_words(_plain(each)) for each in (heading, *others))
+    if not rest or not first:
+        return False
+    if all(len(name) == 1 for name in (first, *rest)):
+        return all(ord(b) == ord(a) + 1 for a, b in pairwise((first, *rest)))
+    stems = [set(re.sub(r"\d+", " 0 ", name).split()) for name in (first, *rest)]
+    return (len(stems[0]) > 1 and bool(set.intersection(*stems))) or all(
+        re.search(_GRADES, name) for name in (first, rest[-1])
+    )
+
+
+def names_draws(corner: object) -> bool:
     """Whether the rows are a simulation's. "Draw" can mean much else, so other clues come first."""
     return bool(re.fullmatch(_DRAW_WORDS, _plain(corner).strip("\\ ")))
 
@@ -61,15 +139,6 @@ def names_rows_states(corner: str, other: str) -> bool | None:
     It names the rows, or the rows and then the columns, as in "state \\ action".
     """
     for place, part in enumerate(re.split(r"[\\/|]", _plain(corner), maxsplit=1)):
-        if found := re.search(rf"\b(?:({_STATE_WORDS})|{_OTHER_WORDS[other]})\b", part):
+        if found := re.search(rf"\b(?:({_STATE_WORDS})|{_OTHER_WORDS[other]})\b", _words(part)):
             return bool(found[1]) == (place == 0)
     return None
-
-
-def is_expected_value(label: str) -> bool:
-    return bool(_EXPECTED.fullmatch(fold(label)))
-
-
-def summaries_named(label: str) -> tuple[Callable[..., Any], ...]:
-    """The functions of the other rows that a row with this label may be."""
-    return _SUMMARIES.get(fold(label).removesuffix(" case"), ())

@@ -1,264 +1,294 @@
-"""Which cells of a grid are titles, labels, totals and numbers, wherever the grid came from.
+"""Which columns hold labels, remarks, a row counter and numbers, wherever they came from.
 
-`orientation` then settles which side holds the states.
+What depends on the rest of the problem is left to `roles`.
 """
 
+import re
 from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from riskset.errors import RiskSetError, quote
-from riskset.numbers.arrays import Array, to_float
-from riskset.numbers.cells import CellReader
-from riskset.numbers.notation import looks_numeric
+from riskset.errors import RiskSetError, listing, quote, unknown
+from riskset.numbers.arrays import Array
+from riskset.numbers.notation import CURRENCY
+from riskset.tables.body import read_body
+from riskset.tables.columns import (
+    ELSEWHERE,
+    Choices,
+    Columns,
+    as_text,
+    is_blank,
+    is_missing,
+    is_number,
+    option,
+    without_units,
+)
+from riskset.tables.grid import OPENING_ROWS
 from riskset.tables.headings import (
     is_corner,
-    is_expected_value,
-    is_prior,
+    is_one_of,
+    is_unnamed,
+    names_counter,
     names_draws,
-    summaries_named,
+    names_remarks,
+    role_named,
 )
 from riskset.tables.labels import fold
 
-_MANY_DRAWS = 1_000  # rows, from which a column of numbers shows whether it is one of labels
-_NEARLY_ALL = 0.99  # labels are distinct, but for a few slips
-_SUMMARY_TOLERANCE = 1e-9  # relative; allows for a spreadsheet's rounding
-
-Rows = list[list[str]]
-
-
-class Grid(NamedTuple):
-    """Rows of text, of any lengths. ``name`` is what messages call them.
-
-    ``delimiter`` stood between the cells, if any did. ``decimal`` is the user's "point" or "comma".
-    """
-
-    name: str
-    rows: Rows
-    delimiter: str | None = None
-    decimal: str | None = None
-
-    def reader(self, cells: list[str]) -> CellReader:
-        return CellReader(cells, self.decimal, semicolons=self.delimiter == ";")
+_FEW_WORDS = 0.1  # a smaller share of words among numbers are slips, and not labels
+_AMOUNT_WITH_UNIT = re.compile(rf"[-−+(~<>≈ ]*(?:{CURRENCY})? ?\d[\d., ]*\S{{0,9}}|=.*")  # as 12k
 
 
 class Layout(NamedTuple):
-    """A table's numbers, with the labels that stood beside and above them, if any did."""
+    """A table's numbers, with the labels that stood beside and above them, if any did.
+
+    ``first`` is the first column as it was given, if those numbers might be labels.
+    """
 
     cells: Array
     rows: Sequence[Any] | None
     columns: Sequence[Any] | None
     corner: str
+    notes: tuple[str, ...]
+    first: Array | None
 
 
-def grid_layout(grid: Grid) -> Layout:
-    """Find the table in a grid, and read its numbers.
-
-    >>> grid = Grid("costs", [["Costs"], ["state", "go"], ["wet", "$5"], ["dry", "1/2"]])
-    >>> layout = grid_layout(grid)
-    >>> layout.rows, layout.columns, layout.cells.tolist()
-    (['wet', 'dry'], ['go'], [[5], [1/2]])
-    """
+def layout(table: Columns, choices: Choices) -> Layout:
+    """Tell the labels from the numbers, and read those."""
     try:
-        rows, caption = _without_titles(_trimmed(grid.rows))
-        corner, labels, header, body = _labels_and_body(rows)
-        _refuse_expected_values(labels, header)
-        texts = [cell for row in body for cell in row]
-        reader = grid.reader(texts)
+        table = without_units(table)
+        used = [j for j in range(len(table.columns)) if not _is_void(table, j)]
+        table, used = _without_ignored(table, used, choices)
+        at = _label_column(table, used, choices)
+        table, used = _number_columns(table, used, at, choices)
+        table, rows = _row_labels(table, at, choices)
+        header = _headings(table, used, at, rows, choices)
     except RiskSetError as error:
-        raise error.within(grid.name) from None
-    width = len(body[0] if header is None else header)
-    is_full = set(map(len, body)) == {width}
-    cells = reader.at_once(texts, max(len(body), width)) if is_full else None
-    if cells is None:
-        cells = _one_by_one(grid, reader, body, width, labels, header)
-    cells = cells.reshape(len(body), width)
-    if labels and _ends_in_total(grid, cells, labels, (len(labels) - 1, None)):
-        cells, labels = cells[:-1], labels[:-1]
-    if header and _ends_in_total(grid, cells.T, header, (None, width - 1)):
-        cells, header = cells[:, :-1], header[:-1]
-    return Layout(cells, labels, header, f"{corner}\\{caption}" if caption else corner)
+        raise error.within(table.name) from None
+    cells, notes = read_body(table, used, rows, header)
+    beside, _, above = table.corner.partition("\\")
+    corner = "" if at is None or is_unnamed(_heading(table, at)) else str(_heading(table, at))
+    corner = (corner or beside) + (f"\\{above}" if above else "")
+    may_be_labels = rows is None and header is not None and len(used) > 1
+    first = table.columns[used[0]] if may_be_labels else None
+    return Layout(cells, rows, header, corner, table.notes + notes, first)
 
 
-def frame_layout(frame: Any) -> Layout:
-    """A pandas DataFrame has its labels apart already, unless it was read without an index."""
-    if frame.size and index_labels(frame.index) is None and all(map(_is_word, frame.iloc[:, 0])):
-        frame = frame.set_index(frame.columns[0])
-    cells = frame.to_numpy(dtype=object if len(set(frame.dtypes)) > 1 else None)
-    corner = f"{frame.index.name or ''}\\{frame.columns.name or ''}"
-    return Layout(cells, index_labels(frame.index), index_labels(frame.columns), corner)
+def labels_in(column: Array, is_frame: bool) -> list[Any]:
+    cells = column.tolist()
+    if is_frame:
+        return [cell.strip() if isinstance(cell, str) else cell for cell in cells]
+    if column.dtype == float and (column == column.round()).all():
+        return list(map(str, column.astype(int).tolist()))  # the same, and quicker
+    return list(map(as_text, cells))
 
 
-def index_labels(index: Any) -> list[Any] | None:
-    """The labels of a pandas index; None if it only counts from 0."""
-    counted = type(index).__name__ == "RangeIndex" and index[:1].tolist() == [0]
-    return None if counted else index.tolist()
+def _heading(table: Columns, j: int) -> Any:
+    return "" if table.header is None else table.header[j]
 
 
-def _is_word(cell: object) -> bool:
-    return isinstance(cell, str) and cell.lstrip()[:1].isalpha()
+def _called(table: Columns, j: int) -> str:
+    heading = _heading(table, j)
+    return "A column with no heading" if heading == "" else f"The column {quote(heading)}"
 
 
-def _trimmed(raw: Rows) -> Rows:
-    """Without stray spaces, comments, empty rows, empty columns and trailing empty cells."""
-    rows = [[" ".join(cell.split()) for cell in row] for row in raw]
-    rows = [row for row in rows if any(row) and not _is_note(row)]
-    if rows and all(map(all, rows)):
-        return rows
-    used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
-    if not used:
-        raise RiskSetError("the file holds no table")
-    place = {column: index for index, column in enumerate(used)}
-    lengths = [max(column for column, cell in enumerate(row) if cell) + 1 for row in rows]
-    return [
-        [cell for column, cell in enumerate(row[:length]) if column in place]
-        for row, length in zip(rows, lengths, strict=True)
-    ]
+def _sample(table: Columns, j: int) -> list[Any]:
+    """The cells that tell what a column holds: all of them, or both ends of a long one."""
+    column = table.columns[j]
+    if len(column) > 2 * OPENING_ROWS:
+        column = np.concatenate([column[:OPENING_ROWS], column[-OPENING_ROWS:]])
+    return list(column.tolist())
 
 
-def _is_note(row: list[str]) -> bool:
-    filled = [cell for cell in row if cell]
-    remark = fold(filled[0]).startswith(("#", "note:", "notes:", "source:"))
-    return remark and not any(map(looks_numeric, filled[1:]))
+def _is_empty(column: Array) -> bool:
+    return is_blank(column[0]) and all(map(is_blank, column))
 
 
-def _without_titles(rows: Rows) -> tuple[Rows, str]:
-    """The rows from the header on, and any caption that stood over the columns."""
-    start, caption = 0, ""
-    width = max(map(len, rows[len(rows) // 2 :]))
-    for row, below in pairwise(rows):
-        filled = [cell for cell in row if cell]
-        alone = len(filled) == 1 and (bool(row[0]) or width > 2)
-        complete = len(row) == width and all(row[1:])
-        # A header of numbers is told from a first row of data only by its corner.
-        sure_corner = not below[0] or (is_corner(below[0]) and len(row) + 1 != width)
-        header_below = len(below) > 1 and (sure_corner or not any(map(looks_numeric, below[1:])))
-        if not (alone or (not complete and header_below)) or width == 1:
-            break
-        start, caption = start + 1, "" if row[0] else filled[0]
-    rows = rows[start:]
-    while all(not row[0] for row in rows):  # only a title stood in the first column
-        rows = [row[1:] for row in rows]
-    return rows, caption
+def _is_void(table: Columns, j: int) -> bool:
+    return _is_empty(table.columns[j]) and is_unnamed(_heading(table, j))
 
 
-def _labels_first(rows: Rows) -> Rows:
-    """If one column alone holds words, those are the labels, wherever it stands."""
-    if len({len(row) for row in rows}) > 1:
-        return rows
-    worded = [not any(looks_numeric(row[j]) for row in rows[1:]) for j in range(len(rows[0]))]
-    at = worded.index(True) if sum(worded) == 1 else 0
-    return (
-        [[row[at], *row[:at], *row[at + 1 :]] for row in rows] if is_corner(rows[0][at]) else rows
-    )
+def _holds_words(table: Columns, j: int) -> bool:
+    """Whether a column has text, and nothing that is or stands for a number."""
+    if table.columns[j].dtype != object or any(map(is_number, cells := _sample(table, j))):
+        return False
+    return any(not is_missing(cell) and not _AMOUNT_WITH_UNIT.fullmatch(cell) for cell in cells)
 
 
-def _labels_and_body(rows: Rows) -> tuple[str, list[str] | None, list[str] | None, Rows]:
-    """The corner, the row labels, the column labels and the cells."""
-    top, *rest = _labels_first(rows)
-    corner = top[0]
-    if all(looks_numeric(cell) for cell in top + [row[0] for row in rest]):
-        return "", None, None, rows
-    if not rest:
-        raise RiskSetError("the table needs a header row and at least one row under it")
+def _without_ignored(
+    table: Columns, used: list[int], choices: Choices
+) -> tuple[Columns, list[int]]:
+    for j in (ignored := [j for j in used if choices.ignores(_heading(table, j))]):
+        table = table.noting(f"{_called(table, j)} is left out, as asked.")
+    return table, [j for j in used if j not in ignored]
+
+
+def _label_column(table: Columns, used: list[int], choices: Choices) -> int | None:
+    if choices.labels is not None:
+        named = [j for j in used if fold(_heading(table, j)) == fold(choices.labels)]
+        if not named:
+            raise unknown("column of labels", choices.labels, table.header or ())
+        return named[0]
+    used = [j for j in used if not choices.keeps(_heading(table, j))]
+    if table.index is not None or not used:
+        return None
+    worded = [j for j in used if _holds_words(table, j) and not names_remarks(_heading(table, j))]
+    full = [j for j in worded if sum(map(is_blank, _sample(table, j))) * 2 < len(_sample(table, j))]
+    for j in full:
+        if is_corner(heading := _heading(table, j)) and not is_unnamed(heading):
+            return j
+    leading = [j for j in used[: len(worded) + 1] if j in full and j != used[-1]]
+    if leading and (leading[0] == used[0] or not _numbers_are_labels(table, used, strictly=True)):
+        return leading[0]
+    used = [j for j in used if j not in worded]
+    if len(used) > 2 and _is_counter(table, used[0]) and _numbers_are_labels(table, used[1:], True):
+        return used[1]
+    return used[0] if len(used) > 1 and _numbers_are_labels(table, used) else None
+
+
+def _numbers_are_labels(table: Columns, used: list[int], strictly: bool = False) -> bool:
+    """Whether the first of these columns, with numbers in it, is plainly one of labels.
+
+    ``strictly`` leaves out a counter, which gives way to better labels.
+    """
+    heading, cells = _heading(table, used[0]), _sample(table, used[0])
+    if table.header is None or (strictly and names_counter(heading)):
+        return False
+    others = [table.header[j] for j in used[1:OPENING_ROWS]]
+    if is_unnamed(heading) or names_draws(heading):
+        return True
+    if is_corner(heading) and not is_one_of(heading, others) and not all(map(is_corner, others)):
+        return True
+    if not is_number(heading) and all(is_number(each) or role_named(each) for each in others):
+        return any(map(is_number, others))
+    words = [cell for cell in cells if not is_number(cell)]
+    if words:
+        is_slip = len(words) < _FEW_WORDS * len(cells) and not all(map(role_named, words))
+        return not strictly and not is_slip and not any(map(is_missing, words))
+    return _is_counter(table, used[0])
+
+
+def _is_counter(table: Columns, j: int) -> bool:
+    """Whether a column's name and numbers both say that it numbers the rows."""
+    if table.header is None or not names_counter(heading := table.header[j]):
+        return False
+    cells = [cell for cell in _sample(table, j) if not is_blank(cell)]
+    texts = [as_text(cell).rstrip(".") for cell in cells if is_number(cell)]
+    if len(texts) < len(cells) or not all(map(str.isdecimal, texts)):
+        return False
+    numbers = list(map(int, texts))[:OPENING_ROWS]
+    if is_unnamed(heading) or fold(heading) in ("index", "id"):  # rows may have been picked since
+        return len(set(numbers)) == len(numbers)
+    return len(numbers) > 1 and any(numbers == [*range(i, len(numbers) + i)] for i in (0, 1))
+
+
+def _number_columns(
+    table: Columns, used: list[int], at: int | None, choices: Choices
+) -> tuple[Columns, list[int]]:
+    """Without the labels, remarks and counters."""
+    used = [j for j in used if j != at]
+    has_labels = at is not None or table.index is not None
+    numeric = [j for j in used if not _holds_words(table, j)]
+    kept = []
+    for j in used:
+        heading = _heading(table, j)
+        is_outside = not numeric or not numeric[0] <= j <= numeric[-1]
+        is_first = has_labels and (j == used[0] or (at is not None and j < at))
+        if choices.keeps(heading):
+            kept.append(j)
+        elif (is_outside and table.header is not None) or _is_remarks(table, j):
+            table = table.noting(f"{_called(table, j)} holds no numbers, and is left out.")
+            if not table.corner and at is not None and j < at:
+                caption = [cell for cell in _sample(table, j) if not is_blank(cell)]
+                table = replace(table, corner=str(caption[0]) if len(caption) == 1 else "")
+        elif is_first and len(numeric) > 1 and _is_counter(table, j):
+            table = table.noting(f"{_called(table, j)} numbers the rows, and is left out.")
+        else:
+            kept.append(j)
+    if not kept:
+        raise RiskSetError("the table holds no numbers")
+    if at is not None and kept[0] < at < kept[-1] and not choices.keeps(_heading(table, kept[0])):
+        heading = _heading(table, kept[0])
+        raise RiskSetError(
+            f"{quote(heading)} stands before the labels, so it may only number the rows; say "
+            f"{option('ignore', heading)} or {option('keep', heading)} {ELSEWHERE}"
+        )
+    return table, kept
+
+
+def _is_remarks(table: Columns, j: int) -> bool:
+    if table.columns[j].dtype != object and not is_blank(table.columns[j][0]):
+        return False
+    cells = _sample(table, j)
+    return names_remarks(_heading(table, j)) and 2 * sum(map(is_number, cells)) <= len(cells)
+
+
+def _row_labels(
+    table: Columns, at: int | None, choices: Choices
+) -> tuple[Columns, Sequence[Any] | None]:
+    """The labels, and the table without the rows that are to be ignored."""
+    rows = table.index
+    if at is not None:
+        if any(map(is_number, _sample(table, at))):
+            table = table.noting(f"{_called(table, at)} is read as the labels of the rows.")
+        rows = labels_in(table.columns[at], table.is_frame)
+        if "" in rows:
+            row = rows.index("")
+            where = f" ({table.address(table.lines[row], at)})" if table.address else ""
+            raise RiskSetError(f"label {row + 1} in the first column{where} is empty", None, row)
+    if rows is None or not choices.ignore:
+        return table, rows
+    for label in filter(choices.ignores, rows):
+        table = table.noting(f"The row {quote(label)} is left out, as asked.")
+    kept = [row for row, label in enumerate(rows) if not choices.ignores(label)]
+    if not kept:
+        raise RiskSetError("every row is ignored")
+    return table.with_rows(kept), [rows[row] for row in kept]
+
+
+def _headings(
+    table: Columns, used: list[int], at: int | None, rows: Sequence[Any] | None, choices: Choices
+) -> list[Any] | None:
+    if table.header is None:
+        return None
+    header = [table.header[j] for j in used]
+    if table.is_frame:
+        header = [each.strip() if isinstance(each, str) else each for each in header]
+    else:
+        header = list(map(as_text, header))
+    for column, heading in enumerate(header):
+        if is_unnamed(heading):
+            _refuse_unnamed(table, used, column, rows)
+    corner = "" if at is None else _heading(table, at)
     if (
-        all(len(row) == len(top) + 1 and not looks_numeric(row[0]) for row in rest)
-        and all(top)
-        and not is_corner(corner)
+        not table.is_frame
+        and choices.labels is None
+        and not (is_corner(corner) or is_unnamed(corner) or names_draws(corner))
+        and all(is_number(each) or role_named(each) for each in header)
+        and any(map(is_number, header))
+        and not all(is_number(each) or role_named(each) for each in rows or ())
     ):
-        if len(rest[0][0]) > 1 and is_corner(rest[0][0]):
-            raise RiskSetError(f"cannot tell whether {quote(corner)} begins a title or the header")
-        corner, top = "", ["", *top]  # a header without a corner cell, as R writes it
-    labels, header = [row[0] for row in rest], top[1:]
-    has_corner = is_corner(corner) or names_draws(corner)
-    if not has_corner and not any(map(looks_numeric, top)) and _are_simulated(labels):
-        return "", None, top, rest
-    numeric = [
-        all(looks_numeric(name) or is_prior(name) for name in names) for names in (labels, header)
-    ]
-    for side, names, unsure in zip(("column", "row"), (labels, header), numeric, strict=True):
-        if unsure and not all(numeric) and not has_corner:
-            raise RiskSetError(
-                f"cannot tell whether the first {side} holds labels or numbers; if labels, put "
-                f'"state" or "action" in place of {quote(corner)} to say what the rows are; if '
-                f"numbers, add a {side} of labels"
-            )
-        if "" in names:
-            index = names.index("")
-            position = (index, None) if side == "column" else (None, index)
-            raise RiskSetError(f"label {index + 1} in the first {side} is empty", None, *position)
-    return corner, labels, header, [row[1:] for row in rest]
+        raise RiskSetError(
+            f"cannot tell whether the first row holds labels or numbers; if labels, say "
+            f'{option("labels", corner)}, or put "state" or "action" in place of {quote(corner)} '
+            f"to say what the rows are; if numbers, add a row of labels above {listing(header)}"
+        )
+    return header
 
 
-def _are_simulated(column: list[str]) -> bool:
-    """Numbers that label many rows are distinct, and whole or in order. Simulated ones are not."""
-    if len(column) < _MANY_DRAWS:
-        return False
-    try:
-        values = np.array(column, float)
-    except ValueError:
-        return False
-    repeated = len(np.unique(values)) < _NEARLY_ALL * len(values)
-    steps = np.diff(values)
-    return repeated or bool((values != values.round()).any() and steps.min() < 0 < steps.max())
-
-
-def _refuse_expected_values(labels: list[str] | None, header: list[str] | None) -> None:
-    for are_rows, names in ((True, labels), (False, header)):
-        for index, name in enumerate(names or ()):
-            if is_expected_value(name):
-                position = (index, None) if are_rows else (None, index)
-                message = f"{quote(name)} is worked out from the table; delete it"
-                raise RiskSetError(message, None, *position)
-
-
-def _one_by_one(
-    grid: Grid,
-    reader: CellReader,
-    body: Rows,
-    width: int,
-    labels: list[str] | None,
-    header: list[str] | None,
-) -> Array:
-    def place(row: int) -> str:
-        return f"{grid.name}, row {row + 1 if labels is None else quote(labels[row])}"
-
-    cells = []
-    for row, line in enumerate(body):
-        if len(line) > width:
-            hint = "; numbers with commas in them need quotes" if grid.delimiter == "," else ""
-            raise RiskSetError(
-                f"{place(row)}: {len(line)} entries for {width} columns{hint}", row=row
-            )
-        for column, cell in enumerate(line + [""] * (width - len(line))):
-            try:
-                cells.append(reader.read(cell))
-            except RiskSetError as error:
-                error.row, error.column = row, column
-                name = column + 1 if header is None else quote(header[column])
-                raise error.within(f"{place(row)}, column {name}") from None
-    read: Array = np.fromiter(cells, object)
-    return read
-
-
-def _ends_in_total(
-    grid: Grid, cells: Array, labels: list[str], position: tuple[int | None, int | None]
-) -> bool:
-    """Whether the last row is of totals. Other summaries could be real states, and are refused."""
-    summaries = summaries_named(labels[-1])
-    if not summaries:
-        return False
-    others = [index for index, label in enumerate(labels[:-1]) if not is_prior(label)]
-    if len(others) < 2:
-        return False
-    values = to_float(cells)
-    agrees = any(
-        np.allclose(summary(values[others], axis=0), values[-1], _SUMMARY_TOLERANCE, 0)
-        for summary in summaries
+def _refuse_unnamed(
+    table: Columns, used: list[int], column: int, rows: Sequence[Any] | None
+) -> None:
+    if not all(is_unnamed(_heading(table, j)) for j in used[column:]):
+        raise RiskSetError(f"label {column + 1} in the first row is empty", column=column)
+    row = next(i for i, cell in enumerate(table.columns[used[column]]) if not is_blank(cell))
+    count = sum(not is_blank(table.columns[j][row]) for j in used)
+    hints = {",": "; numbers with commas in them need quotes", " ": "; put labels in quotes"}
+    where = f" ({table.address(table.lines[row], used[column])})" if table.address else ""
+    raise RiskSetError(
+        f"row {row + 1 if rows is None else quote(rows[row])}{where}: {count} entries for "
+        f"{column} columns with headings{hints.get(table.delimiter or '', '')}",
+        row=row,
     )
-    if agrees == (np.sum in summaries):
-        return agrees
-    fault = "only sums up the others; delete it, or" if agrees else "is not the sum of the others;"
-    raise RiskSetError(f"{grid.name}: {quote(labels[-1])} {fault} rename it", None, *position)

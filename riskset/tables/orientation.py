@@ -1,31 +1,29 @@
 """Which way round a labelled table goes. A table is never turned on a guess."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from riskset.errors import RiskSetError, listing, quote
-from riskset.numbers.arrays import each, to_float
-from riskset.numbers.reading import checked_at_once, entry
-from riskset.tables.headings import is_prior, may_hold_prior, names_draws, names_rows_states
+from riskset.numbers.arrays import Array
+from riskset.tables.headings import names_draws, names_rows_states
 from riskset.tables.labels import fold
-from riskset.tables.table import Table, Vector
+from riskset.tables.table import Table
 
-_MOST_COMPARED = 10_000  # longer lists of labels are told apart by their lengths
-_NEARLY_ONE = 1e-6  # only finds which way the sums run; they are checked strictly later
+MOST_COMPARED = 10_000  # longer lists of labels are told apart by their lengths
+_NEARLY_ONE = 1e-5  # only finds which way the sums run; they are checked strictly later
 
 # One piece of evidence: whether it makes the rows the states, and where it comes from.
 Clue = tuple[bool, str]
 
 
 def _keys(labels: Sequence[Any] | None) -> set[str] | None:
-    return None if labels is None or len(labels) > _MOST_COMPARED else set(map(fold, labels))
+    return None if labels is None or len(labels) > MOST_COMPARED else set(map(fold, labels))
 
 
 def _label_clues(table: Table, known: Sequence[Any] | None, are_states: bool) -> list[Clue]:
-    if known is not None and len(known) > _MOST_COMPARED:
+    if known is not None and len(known) > MOST_COMPARED:
         fits = [length == len(known) for length in table.cells.shape]
         return [(fits[0] == are_states, "its length")] if any(fits) else []
     wanted = _keys(known)
@@ -51,13 +49,17 @@ def _corner_clues(table: Table, other: str) -> list[Clue]:
     return [] if are_states is None else [(are_states, f"its corner {quote(table.corner)}")]
 
 
+def sums_to_one(values: Array) -> tuple[bool, bool]:
+    """Whether every row does, and whether every column does."""
+    rows, columns = (np.abs(values.sum(axis=axis) - 1).max() <= _NEARLY_ONE for axis in (1, 0))
+    return bool(rows), bool(columns)
+
+
 def _sum_clues(table: Table) -> list[Clue]:
-    try:
-        entries = checked_at_once(table.cells)
-        values = to_float(each(entry, table.cells) if entries is None else entries)
-    except RiskSetError:
+    values = table.floats()
+    if not np.isfinite(values).all():
         return [(True, "")]  # either way round, the bad cell is reported by its labels
-    rows, columns = (np.allclose(values.sum(axis=axis), 1, atol=_NEARLY_ONE) for axis in (1, 0))
+    rows, columns = sums_to_one(values)
     return [] if rows and columns else [(not columns, "its sums")]
 
 
@@ -87,31 +89,6 @@ def _states_first(table: Table, clues: list[Clue], other: str) -> Table:
             table.origin.table,
         )
     return table.transposed() if False in sources else table
-
-
-def split_prior(
-    table: Table, reserved: Sequence[Sequence[Any]]
-) -> tuple[Table, Vector | None, list[Clue]]:
-    """Take out a row or column of probabilities that is labelled as the prior.
-
-    A label in one of the ``reserved`` lists is a state or an action, whatever it looks like.
-    """
-    if table.rows is None and table.columns is None:
-        return table, None, []
-    for side, by_rows in ((table, True), (table.transposed(), False)):
-        labels = list(side.rows or ())
-        for index, label in enumerate(labels if labels and may_hold_prior(labels) else ()):
-            if is_prior(label) and not any(fold(label) in map(fold, own) for own in reserved):
-                if len(labels) == 1:
-                    message = f"{table.name} holds nothing but the prior {quote(label)}"
-                    raise RiskSetError(message, table.origin.table)
-                line = side.cells[index].tolist()
-                prior = line if side.columns is None else dict(zip(side.columns, line, strict=True))
-                origin = side.origin.with_rows([index]).transposed()
-                rest = side.with_rows([row for row in range(len(labels)) if row != index])
-                rest = replace(rest if by_rows else rest.transposed(), corner=table.corner)
-                return rest, Vector(prior, origin), [(not by_rows, f"the place of {quote(label)}")]
-    return table, None, []
 
 
 def orient_loss(

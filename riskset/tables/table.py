@@ -8,15 +8,19 @@ from typing import Any
 import numpy as np
 
 from riskset.errors import RiskSetError, quote
-from riskset.numbers.arrays import Array, public, public_array
+from riskset.numbers.arrays import Array, each, public, public_array, rounded
 from riskset.numbers.reading import checked_at_once, entry
 from riskset.tables.labels import ByLabel, Labels
-from riskset.tables.layout import Grid, frame_layout, grid_layout, index_labels
+from riskset.tables.columns import Choices, Columns
+from riskset.tables.frames import frame_columns, index_labels, is_frame, is_pandas
+from riskset.tables.grid import Grid, columns_of
+from riskset.tables.layout import layout
 from riskset.tables.memory import FLOAT_BYTES, check_memory
 from riskset.tables.origin import Origin
 
+_MOST_RESERVED = 100  # a longer list of labels is of rows, and is slow to search
 _TEXTBOOK_LETTERS = {"state": "θ", "action": "a"}
-_AS_GIVEN = Origin()
+_AS_GIVEN, _NO_CHOICES = Origin(), Choices()
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,18 +35,43 @@ class Table:
     states_first: bool = True  # whether, without labels, it has one row per state by convention
     origin: Origin = _AS_GIVEN
     textbook_labels: bool = False  # whether missing labels are θ1, θ2, … and a1, a2, …
+    notes: tuple[str, ...] = ()  # on what was left out or reinterpreted
+    is_sheet: bool = False  # whether it is from a file or frame, where more than the table may be
+    is_frame: bool = False
+    is_indexed: bool = False  # whether a side without labels is pandas' 0, 1, 2, …
+    choices: Choices = _NO_CHOICES
+    first: Array | None = None  # the first column as given, while its numbers might be labels
 
     def transposed(self) -> "Table":
-        sides, origin = (self.columns, self.rows), self.origin.transposed()
-        return Table(
-            self.name, self.cells.T, *sides, "", self.states_first, origin, self.textbook_labels
-        )
+        sides = {"rows": self.columns, "columns": self.rows, "corner": "", "first": None}
+        return self._with(cells=self.cells.T, origin=self.origin.transposed(), **sides)
+
+    def _with(self, **changes: Any) -> "Table":
+        """As `dataclasses.replace`, which would take a tenth of a small problem's time."""
+        table = object.__new__(Table)
+        vars(table).update(vars(self), **changes)
+        return table
+
+    def noting(self, note: str) -> "Table":
+        return self._with(notes=(*self.notes, note))
+
+    @property
+    def named_notes(self) -> tuple[str, ...]:
+        return tuple(f"{self.name}: {note[0].lower()}{note[1:]}" for note in self.notes)
+
+    def floats(self, key: Any = ...) -> Array:
+        """Some cells, to judge what they are. What is no number is NaN, and is named later."""
+        cells = self.cells[key]
+        ready = checked_at_once(cells) if cells.dtype == object else cells
+        if ready is not None and ready.dtype.kind in "iufb":
+            return ready.astype(float, copy=False)
+        return each(_float_or_nan, cells, float)
 
     def with_rows(self, kept: list[int]) -> "Table":
         """These rows, in this order."""
         rows = None if self.rows is None else [self.rows[row] for row in kept]
         origin = self.origin.with_rows(kept)
-        return replace(self, cells=self.cells.take(kept, axis=0), rows=rows, origin=origin)
+        return self._with(cells=self.cells.take(kept, axis=0), rows=rows, origin=origin)
 
     @property
     def is_bare(self) -> bool:
@@ -61,7 +90,7 @@ class Table:
     def arranged(self, rows: Labels, columns: Labels) -> "Table":
         """With the cells checked to be finite numbers, and in the order of these labels."""
         table = self._in_order(rows, "rows")
-        if self.columns is not None or self.cells.shape[1] != len(columns):
+        if self.columns is not None or self.is_indexed or self.cells.shape[1] != len(columns):
             table = table.transposed()._in_order(columns, "columns").transposed()
 
         def place(row: int, column: int) -> str:
@@ -69,7 +98,7 @@ class Table:
             return f"{self.name}, {cell}"
 
         with table.origin.locating():
-            return replace(table, cells=_finite_numbers(table.cells, place))
+            return table._with(cells=_finite_numbers(table.cells, place))
 
     def checked(self, rows: Labels, columns: Labels) -> Array:
         """The cells alone of the `arranged` table."""
@@ -81,6 +110,8 @@ class Table:
                 if tuple(self.rows) == labels.values:
                     return self
                 return self.with_rows(labels.order(self.rows, self.name))
+            if self.is_indexed and len(self) == len(labels) and _are_among(len(self), labels):
+                return self.with_rows(labels.order(range(len(self)), self.name))
             if len(self) != len(labels):
                 flipped = side == "rows" and self.cells.shape[1] == len(labels)
                 raise RiskSetError(
@@ -97,6 +128,14 @@ class Vector:
 
     values: Any
     origin: Origin
+    label: Any = None  # of the row or column that it stood in
+
+
+def _float_or_nan(cell: Any) -> float:
+    try:
+        return rounded(entry(cell))
+    except RiskSetError:
+        return np.nan
 
 
 def _finite_numbers(cells: Array, place: Callable[..., str]) -> Array:
@@ -118,43 +157,77 @@ def _finite_numbers(cells: Array, place: Callable[..., str]) -> Array:
 def is_list(value: object) -> bool:
     if isinstance(value, np.ndarray):
         return value.ndim > 0
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | set)
+    return type(value) is list or (
+        isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | set)
+    )
 
 
-def as_mapping(value: Any) -> Mapping[Any, Any] | None:
-    """A mapping, or a pandas Series that has labels of its own."""
-    if hasattr(value, "to_dict") and hasattr(value, "iloc") and index_labels(value.index):
-        return dict(zip(Labels("label", value.index.tolist()), value, strict=True))
+def _are_among(count: int, labels: Labels) -> bool:
+    """Whether 0, 1, 2, … are labels, in other places than those."""
+    if not len(labels) or labels.values == range(count):
+        return False
+    if isinstance(labels[0], str) and not labels[0].isdecimal():
+        return False  # without a search of what may be a million names
+    return all(labels.find(number) is not None for number in range(count))
+
+
+def as_mapping(value: Any, labels: Labels | None = None) -> Mapping[Any, Any] | None:
+    """A mapping, or a pandas Series that has labels of its own.
+
+    An index 0, 1, 2, … looks like none, so it counts only if those are among the ``labels``.
+    """
+    if is_pandas(value) and value.ndim == 1:
+        keys = index_labels(value.index)
+        if keys or (labels is not None and _are_among(len(value), labels)):
+            return dict(zip(Labels("label", keys or range(len(value))), value, strict=True))
     return value if isinstance(value, Mapping) else None
 
 
-def table_in(grid: Grid, argument: str = "") -> Table:
+def table_in(grid: Grid, argument: str = "", choices: Choices = _NO_CHOICES) -> Table:
     """The table in a grid. Errors belong to the ``argument``, if it is known yet."""
     with Origin(argument or grid.name).locating():
-        return Table(grid.name, *grid_layout(grid), states_first=False)
+        try:
+            columns = columns_of(grid)
+        except RiskSetError as error:
+            raise error.within(grid.name) from None
+        return _of_columns(columns, choices)._with(states_first=False)
 
 
-def read_table(raw: Any, name: str) -> Table:
-    """The argument called ``name`` as a table, whatever its form."""
+def frame_table(frame: Any, name: str, choices: Choices, decimal: str | None = None) -> Table:
+    try:
+        columns = replace(frame_columns(frame, name), decimal=decimal)
+    except RiskSetError as error:
+        raise error.within(name) from None
+    return _of_columns(columns, choices)._with(is_indexed=is_pandas(frame))
+
+
+def _of_columns(columns: Columns, choices: Choices) -> Table:
+    found = layout(columns, choices)._asdict()
+    return Table(columns.name, **found, is_sheet=True, is_frame=columns.is_frame, choices=choices)
+
+
+def read_table(raw: Any, name: str, reserved: Sequence[Sequence[Any]] = ()) -> Table:
+    """The argument called ``name`` as a table. ``reserved`` labels are never a frame's corner."""
     with Origin(name).locating():
-        table = _as_table(raw, name)
+        table = _as_table(raw, name, reserved)
     if table.origin.table:
         return table
-    return replace(table, origin=table.origin._replace(table=name))
+    return table._with(origin=Origin(name, *table.origin[1:]))
 
 
-def _as_table(raw: Any, name: str) -> Table:
+def _as_table(raw: Any, name: str, reserved: Sequence[Sequence[Any]]) -> Table:
     if isinstance(raw, Table):
         table = raw if raw.name else replace(raw, name=name)
-    elif hasattr(raw, "columns") and hasattr(raw, "iloc"):
-        table = Table(name, *frame_layout(raw))
+    elif is_frame(raw):
+        listed = [label for own in reserved if len(own) <= _MOST_RESERVED for label in own]
+        table = frame_table(raw, name, Choices(keep=listed))
     elif isinstance(raw, Mapping):
         table = _from_mapping(raw, name)
     elif isinstance(raw, np.ndarray) and raw.ndim == 2:
         table = Table(name, np.asarray(raw.tolist() if np.ma.is_masked(raw) else raw))
     elif is_list(raw):
         rows = list(raw)
-        if rows and all(isinstance(row, Mapping) for row in rows):
+        if rows and all(as_mapping(row) is not None for row in rows):
             table = replace(_from_mapping(dict(enumerate(rows)), name), rows=None)
         else:
             table = Table(name, _stacked(rows, range(1, len(rows) + 1), name))
@@ -191,6 +264,7 @@ def _from_mapping(raw: Mapping[Any, Any], name: str) -> Table:
 def _stacked(lines: list[Any], labels: Sequence[Any], name: str) -> Array:
     rows: list[Any] = []
     for label, line in zip(labels, lines, strict=True):
+        line = line.tolist() if isinstance(line, np.ndarray) and hasattr(line, "mask") else line
         if not is_list(line):
             raise RiskSetError(
                 f"{name}, row {quote(label)}: expected a list of numbers, not {quote(line)}",
@@ -229,7 +303,7 @@ def arranged_vector(raw: Any, labels: Labels, name: str) -> Vector:
     raw = raw.in_order_of(labels) if isinstance(raw, ByLabel) else raw
     values: Any
     with origin.locating():
-        if (keyed := as_mapping(raw)) is not None:
+        if (keyed := as_mapping(raw, labels)) is not None:
             order = labels.order(keyed, name)
             values, origin = np.fromiter(keyed.values(), object)[order], origin.with_rows(order)
         elif not is_list(raw):

@@ -1,0 +1,135 @@
+"""A table as columns of raw cells: the form in which CSV files, workbooks and frames meet.
+
+A cell is text, a number or a `Fault`. An empty cell is the empty string.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from riskset.errors import RiskSetError, listing
+from riskset.numbers.arrays import Array
+from riskset.numbers.cells import CellReader
+from riskset.numbers.notation import CURRENCY, looks_numeric
+from riskset.tables.headings import names_remarks, role_named
+from riskset.tables.labels import fold
+
+_THOUSANDS = re.compile(rf"\(?(?:{CURRENCY} ?['’]?|['’])000s?\)?")  # a unit, as in £000
+_MONEY_UNIT = re.compile(rf"{CURRENCY}|000|thousand|million")
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A workbook's cell that has no value, such as #DIV/0!."""
+
+    reason: str
+
+
+class Choices(NamedTuple):
+    """What the user has said of some rows and columns, by their labels."""
+
+    keep: Sequence[Any] = ()
+    ignore: Sequence[Any] = ()
+    labels: Any = None
+
+    @classmethod
+    def of(cls, keep: Any, ignore: Any, labels: Any) -> "Choices":
+        """From options, where one label may stand for a list of it."""
+        lists = ([each] if isinstance(each, str) else list(each or ()) for each in (keep, ignore))
+        return cls(next(lists), next(lists), labels)
+
+    def keeps(self, label: object) -> bool:
+        return bool(self.keep) and fold(label) in map(fold, self.keep)
+
+    def ignores(self, label: object) -> bool:
+        return bool(self.ignore) and fold(label) in map(fold, self.ignore)
+
+
+def option(name: str, label: object) -> str:
+    """How a choice is made, for a message."""
+    return f"--{name} {listing([str(label)])}"
+
+
+ELSEWHERE = "(the options are also keys of a problem file, and arguments of read_table)"
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """Each column is an array of numbers, or of raw cells. ``name`` is what messages call them."""
+
+    name: str
+    header: Sequence[Any] | None
+    columns: list[Array]
+    index: Sequence[Any] | None = None  # labels that came apart from the cells, as a frame's do
+    corner: str = ""  # what stood beside or above the first heading
+    notes: tuple[str, ...] = ()
+    delimiter: str | None = None
+    decimal: str | None = None
+    is_frame: bool = False  # whose labels keep their types, where a file's are text
+    lines: Sequence[int] = ()  # where each row stood in its grid
+    address: Callable[[int, int], str] | None = None  # of a line and a column, in a workbook
+
+    def reader(self, cells: Iterable[str]) -> CellReader:
+        return CellReader(cells, self.decimal, semicolons=self.delimiter == ";")
+
+    def noting(self, note: str) -> "Columns":
+        return replace(self, notes=(*self.notes, note))
+
+    def with_rows(self, kept: list[int]) -> "Columns":
+        return replace(
+            self,
+            columns=[column[kept] for column in self.columns],
+            index=self.index and [self.index[row] for row in kept],
+            lines=self.lines and [self.lines[row] for row in kept],
+        )
+
+
+def is_blank(cell: object) -> bool:
+    return not cell.strip() if isinstance(cell, str) else isinstance(cell, float) and cell != cell
+
+
+def is_number(cell: object) -> bool:
+    """Whether a cell is meant as a number, rightly written or not."""
+    return looks_numeric(cell.strip()) if isinstance(cell, str) else not is_blank(cell)
+
+
+def as_text(cell: object) -> str:
+    """A cell as a spreadsheet shows it."""
+    if isinstance(cell, Fault):
+        raise RiskSetError(cell.reason)
+    return f"{cell:.15g}" if isinstance(cell, float) else " ".join(str(cell).split())
+
+
+def without_units(table: Columns) -> Columns:
+    """Without a row of units, or of other words with no label, right under the header."""
+    if table.header is None or len(table.columns[0]) < 2:
+        return table
+    row = [column[0] for column in table.columns]
+    if any(is_number(cell) and not _THOUSANDS.fullmatch(str(cell)) for cell in row):
+        return table
+    # Under a column of labels, a word of its own would make this a state or an action.
+    first = next((j for j, column in enumerate(table.columns) if not is_blank(column[1])), 0)
+    label = table.index[0] if table.index else row[first]
+    if (table.index or not is_number(table.columns[first][1])) and not (
+        is_blank(label) or names_remarks(label) or re.fullmatch(r"\(.*\)|\[.*\]|-", str(label))
+    ):
+        return table
+    units = [
+        as_text(cell)
+        for cell, heading, column in zip(row, table.header, table.columns, strict=True)
+        if not is_blank(cell) and is_number(column[1]) and role_named(heading) is None
+    ]
+    if not units or any(map(is_missing, units)):
+        return table
+    units = list(dict.fromkeys(units))
+    if len(set(map(fold, units))) > 1 and all(map(_MONEY_UNIT.search, units)):
+        raise RiskSetError(f"the columns have different units, {listing(units)}; use one for all")
+    rest = table.with_rows(list(range(1, len(table.columns[0]))))
+    return rest.noting(f"The row under the header, {listing(units)}, is left out as units.")
+
+
+def is_missing(cell: object) -> bool:
+    """Whether a cell stands where a number is lacking."""
+    marker = r"|n/?\.?a\.?|nan|null|tb[acd]|-?inf|[-–—?.]+|#[\w/]+[!?]?|err:\d+"
+    return isinstance(cell, Fault) or bool(re.fullmatch(marker, fold(cell)))

@@ -1,0 +1,93 @@
+"""DataFrames and Series: pandas' own, and any other that Narwhals knows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from riskset.errors import RiskSetError
+from riskset.numbers.arrays import Array
+from riskset.tables.columns import Columns, is_blank, is_number
+from riskset.tables.grid import Grid, columns_of
+from riskset.tables.headings import is_unnamed
+
+
+def is_frame(value: object) -> bool:
+    return hasattr(type(value), "columns")
+
+
+def is_pandas(value: object) -> bool:
+    return hasattr(value, "iloc")
+
+
+def index_labels(index: Any) -> list[Any] | None:
+    """The labels of a pandas index; None if it only counts from 0, as a default one does."""
+    counts = type(index).__name__ == "RangeIndex" and range(len(index)) == range(
+        index.start, index.stop, index.step
+    )
+    return None if counts else index.tolist()
+
+
+def frame_columns(frame: Any, name: str) -> Columns:
+    """A frame's columns, without its empty rows."""
+    table = _of_pandas(frame, name) if is_pandas(frame) else _of_other(frame, name)
+    if not table.columns or not len(table.columns[0]):
+        raise RiskSetError("the frame is empty")
+    if table.index is None and _holds_its_header(table):
+        top = [["" if is_unnamed(heading) else heading for heading in table.header or ()]]
+        rows = np.array(table.columns, object).T.tolist()
+        rows = [["" if is_blank(cell) else cell for cell in row] for row in top + rows]
+        return columns_of(Grid(name, rows))
+    if table.index is not None:
+        empty = [row for row, label in enumerate(table.index) if is_blank(label)]
+    else:
+        first = table.columns[0]
+        empty = np.flatnonzero(first == "" if first.dtype == object else first != first).tolist()
+    gaps = {row for row in empty if all(is_blank(column[row]) for column in table.columns)}
+    if gaps and len(gaps) < len(table.columns[0]):
+        return table.with_rows([row for row in range(len(table.columns[0])) if row not in gaps])
+    return table
+
+
+def _holds_its_header(table: Columns) -> bool:
+    """Whether the frame is a whole sheet, read with no header or with a title in its place."""
+    headings = [heading for heading in table.header or () if not is_unnamed(heading)]
+    has_words = all(
+        column.dtype == object and not all(is_blank(cell) or is_number(cell) for cell in column)
+        for column in table.columns[-2:]
+    )
+    return len(headings) < 2 <= len(table.columns) and has_words
+
+
+def _of_pandas(frame: Any, name: str) -> Columns:
+    types = set(frame.dtypes)
+    if len(types) == 1 and isinstance(kind := types.pop(), np.dtype) and kind.kind in "iufb":
+        columns = list(frame.to_numpy().T)
+    else:
+        columns = [_cells(each.to_numpy(), each.isna().to_numpy()) for _, each in frame.items()]
+    table = Columns(name, index_labels(frame.columns), columns, is_frame=True)
+    index: Sequence[Any] | None = index_labels(frame.index)
+    is_left_over = frame.index.name is None and frame.index.dtype.kind == "i"  # from a selection
+    if is_left_over and columns and len(frame) and not any(map(is_number, columns[0])):
+        index = None
+    corner = f"{frame.index.name or ''}\\{frame.columns.name or ''}"
+    return replace(table, index=index, corner=corner)
+
+
+def _of_other(native: Any, name: str) -> Columns:
+    import narwhals
+
+    try:
+        frame = narwhals.from_native(native).lazy().collect()
+    except TypeError:
+        raise RiskSetError(f"a {type(native).__name__} is no kind of frame known here") from None
+    columns = [_cells(each.to_numpy(), each.is_null().to_numpy()) for each in frame.iter_columns()]
+    return Columns(name, frame.columns, columns, is_frame=True)
+
+
+def _cells(values: Array, missing: Array) -> Array:
+    if values.dtype.kind in "iufb":
+        return values
+    is_time = values.dtype.kind in "mM"
+    return np.where(missing, "", (values.astype(str) if is_time else values).astype(object))

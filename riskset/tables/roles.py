@@ -1,0 +1,250 @@
+"""Rows and columns that are no states or actions: a prior, and summaries of the others.
+
+Each is judged by its name and its numbers. If both agree, it is taken out, with a note. If only
+the numbers suggest it, or a name that can mean nothing else has other numbers, it is refused.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from riskset.errors import RiskSetError, quote
+from riskset.numbers.arrays import Array, Scalar
+from riskset.numbers.reading import read_number
+from riskset.tables.columns import ELSEWHERE, is_number, option
+from riskset.tables.first_column import with_row_labels
+from riskset.tables.headings import Name, is_one_of, role_named
+from riskset.tables.labels import fold
+from riskset.tables.orientation import MOST_COMPARED, Clue, sums_to_one
+from riskset.tables.summaries import plain_summary_of, summary_of
+from riskset.tables.table import Table, Vector
+
+_ENDS = 100  # of a longer side, only so many labels at each end can have a role
+_ROUNDED_SUM = 0.0201  # what a few probabilities with two decimals can miss 1 by
+_MOST_SUMMARIES = 4  # side by side, under names that say nothing
+_FEW_VALUES = 4  # among fewer distinct numbers, one line is another's maximum by chance
+_PERCENT = 100
+
+
+class Known(NamedTuple):
+    """What the rest of the problem says. ``prior`` is the argument, which may name a line."""
+
+    reserved: Sequence[Sequence[Any]] = ()  # states, actions and observations, whatever they seem
+    states: Sequence[Any] | None = None
+    rows: str | None = None
+    prior: Any = None
+
+
+class Parts(NamedTuple):
+    """The table proper, any prior that stood in it, and what that shows of its direction."""
+
+    table: Table
+    prior: Vector | None
+    clues: list[Clue]
+
+
+def take_apart(table: Table, known: Known, is_likelihood: bool = False) -> Parts:
+    """Settle the labels of the rows, and take out the prior and any summaries."""
+    if table.rows is None and table.columns is None:
+        return Parts(table, None, [])
+    lists = [*known.reserved, *([known.states] if known.states else [])]
+    table = with_row_labels(table, lists, known.rows, is_likelihood)
+    named = [_named(table, labels, known) for labels in (table.rows, table.columns)]
+    if not any(named):
+        return Parts(table, None, [])
+    if is_likelihood and any(sums_to_one(table.floats())):  # so every line is needed
+        named = [{i: name for i, name in side.items() if name.is_sure} for side in named]
+    corner = table.corner
+    for _ in range(2):
+        table = _without_summaries(table, *named).transposed()
+        named = [
+            {i: name for i, name in _named(table, labels, known).items() if name in side.values()}
+            for labels, side in zip((table.rows, table.columns), named[::-1], strict=True)
+        ]
+    for side, names, by_rows in ((table, named[0], True), (table.transposed(), named[1], False)):
+        if (row := _prior_row(side, names, known)) is not None:
+            rest, prior, label = _split(side, row, known)
+            rest = replace(rest if by_rows else rest.transposed(), corner=corner)
+            return Parts(rest, prior, [(not by_rows, f"the place of {quote(label)}")])
+    return Parts(replace(table, corner=corner), None, [])
+
+
+def names_line(prior: object, label: object) -> bool:
+    return isinstance(prior, str) and fold(prior) == fold(label)
+
+
+def _is_settled(table: Table, label: object, known: Known) -> bool:
+    return table.choices.keeps(label) or any(
+        label in own or (len(own) <= MOST_COMPARED and fold(label) in map(fold, own))
+        for own in known.reserved
+    )
+
+
+def _ends(count: int) -> list[int]:
+    return [*range(min(count, _ENDS)), *range(max(_ENDS, count - _ENDS), count)]
+
+
+def _named(table: Table, labels: Sequence[Any] | None, known: Known) -> dict[int, Name]:
+    """The lines whose names suggest a role."""
+    found = {}
+    for index in _ends(len(labels or ())):
+        label = (labels or ())[index]
+        is_asked = names_line(known.prior, label) and fold(label) != "uniform"
+        name = Name("prior", True) if is_asked else role_named(label)
+        if name is not None and not _is_settled(table, label, known):
+            found[index] = name
+    return found
+
+
+def _line(table: Table, row: int) -> str:
+    kind = "column" if table.origin.is_transposed else "row"
+    return f"{kind} {quote((table.rows or ())[row])}"
+
+
+def _refusal(table: Table, row: int, doubt: str, *options: str) -> RiskSetError:
+    label = (table.rows or ())[row]
+    choices = " or ".join(option(name, label) for name in options)
+    advice = f"say {choices} {ELSEWHERE}"
+    if not table.is_sheet:
+        advice = "remove it, or list it among the states or actions"
+    message = f"{table.name}: the {_line(table, row)} {doubt}; {advice}"
+    return RiskSetError(message, table.origin.table, *table.origin.cell(row, None))
+
+
+def _without_summaries(table: Table, named: dict[int, Name], across: dict[int, Name]) -> Table:
+    """Without the rows that sum up the others. Those stand before or after all the rest."""
+    suspects = {row: name for row, name in named.items() if name.role != "prior"}
+    if not suspects:
+        return table
+    values = table.floats()
+    columns = [j for j in range(values.shape[1]) if j not in across] or list(across)
+    columns = [j for j in columns if not np.isnan(values[:, j]).all()]
+    values = values[:, columns]
+    base = [
+        row
+        for row in range(len(table))
+        if row not in suspects and not (row in named and _may_be_prior(values[row], named[row]))
+    ]
+    first, last = (base[0], base[-1]) if base else (0, 0)
+    dropped = []
+    for row in sorted(suspects, key=lambda row: (not first < row < last, row < first)):
+        name, shown = (
+            suspects[row],
+            np.isfinite(values[row]) & np.isfinite(values[base]).all(axis=0),
+        )
+        is_outside = len(base) > 1 and not first < row < last
+        what = None
+        if shown.any() and len(base) > 1 and (is_outside or name.is_sure):
+            what = summary_of(values[row, shown], values[base][:, shown], name.role)
+        if what == "expected value" and not name.is_sure and len(base) > shown.sum() + 1:
+            doubt = "may be an expected value"  # with so many weights, almost anything fits
+            raise _refusal(table, row, doubt, "ignore", "keep")
+        if what is not None:
+            table = table.noting(f"The {_line(table, row)} is the {what} of the others: left out.")
+            dropped.append(row)
+        elif name.is_sure:
+            kind = "sum" if name.role == "sum" else "summary that its name says"
+            raise _refusal(table, row, f"is not the {kind} of the others", "ignore", "keep")
+        else:
+            base.append(row)
+    return table.with_rows([row for row in range(len(table)) if row not in dropped])
+
+
+def _is_distribution(values: Array, total: float = 1) -> bool:
+    """Whether these sum to the total, and are not just one certainty, as 0-1 losses are."""
+    near = abs(values.sum() / total - 1) <= _ROUNDED_SUM
+    return bool(near and values.min() >= 0 and np.count_nonzero(values) > 1)
+
+
+def _may_be_prior(values: Array, name: Name) -> bool:
+    return name.is_sure or _is_distribution(values) or _is_distribution(values, _PERCENT)
+
+
+def _prior_row(table: Table, named: dict[int, Name], known: Known) -> int | None:
+    rows = [
+        row
+        for row, name in named.items()
+        if name.role == "prior" and _may_be_prior(table.floats(row), name)
+    ]
+    asked = [row for row in rows if names_line(known.prior, (table.rows or ())[row])]
+    if len(rows) > 1:
+        other = next(row for row in reversed(rows) if row not in asked)
+        raise _refusal(table, other, "is a second prior", "ignore", "keep")
+    if not rows:
+        return None
+    row, values = rows[0], table.floats(rows[0])
+    if len(table) == 1:
+        message = f"{table.name} holds nothing but the prior {quote((table.rows or ())[row])}"
+        raise RiskSetError(message, table.origin.table)
+    if asked or _is_distribution(values) or np.isnan(values).any():
+        return row
+    if _is_distribution(values, _PERCENT):
+        if named[row].is_sure or "%" in (table.rows or ())[row]:
+            return row
+        raise _refusal(table, row, "may be a prior in percent", "prior", "keep")
+    if not np.isclose(values.sum(), 1):
+        doubt = f"is named as a prior, but sums to {values.sum():.12g}, not 1"
+        raise _refusal(table, row, doubt + "; if it is no prior", "keep", "ignore")
+    return row
+
+
+def _split(table: Table, row: int, known: Known) -> tuple[Table, Vector, Any]:
+    label, line = (table.rows or ())[row], table.cells[row].tolist()
+    note = f"The {_line(table, row)} is read as the prior"
+    if _is_distribution(table.floats(row), _PERCENT):
+        line, note = list(map(_from_percent, line)), f"{note}, in percent"
+    if known.prior is not None and not names_line(known.prior, label):
+        note += ", and gives way to the one that was given"
+    values = line if table.columns is None else dict(zip(table.columns, line, strict=True))
+    prior = Vector(values, table.origin.with_rows([row]).transposed(), label)
+    rest = table.with_rows([other for other in range(len(table)) if other != row])
+    return rest.noting(f"{note}."), prior, label
+
+
+def _from_percent(value: Any) -> Scalar:
+    return read_number(value, "prior") / _PERCENT
+
+
+def refuse_unnamed_roles(table: Table, known: Known) -> None:
+    """Refuse what looks like a prior or a summary by its numbers alone.
+
+    The table is of losses, with one row per state. Dicts were typed as they are meant.
+    """
+    if not table.is_sheet:
+        return
+    by_action = table.transposed()
+    if by_action.rows is not None and len(by_action) <= _ENDS:
+        _refuse_unnamed_prior(by_action, known)
+    for side in (table, by_action):
+        if side.rows is not None and len(side) > 2 and side.cells.shape[1] > 1:
+            _refuse_unnamed_summary(side, side.rows, known)
+
+
+def _refuse_unnamed_prior(table: Table, known: Known) -> None:
+    opening = table.floats(np.s_[:, :_ENDS])
+    small = np.flatnonzero(((opening >= 0) & (opening < 1)).all(axis=1))
+    rows = [row for row in small.tolist() if _is_distribution(table.floats(row))]
+    sizes = np.abs(np.delete(opening, rows, axis=0))
+    # Among losses that are themselves of the size of probabilities, a sum of 1 says nothing.
+    if rows and (sizes > 1).sum() > ((sizes > 0) & (sizes <= 1)).sum():
+        for row in rows:
+            if not _is_settled(table, (table.rows or ())[row], known):
+                doubt = "sums to 1, so it may be the prior"
+                raise _refusal(table, row, doubt, "prior", "keep", "ignore")
+
+
+def _refuse_unnamed_summary(table: Table, labels: Sequence[Any], known: Known) -> None:
+    last = len(table) - 1
+    if is_number(labels[last]) or is_one_of(labels[last], labels[-_ENDS:-1]):
+        return
+    values = table.floats(np.s_[:, :_ENDS])
+    if not np.isfinite(values).all() or not np.ptp(values[last]):
+        return
+    if len(np.unique(values[:_ENDS])) < _FEW_VALUES or _is_settled(table, labels[last], known):
+        return
+    for count in range(last, max(1, last - _MOST_SUMMARIES), -1):
+        if what := plain_summary_of(values[last], values[:count]):
+            doubt = f"is the {what} of {'the' if count == last else 'some'} others"
+            raise _refusal(table, last, f"{doubt}, so it may only sum them up", "ignore", "keep")

@@ -1,0 +1,75 @@
+"""Whether a row of numbers is worked out from other rows: their maximum, their mean and so on.
+
+``line`` is the row in question, and ``others`` has one row for each of the rest.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from riskset.numbers.arrays import Array
+from riskset.tables.headings import Role
+
+_ARITHMETIC = 1e-9  # relative; the error of a spreadsheet's own arithmetic
+_MOST_ROUNDED = 0.01  # relative; a mean that is further off was not just rounded for show
+_MOST_DECIMALS = 8
+
+
+def summary_of(line: Array, others: Array, role: Role) -> str | None:
+    """What the line is of the others, among the summaries that its name suggests.
+
+    >>> summary_of(np.array([33.3, 2]), np.array([[0, 1], [50, 2], [50, 3]]), "mean")
+    'mean'
+    """
+    allowed = _allowed_error(line, is_rounded=role not in ("sum", "extreme"))
+    for name, values in _candidates(line, others, role):
+        if np.abs(values - line).max() <= allowed:
+            return name
+    return None
+
+
+def plain_summary_of(line: Array, others: Array) -> str | None:
+    """What the line is of the others, of the summaries that numbers alone can show."""
+    roles: tuple[Role, ...] = ("sum", "extreme", "mean")
+    return next(filter(None, (summary_of(line, others, role) for role in roles)), None)
+
+
+def _allowed_error(line: Array, is_rounded: bool) -> float:
+    size = float(np.abs(line).max())
+    shown = (d for d in range(_MOST_DECIMALS) if np.allclose(line, line.round(d), _ARITHMETIC, 0))
+    half_unit = 10.0 ** -next(shown, _MOST_DECIMALS) / 2
+    return _ARITHMETIC * size + is_rounded * min(half_unit, _MOST_ROUNDED * size)
+
+
+def _candidates(line: Array, others: Array, role: Role) -> Iterator[tuple[str, Array]]:
+    high, low = others.max(axis=0), others.min(axis=0)
+    regrets = others.max(axis=1)[:, None] - others, others - others.min(axis=1)[:, None]
+    if role == "sum":
+        yield "sum", others.sum(axis=0)
+    if role == "extreme":
+        yield from (("maximum", high), ("minimum", low))
+    if role in ("extreme", "regret"):
+        yield from (("largest regret", regret.max(axis=0)) for regret in regrets)
+    if role in ("mean", "expectation"):
+        yield "mean", others.mean(axis=0)
+    if role == "expectation":
+        yield "expected value", _nearest_mixture(line, others)
+    if role == "regret":
+        yield from (("expected regret", _nearest_mixture(line, regret)) for regret in regrets)
+    if role == "blend":
+        yield "Hurwicz value", _nearest_mixture(line, np.array([high, low]))
+    if role == "spread":
+        yield from (("range", high - low), ("median", np.median(others, axis=0)))
+        for lost in (0, 1):
+            yield "variance", others.var(axis=0, ddof=lost)
+            yield "standard deviation", others.std(axis=0, ddof=lost)
+
+
+def _nearest_mixture(line: Array, others: Array) -> Array:
+    """The weighted mean of the others that comes nearest, whatever prior was used for it."""
+    from scipy.optimize import nnls
+
+    # With the line taken from each, weights that reach 0 do so however they are scaled.
+    gaps = (others - line) / (np.abs(others - line).max() or 1)
+    weights, _ = nnls(np.vstack([gaps.T, np.ones(len(gaps))]), np.r_[np.zeros(len(line)), 1])
+    return np.asarray(weights @ others / weights.sum())
