@@ -43,6 +43,7 @@ from riskset.tables.argument_types import (
     TableLike,
     VectorLike,
 )
+from riskset.tables.columns import Choices
 from riskset.tables.labels import ByLabel, Labels
 from riskset.tables.table import read_table
 from riskset.vocabulary.display import html_table
@@ -224,8 +225,11 @@ class Problem:
         >>> Problem.from_risk_points({"a": (0, 4), "b": (2, 0)}).minimax().rule
         <Rule 1/3 × a + 2/3 × b>
         """
+        table = read_table(points, "points")
+        if not table.is_sheet:  # a point named "mean" is a point
+            table = replace(table, choices=Choices(keep=table.rows or ()))
         return cls(
-            read_table(points, "points"),
+            table,
             states=states,
             actions=actions,
             prior=prior,

@@ -19,6 +19,14 @@ from riskset.present.document import Block
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 
+
+def _repeated(name: str, meaning: str) -> Callable[[Command], Command]:
+    """An option for a list of labels, which is None if it is not given, as the others are."""
+    return click.option(
+        name, metavar="LABEL", multiple=True, help=meaning, callback=lambda *got: [*got[2]] or None
+    )
+
+
 _TYPED_TABLE = re.compile(r"[-−+\d\s.,;/%()\[\]]*\d[\s,;%)\]]*")
 _TABLE_OPTIONS = (
     click.option(
@@ -37,10 +45,8 @@ _TABLE_OPTIONS = (
         help="The decimal mark, for numbers such as 1,200.",
     ),
     click.option("--labels", metavar="HEADING", help="The column that labels the rows."),
-    click.option(
-        "--keep", metavar="LABEL", multiple=True, help="A row or column that is a state or action."
-    ),
-    click.option("--ignore", metavar="LABEL", multiple=True, help="A row or column to leave out."),
+    _repeated("--keep", "A row or column that is a state or an action, whatever it looks like."),
+    _repeated("--ignore", "A row or column to leave out."),
 )
 
 
@@ -53,11 +59,7 @@ def table_options(command: Command) -> Command:
 
 def open_problem(file: Path | None, keys: Mapping[str, Any]) -> ProblemFile:
     """The problem in a file or in tables. ``keys`` are those of a problem file, from options."""
-    given = {
-        key: list(value) if isinstance(value, tuple) else value
-        for key, value in keys.items()
-        if value not in (None, ())
-    }
+    given = {key: value for key, value in keys.items() if value is not None}
     tables = [f"--{key}" for key in (*TABLE_KEYS, "scores") if key in given]
     if file is not None and tables:
         raise RiskSetError(f"give a problem file or {tables[0]}, not both")

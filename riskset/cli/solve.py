@@ -13,9 +13,7 @@ from riskset.present.analysis import Analysis
 @click.command()
 @click.argument("file", type=PATH, required=False)
 @common.table_options
-@click.option(
-    "--scores", metavar="TABLE", help="Classes and scores, in place of FILE."
-)
+@click.option("--scores", metavar="TABLE", help="Classes and scores, in place of FILE.")
 @click.option("--columns", metavar="LABEL,SCORE[,WEIGHT]", help="The columns of --scores.")
 @click.option("--positive", metavar="CLASS", help="The class that high scores point to.")
 @click.option("--costs", metavar="I,II", help="Costs of a false positive and a false negative.")

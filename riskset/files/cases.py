@@ -42,13 +42,18 @@ class Cases:
         types: list[Any] = [_UNREAD] * len(self.header)
         for j in (j for columns in candidates.values() for j in columns):
             cells = [row[j] for row in rows]
-            is_plain = all(map(is_program_output, cells)) and grid.reader(cells).reads_points(cells)
+            is_plain = all(map(is_program_output, cells)) and self._reader(cells).reads_points(
+                cells
+            )
             types[j] = float if is_plain else f"S{max(map(len, cells)) + _SPARE_BYTES}"
         columns = grid.rest.columns(self.start + 1, types)
         for column in (column for column in columns or () if column.dtype.kind == "S"):
             if np.strings.str_len(column).max() == column.itemsize:  # so it may have been cut
                 return None
         return columns
+
+    def _reader(self, cells: list[str]) -> CellReader:
+        return CellReader(cells, self.grid.decimal, semicolons=self.grid.delimiter == ";")
 
     def _read_rows(self, last: int) -> None:
         """Row by row, which also gives a fault its line."""
@@ -90,7 +95,7 @@ class Cases:
                 return floats
         cells = self._cells(column)
         texts = [cell for cell in cells if isinstance(cell, str)]
-        reader = self.grid.reader(texts)
+        reader = self._reader(texts)
         quick, rewritten = reader.with_points(texts) if texts == cells else (reader, texts)
         if quick.reads_points(rewritten):
             with suppress(ValueError, TypeError):  # amounts, or a fault that is named below
@@ -114,7 +119,7 @@ class Cases:
 
     def may_be_probabilities(self, column: int) -> bool:
         cells = self._opening(column)
-        reader = self.grid.reader([cell for cell in cells if isinstance(cell, str)])
+        reader = self._reader([cell for cell in cells if isinstance(cell, str)])
         try:
             values = [_number(cell, reader) for cell in cells]
         except RiskSetError:
@@ -131,6 +136,11 @@ class Cases:
 
     def has_two_classes(self, column: int) -> bool:
         return len(self._spellings(column)[0]) == 2
+
+    def are_one_split(self, columns: list[int]) -> bool:
+        """Whether these columns only spell the same classes differently."""
+        first, *others = (self._spellings(column)[1] for column in columns)
+        return all(np.array_equal(first, other) for other in others)
 
     def classes(self, column: int) -> tuple[list[Any], Array]:
         """The two classes, and each case's place among them."""

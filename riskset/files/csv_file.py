@@ -93,18 +93,27 @@ def _delimiter(path: Path, opening: list[str]) -> str:
             continue
         rows = [[cell for cell in row if cell.strip()] for row in _split(path, opening, delimiter)]
         rows = [row for row in rows if row]
-        parted = [row for row in rows if len(row) > 1]
-        with_numbers = sum(any(map(is_number, row)) for row in parted)
-        if 2 * len(parted) >= max(len(rows), min(len(rows), 2) + 1) and delimiter != " ":
+        if delimiter != " " and 2 * sum(len(row) > 1 for row in rows) > max(len(rows) - 1, 1):
             splitting.append(delimiter)
-        if with_numbers and 2 * with_numbers >= sum(
-            bool(re.search(r"\d", "".join(r))) for r in rows
-        ):
+        if _parts_numbers(rows):
             return delimiter
     return splitting[0] if splitting else ","
 
 
-@dataclass(frozen=True)
+def _parts_numbers(rows: Rows) -> bool:
+    """Whether most rows with digits have a number on its own, under a header that is split too."""
+    lines = [
+        line
+        for line, row in enumerate(rows)
+        if len(row) > 1 and any(is_number(cell) and not cell.endswith(",") for cell in row)
+    ]
+    with_digits = sum(bool(re.search(r"\d", "".join(row))) for row in rows)
+    if not lines or 2 * len(lines) < with_digits:
+        return False
+    return lines[0] == 0 or len(rows[lines[0] - 1]) > 1
+
+
+@dataclass
 class _LongFile:
     path: Path
     encoding: str
@@ -119,7 +128,7 @@ class _LongFile:
         is_plain = set(types) == {float}
         fields = np.dtype(float if is_plain else [("", each) for each in types])
         try:
-            cells = np.loadtxt(
+            cells: Any = np.loadtxt(
                 self.path.absolute(),
                 fields,
                 comments=None,

@@ -17,8 +17,9 @@ from riskset.tables.labels import Labels, fold
 
 _MAX_TITLE_ROWS = 50  # the header is sought among these
 _LABEL_WORDS = re.compile(r"labels?|class|y|target|truth|true|actual|outcome|observed|obs|gold")
-_SCORE_WORDS = re.compile(r"y?(scores?|prob\w*|pred\w*|hat)|p|logits?|confidence")
+_SCORE_WORDS = re.compile(r"y?(scores?|prob\w*|pred\w*|hat)|p|logits?")
 _ROUNDED_PAIR = 0.011  # what two probabilities with two decimals can miss 1 by
+_USUAL_SCORES = ("score", "scores", "y_score", "probability", "prob", "proba", "y_prob")
 _NAME_THEM = "--columns LABEL,SCORE (label and score in a problem file)"
 
 Asked = Mapping[str, str | None]
@@ -89,4 +90,13 @@ def score_column(
         if first is not None and second is not None and len(named) == 1:
             is_pair = np.abs(first + second - 1).max() < _ROUNDED_PAIR
             columns = named if is_pair else columns
+    # A model's own name for its output comes before that of a feature, such as "credit score".
+    others = [j for j in columns if fold(header[j]) not in _USUAL_SCORES]
+    if len(others) < len(columns) and all(_is_feature(header[j]) for j in others):
+        columns = [j for j in columns if j not in others]
     return the_only("score", columns, header)
+
+
+def _is_feature(heading: str) -> bool:
+    words = _words(heading)
+    return not any(word.startswith(("prob", "pred", "y")) for word in words) and len(words) > 1

@@ -85,6 +85,7 @@ def _columns(
     header, labels = cases.header, candidates["label"]
     if len(labels) > 1:
         labels = [j for j in labels if cases.has_two_classes(j)] or labels
+        labels = labels[:1] if cases.are_one_split(labels) else labels
     columns = {"label": the_only("label", labels, header)}
     if "weight" in candidates:
         columns["weight"] = the_only("weight", candidates["weight"], header)

@@ -143,7 +143,7 @@ class Amount(NamedTuple):
 
 def looks_numeric(text: str) -> bool:
     """Whether this is meant as a number, and not as a label."""
-    return bool(Amount.find(text) or _FRACTION.fullmatch(text))
+    return bool(Amount.find(text) or _FRACTION.fullmatch(text) or _ACCOUNTING_ZERO.fullmatch(text))
 
 
 def plain(text: str, choose_mark: Callable[[Amount], str]) -> str:

@@ -131,5 +131,5 @@ def without_units(table: Columns) -> Columns:
 
 def is_missing(cell: object) -> bool:
     """Whether a cell stands where a number is lacking."""
-    marker = r"|n/?\.?a\.?|nan|null|tb[acd]|-?inf|[-–—?.]+|#[\w/]+[!?]?|err:\d+"
+    marker = r"|n/?\.?a\.?|nan|null|tb[acd]|true|false|-?inf|[-–—?.]+|#[\w/]+[!?]?|err:\d+"
     return isinstance(cell, Fault) or bool(re.fullmatch(marker, fold(cell)))

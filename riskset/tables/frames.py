@@ -9,7 +9,7 @@ import numpy as np
 from riskset.errors import RiskSetError
 from riskset.numbers.arrays import Array
 from riskset.tables.columns import Columns, is_blank, is_number
-from riskset.tables.grid import Grid, columns_of
+from riskset.tables.grid import OPENING_ROWS, Grid, columns_of
 from riskset.tables.headings import is_unnamed
 
 
@@ -54,10 +54,14 @@ def _holds_its_header(table: Columns) -> bool:
     """Whether the frame is a whole sheet, read with no header or with a title in its place."""
     headings = [heading for heading in table.header or () if not is_unnamed(heading)]
     has_words = all(
-        column.dtype == object and not all(is_blank(cell) or is_number(cell) for cell in column)
+        column.dtype == object and any(map(_is_word, column[:OPENING_ROWS]))
         for column in table.columns[-2:]
     )
     return len(headings) < 2 <= len(table.columns) and has_words
+
+
+def _is_word(cell: object) -> bool:
+    return not is_blank(cell) and not is_number(cell)
 
 
 def _of_pandas(frame: Any, name: str) -> Columns:

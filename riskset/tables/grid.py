@@ -238,7 +238,11 @@ def _header(rows: Rows) -> list[Any] | None:
         return None
     if not rest:
         raise RiskSetError("the table needs a header row and at least one row under it")
-    if is_unnamed(top[left]) or any(length(row) != length(top) + 1 for row in rest):
+    if (
+        left >= len(top)
+        or is_unnamed(top[left])
+        or any(length(row) != length(top) + 1 for row in rest)
+    ):
         return top
     # A header without a corner cell, as R writes it.
     counts = list(map(str, firsts)) == [str(row + 1) for row in range(len(rest))]

@@ -18,7 +18,7 @@ from riskset.tables.first_column import with_row_labels
 from riskset.tables.headings import Name, is_one_of, role_named
 from riskset.tables.labels import fold
 from riskset.tables.orientation import MOST_COMPARED, Clue, sums_to_one
-from riskset.tables.summaries import plain_summary_of, summary_of
+from riskset.tables.summaries import is_weighted_mean, plain_summary_of, summary_of
 from riskset.tables.table import Table, Vector
 
 _ENDS = 100  # of a longer side, only so many labels at each end can have a role
@@ -119,14 +119,18 @@ def _without_summaries(table: Table, named: dict[int, Name], across: dict[int, N
     if not suspects:
         return table
     values = table.floats()
-    columns = [j for j in range(values.shape[1]) if j not in across] or list(across)
+    # Where two such lines cross, a cell may hold anything.
+    margins = [j for j, name in across.items() if name.is_sure or name.role != "prior"]
+    margins += [j for j in across if _is_distribution(np.delete(values[:, j], list(suspects)))]
+    columns = [j for j in range(values.shape[1]) if j not in margins] or margins
     columns = [j for j in columns if not np.isnan(values[:, j]).all()]
     values = values[:, columns]
-    base = [
+    priors = [
         row
-        for row in range(len(table))
-        if row not in suspects and not (row in named and _may_be_prior(values[row], named[row]))
+        for row, name in named.items()
+        if name.role == "prior" and _may_be_prior(values[row], name)
     ]
+    base = [row for row in range(len(table)) if row not in suspects and row not in priors]
     first, last = (base[0], base[-1]) if base else (0, 0)
     dropped = []
     for row in sorted(suspects, key=lambda row: (not first < row < last, row < first)):
@@ -140,15 +144,21 @@ def _without_summaries(table: Table, named: dict[int, Name], across: dict[int, N
             what = summary_of(values[row, shown], values[base][:, shown], name.role)
         if what == "expected value" and not name.is_sure and len(base) > shown.sum() + 1:
             doubt = "may be an expected value"  # with so many weights, almost anything fits
-            raise _refusal(table, row, doubt, "ignore", "keep")
+            weights = [table.floats(np.s_[:, j])[base] for j in across if across[j].role == "prior"]
+            if not any(is_weighted_mean(values[row], values[base], each) for each in weights):
+                if table.is_sheet:
+                    raise _refusal(table, row, doubt, "ignore", "keep")
+                what = None
         if what is not None:
             table = table.noting(f"The {_line(table, row)} is the {what} of the others: left out.")
             dropped.append(row)
-        elif name.is_sure:
+        elif name.is_sure and table.is_sheet:  # in a dict, "minimax" may well name a rule
             kind = "sum" if name.role == "sum" else "summary that its name says"
             raise _refusal(table, row, f"is not the {kind} of the others", "ignore", "keep")
         else:
             base.append(row)
+            if is_outside and table.is_sheet:
+                table = table.noting(f"The {_line(table, row)} is no summary of the others: kept.")
     return table.with_rows([row for row in range(len(table)) if row not in dropped])
 
 

@@ -28,6 +28,11 @@ def summary_of(line: Array, others: Array, role: Role) -> str | None:
     return None
 
 
+def is_weighted_mean(line: Array, others: Array, weights: Array) -> bool:
+    errors = np.abs(weights @ others - line * weights.sum())
+    return bool(errors.max() <= _allowed_error(line, is_rounded=True) * weights.sum())
+
+
 def plain_summary_of(line: Array, others: Array) -> str | None:
     """What the line is of the others, of the summaries that numbers alone can show."""
     roles: tuple[Role, ...] = ("sum", "extreme", "mean")
@@ -56,7 +61,7 @@ def _candidates(line: Array, others: Array, role: Role) -> Iterator[tuple[str, A
         yield "expected value", _nearest_mixture(line, others)
     if role == "regret":
         yield from (("expected regret", _nearest_mixture(line, regret)) for regret in regrets)
-    if role == "blend":
+    if role == "blend" or (role == "expectation" and len(line) > 1):  # a "weighted average"
         yield "Hurwicz value", _nearest_mixture(line, np.array([high, low]))
     if role == "spread":
         yield from (("range", high - low), ("median", np.median(others, axis=0)))

@@ -10,10 +10,10 @@ import numpy as np
 from riskset.errors import RiskSetError, quote
 from riskset.numbers.arrays import Array, each, public, public_array, rounded
 from riskset.numbers.reading import checked_at_once, entry
-from riskset.tables.labels import ByLabel, Labels
 from riskset.tables.columns import Choices, Columns
 from riskset.tables.frames import frame_columns, index_labels, is_frame, is_pandas
 from riskset.tables.grid import Grid, columns_of
+from riskset.tables.labels import ByLabel, Labels
 from riskset.tables.layout import layout
 from riskset.tables.memory import FLOAT_BYTES, check_memory
 from riskset.tables.origin import Origin

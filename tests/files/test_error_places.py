@@ -6,6 +6,7 @@ from riskset import RiskSetError, load
 from riskset.files import read_table
 
 LOSS, SCORES = 'loss = "table.csv"', 'scores = "table.csv"'
+WEIGHTED = 'scores = { file = "table.csv", weight = "weight" }'
 CHANCES = 'states = ["s", "t"]\nloss = [[0], [1]]\nlikelihood = "table.csv"'
 FAULTS = [
     ('loss = [[0, 1], ["x", 2]]\nrows = "actions"', "", ("loss", 1, 0)),
@@ -22,7 +23,7 @@ FAULTS = [
     (SCORES, "id,label,score\n\n1,0,0.1\n2,1,high", ("scores", 1, 2)),
     (SCORES, "score,label\n1,\n2,1", ("scores", 0, 1)),
     (SCORES, "label,score\n0,1\n1", ("scores", 1, None)),
-    (SCORES, "label,score,weight\n0,1,1\n1,2,-1", ("scores", 1, 2)),
+    (WEIGHTED, "label,score,weight\n0,1,1\n1,2,-1", ("scores", 1, 2)),
     (SCORES, "score,label\n1,0\n2,1\n3,2", ("scores", None, 1)),
 ]
 

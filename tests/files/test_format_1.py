@@ -12,7 +12,7 @@ from riskset.files import load, read
 from riskset.files.schema import Keys
 
 FOLDER = Path(__file__).parent / "format_1"
-PROBLEMS = sorted(FOLDER.glob("*.toml"))
+PROBLEMS = sorted([*FOLDER.glob("*.toml"), *FOLDER.with_name("added_keys").glob("*.toml")])
 ANSWERS = sorted(FOLDER.glob("exercises/*.right.toml"))
 
 

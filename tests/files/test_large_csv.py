@@ -41,4 +41,6 @@ def test_a_long_grid_of_labels_is_not_taken_for_draws(tmp_path):
     path = tmp_path / "grid.csv"
     FRAME.set_axis(np.linspace(0, 1, M)).rename_axis("p").to_csv(path)
     with pytest.raises(RiskSetError, match="cannot tell whether the first column holds labels"):
-        read_table(path)
+        Problem(read_table(path), rows="states")
+    problem = Problem(read_table(path, labels="p"), rows="states")
+    assert (problem.states[-1], problem.actions) == ("1", ("a", "b", "c"))

@@ -72,3 +72,9 @@ def test_long_decimals_stay_exact(write):
     text = 'loss = [[1000000000.0000001, "0.123456789012345"]]'
     loss = riskset.load(write(text, "p.toml")).loss
     assert loss.tolist() == [[F("1000000000.0000001"), F("0.123456789012345")]]
+
+
+def test_a_model_that_takes_a_list_is_refused(write):
+    keys = 'states = [0.2, 0.5]\nalpha = 0.1\nlikelihood = { model = "poisson_binom" }'
+    with pytest.raises(RiskSetError, match="poisson_binom model cannot be made"):
+        read(write(keys, "p.toml"))

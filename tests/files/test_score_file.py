@@ -2,9 +2,11 @@
 
 from fractions import Fraction as F
 
+import numpy as np
+import pandas as pd
 import pytest
 
-from riskset import RiskSetError
+from riskset import Problem, RiskSetError
 from riskset.files import read_scores
 
 
@@ -31,3 +33,88 @@ def test_bad_score_files(write):
         read_scores(write("sick,marker\n0,1\n1,2\n"), label="Sick", score="marker").minimax().value
         == 0
     )
+
+
+LABELS, SCORES, HARD = [0, 1, 0, 1], [0.1, 0.4, 0.5, 0.9], [0, 0, 1, 1]
+CHOSEN = {
+    "pred_proba": {"y_true": LABELS, "prediction": HARD, "pred_proba": SCORES},
+    "proba_1": {"target": LABELS, "proba_0": [0.9, 0.6, 0.5, 0.1], "proba_1": SCORES},
+    "Prob": {"Predicted Label": list("nnyy"), "TrueLabel": LABELS, "Prob": SCORES},
+    "y_prob": {"y": LABELS, "true name": list("abab"), "y_prob": SCORES, "credit score": [5, 6, 7, 3]},
+    "score": {"label": LABELS, "score": SCORES, "weight": [60, 90, 70, 55]},
+}
+
+
+@pytest.mark.parametrize("copies", [1, 3000])
+@pytest.mark.parametrize("name", CHOSEN)
+def test_a_plain_choice_of_columns_is_made_and_named(write, name, copies):
+    problem = read_scores(write(pd.concat([pd.DataFrame(CHOSEN[name])] * copies).to_csv()))
+    assert (problem.prior, problem.bayes([0.4, 0.6]).rule.threshold) == ((0.5, 0.5), 0.4)
+    assert f"scores in {name!r}. Every case counts once" in problem.notes[0]
+    assert problem.notes[-1].endswith("point to, is 1.")
+
+
+@pytest.mark.parametrize(
+    "others", [{"score": SCORES, "prob": SCORES[::-1]}, {"prediction": HARD, "output": SCORES}]
+)
+def test_any_other_choice_is_refused(write, others):
+    path = write(pd.DataFrame({"label": LABELS, **others}).to_csv(index=False))
+    with pytest.raises(RiskSetError, match=r"the score column could be any of .*--columns"):
+        read_scores(path)
+
+
+def test_weights_when_asked_for(write):
+    path = write(pd.DataFrame(CHOSEN["score"]).to_csv(index=False))
+    assert read_scores(path, weight="weight").prior[0] == F(130, 275)
+
+
+@pytest.mark.parametrize(
+    ("last", "outcome"),
+    [
+        ("fraud,nan", "row 10002, column 'score'"),
+        ("fraud,0,5", "row 10002 has 3 cells"),
+        (",0.5", "row 10002, column 'label': the cell is empty"),
+        ("fraudulent or worse,0.5", "'fraudulent or worse', and not two"),
+    ],
+)
+def test_a_fault_at_the_end_of_a_long_file(write, last, outcome):
+    path = write("label,score\n" + "fine,0.25\nfraud,0.75\n" * 5000 + last)
+    with pytest.raises(RiskSetError, match=outcome):
+        read_scores(path, positive="fraud")
+
+
+def test_infinite_scores_are_the_lowest_and_the_highest(write):
+    scores = [-np.inf, 0.5, 0.2, np.inf]
+    from_file = read_scores(write("label,score\n0,-inf\n1,0.5\n0,0.2\n1,Inf"))
+    for problem in (from_file, Problem.from_scores(LABELS, scores)):
+        assert problem.bayes().rule.decide(scores).tolist() == LABELS
+        assert problem.minimax(randomized=False).value == 0
+
+
+def test_scores_that_run_the_wrong_way():
+    assert "wrong way" not in str(Problem.from_scores(LABELS, [1, 1, 1, 1]).notes)
+    note = Problem.from_scores(LABELS, np.negative(SCORES)).notes[-1]
+    assert "wrong way: the area under their ROC curve is 0.25" in note
+
+
+@pytest.mark.parametrize(
+    ("arguments", "table"),
+    [
+        ((LABELS, np.ma.masked_equal([1, 2, -999, 3], -999)), "scores"),
+        ((np.ma.masked_equal([0, 1, -999, 1], -999), SCORES), "labels"),
+        ((LABELS, [1, 2, "x", 3]), "scores"),
+        ((LABELS, [1, 2, np.nan, 3]), "scores"),
+        ((["a", "b", None, "a"], SCORES), "labels"),
+        (([0, 1, 2, 1], SCORES), "labels"),
+        ((LABELS, SCORES, (1, 1), [1, 1, -1, 1]), "sample_weight"),
+    ],
+)
+def test_a_fault_in_an_array_has_its_row(arguments, table):
+    with pytest.raises(RiskSetError) as caught:
+        Problem.from_scores(*arguments)
+    assert (caught.value.table, caught.value.row) == (table, 2)
+
+
+def test_series_are_paired_by_their_index():
+    labels, scores = pd.Series(LABELS, list("abcd")), pd.Series(SCORES, list("abcd"))
+    assert Problem.from_scores(labels, scores[::-1]).bayes([0.4, 0.6]).rule.threshold == 0.4

@@ -11,6 +11,19 @@ from riskset.files import read_table
 SAME = {
     "clean": CLEAN,
     "byte order mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "Excel's plain CSV": CLEAN.replace("300", "£300").encode("cp1252"),
+    "Excel's Unicode text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "spaces": CLEAN.replace(",", " "),
+    "spaces and decimal commas": CLEAN.replace(",", "   ").replace(".", ","),
+    "R's write.table": '"state" "build" "lease" "wait"\n"1" "boom" 1200.5 300 0\n'
+    '"2" "récession" -800.25 -20 0\n',
+    "Markdown": "|state|build|lease|wait|\n|---|--:|--:|--:|\n|boom|1200.5|300|0|\n"
+    "|récession|-800.25|-20|0|",
+    "dashes among money": CLEAN.replace("300", "$300").replace(",0\n", ", - \n"),
+    "units": CLEAN.replace("wait\n", "wait\n,£000,£000,£000\n"),
+    "inputs above": "Price,5\nCost,3\n\n" + CLEAN,
+    "footnote": CLEAN + "\nAll figures are estimates\n",
+    "by action, a prior above": "Probability,25%,75%\nDecision," + BY_ACTION,
     "tabs": CLEAN.replace(",", "\t"),
     "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "grouped, with decimal commas": CLEAN.replace(",", ";")
@@ -51,7 +64,7 @@ def test_same_as_a_clean_file(write, name):
 REFUSED = {
     "--rows is needed": "," + BY_ACTION,
     "are states or actions": "1,2,3\n4,5,6\n",
-    "first column holds labels or numbers": "build,lease\n1,2\n3,4\n",
+    "first column holds labels or numbers": "rain,build,lease\n1,2,5\n3,4,0\n5,1,1\n",
     "first row holds labels or numbers": "boom,1,2\nbust,3,4\n",
     "row 'boom', column 'lease': the cell is empty": CLEAN.replace("300", ""),
     "row 'récession', column 'wait': the cell is empty": CLEAN.replace("-20,0", "-20"),
@@ -61,8 +74,7 @@ REFUSED = {
     "'1,20,0' is not a number": CLEAN.replace("1200.5", '"1,20,0"'),
     "numbers with commas in them need quotes": CLEAN.replace("1200.5", "1,200.5"),
     "duplicate label 'build'": CLEAN.replace("lease", "build"),
-    "line 3: this is not UTF-8": CLEAN.encode("latin-1"),
-    "line 1: this is not UTF-8": CLEAN.encode("utf-16"),
+    "no text that is known": b"\x89PNG\r\n\x1a\n\0\0\x81",
     "holds nothing but the prior 'prior'": "state,prior\nboom,0.5\nbust,0.5",
     "holds no table": "\n,,\n",
     "exponent past the limit": CLEAN.replace("300", "1e999999999"),
@@ -70,10 +82,11 @@ REFUSED = {
     "mid demand,3,\nhigh demand,4,",
     "row 'low demand': 2 entries for 1 columns": "state,a,\nlow demand,0,1\nhigh demand,3,2",
     "begins a title or the header": "Gain, in dollars\nstate,10,20\nlow,1,2",
-    "'EMV' is worked out from the table": "Decision,Hi,Lo,EMV\nA,2,0,1\nB,1,1,1\n"
-    "Probability,0.5,0.5,",
-    "'Max' only sums up the others": CLEAN + "Max,1200.5,300,0\n",
-    "is a workbook": b"PK\x03\x04\xff",
+    "cannot be read as a workbook": b"PK\x03\x04\xff",
+    "dash is read as 0 only among amounts of money": CLEAN.replace("300", "-"),
+    "different units": CLEAN.replace("wait\n", "wait\n,£,£000,£\n"),
+    "a second table begins at .Regret.": CLEAN + "\nRegret\n" + CLEAN,
+    "column 'wait': '0k' is not a number": CLEAN.replace(",0\n", ",0k\n"),
     "not the sum of the others": CLEAN + "Total,1,1,1\n",
 }
 

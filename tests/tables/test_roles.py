@@ -1,0 +1,185 @@
+"""Rows and columns are judged by their names and their numbers, alike in every kind of source."""
+
+import io
+from fractions import Fraction as F
+
+import pandas as pd
+import polars as pl
+import pytest
+from workbooks import save, typed
+
+from riskset import Problem, RiskSetError
+from riskset.files import read_table
+
+PLAIN = "Decision,Boom,Slump/Build,90,-40/Rent,50,10"
+READ = (("Boom", "Slump"), ("Build", "Rent"), [[90, 50], [-40, 10]])
+
+
+@pytest.fixture(params=["csv", "xlsx", "pandas", "polars"])
+def pose(request, tmp_path):
+    def pose(text, keep=(), ignore=(), labels=None, **options):
+        text = text.replace("/", "\n")
+        if request.param == "csv":
+            (source := tmp_path / "t.csv").write_text(text, "utf-8")
+        elif request.param == "xlsx":
+            source = save(tmp_path / "t.xlsx", Sheet=typed(text))
+        else:
+            source = (pd if request.param == "pandas" else pl).read_csv(io.StringIO(text))
+        if keep or ignore or labels or request.param in ("csv", "xlsx"):
+            source = read_table(source, keep=keep, ignore=ignore, labels=labels)
+        return Problem(payoff=source, **options)
+
+    return pose
+
+
+def read(problem):
+    labels = (tuple(map(str, side)) for side in (problem.states, problem.actions))
+    return *labels, (-problem.loss).tolist()
+
+
+def with_column(heading, *cells, text=PLAIN):
+    return "/".join(f"{a},{b}" for a, b in zip(text.split("/"), [heading, *cells], strict=True))
+
+
+def is_noted(problem, label):
+    return any(repr(label) in note for note in problem.notes)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["P", "Pr(state)", "Weight", "Probability of occurrence", "p(θ)", "Chance", "Our belief"],
+)
+def test_a_prior_by_name_and_numbers(pose, name):
+    problem = pose(f"{PLAIN}/{name},0.3,0.7")
+    assert (read(problem), problem.prior) == (READ, (F(3, 10), F(7, 10)))
+    assert is_noted(problem, name)
+
+
+def test_a_prior_in_percent_and_one_that_gives_way(pose):
+    assert pose(f"{PLAIN}/Probability (%),30,70").prior == (F(3, 10), F(7, 10))
+    problem = pose(f"{PLAIN}/P,0.3,0.7", prior=[1, 0])
+    assert (read(problem), problem.prior) == (READ, (1, 0))
+    assert "gives way" in problem.notes[-1]
+
+
+@pytest.mark.parametrize("prior", [None, [0.5, 0.5]])
+def test_an_action_with_a_prior_s_name_stays(pose, prior):
+    assert pose(f"{PLAIN}/chance,2,3", prior=prior).actions == ("Build", "Rent", "chance")
+    loss = {"safe": {"s": 1, "t": 4}, "chance": {"s": 2, "t": 3}}
+    assert Problem(loss, rows="actions", prior=prior).actions == ("safe", "chance")
+
+
+def test_numbers_alone_are_refused_until_an_option_settles_them(pose):
+    text = f"{PLAIN}/Outlook,0.3,0.7"
+    with pytest.raises(RiskSetError, match=r"row 'Outlook' sums to 1.*--prior 'Outlook' or --keep"):
+        pose(text)
+    assert pose(text, prior="outlook").prior == (F(3, 10), F(7, 10))
+    assert pose(text, keep=["Outlook"]).actions[-1] == "Outlook"
+    assert pose(text, actions=["Build", "Rent", "Outlook"]).actions[-1] == "Outlook"
+    assert read(pose(text, ignore="Outlook")) == READ
+
+
+SUMMARIES = [
+    ("Row max", 90, 50),
+    ("Worst case", -40, 10),
+    ("Average", 25, 30),
+    ("EV", -1, 22),
+    ("EMV ($)", -1, 22),
+    ("Expected profit", 3.33, 23.33),
+    ("Hurwicz (α = 0.8)", 64, 42),
+    ("Max regret", 50, 40),
+    ("Total", 50, 60),
+    ("Range", 130, 40),
+    ("Remarks", "risky", ""),
+    ("Risk", "high", "low"),
+]
+
+
+@pytest.mark.parametrize("column", SUMMARIES, ids=lambda column: column[0])
+def test_summaries_and_remarks_are_left_out(pose, column):
+    problem = pose(with_column(*column))
+    assert read(problem) == READ
+    assert is_noted(problem, column[0])
+
+
+def test_summaries_on_both_sides_of_a_prior(pose):
+    problem = pose(
+        "Decision,Boom,Slump,EMV,Min/Build,90,-40,-1,-40/Rent,50,10,22,10/P,0.3,0.7,,/"
+        "Best,90,10,34,"
+    )
+    assert (read(problem), problem.prior, len(problem.notes)) == (READ, (F(3, 10), F(7, 10)), 4)
+
+
+STAY = {
+    "numbers of its own": (with_column("Average", 20, 35), 3, 2),
+    "a mean between its neighbours": ("Act,Poor,Average,Good,Max/A,0,5,10,10/B,4,3,2,4", 3, 2),
+    "abstaining": ("Decision,Ill,Well/Treat,0,1/Wait,1,0/Refer,0.5,0.5", 2, 3),
+    "doing nothing": ("Decision,Boom,Slump/Build,90,4/Rent,50,10/Nothing,0,0", 2, 3),
+    "a state named P": ("State,Go,Stop/H,0,1/P,1,0", 2, 2),
+    "an electric car": (f"{PLAIN}/EV,60,30", 2, 3),
+}
+
+
+@pytest.mark.parametrize("name", STAY)
+def test_real_states_and_actions_stay(pose, name):
+    text, states, actions = STAY[name]
+    assert pose(text).shape == (states, 1, actions)
+
+
+REFUSED = {
+    "named as a prior, but sums to 0.9": f"{PLAIN}/Probability,0.3,0.6",
+    "may be a prior in percent": f"{PLAIN}/Weight,30,70",
+    "'P' is a second prior": f"{PLAIN}/Prior,0.5,0.5/P,0.3,0.7",
+    "'EMV' is not the summary": with_column("EMV", 500, 22),
+    "'Gesamt' is the sum": with_column("Gesamt", 50, 60),
+    "'Höchstwert' is the maximum": with_column("Höchstwert", 90, 50),
+    "'Code' stands before the labels": "Code,Decision,Boom,Slump/7,Build,90,-40/9,Rent,50,10",
+}
+
+
+@pytest.mark.parametrize("message", REFUSED)
+def test_a_doubt_is_refused_with_its_option(pose, message):
+    with pytest.raises(RiskSetError, match=f"{message}.*--keep"):
+        pose(REFUSED[message])
+
+
+@pytest.mark.parametrize("heading", ["Unnamed: 0", "", "No.", "#", "index"])
+def test_a_row_counter_is_left_out(pose, heading):
+    problem = pose(f"{heading},Decision,Boom,Slump/0,Rent,50,30/1,Build,90,10")
+    best = problem.minimax(randomized=False)
+    assert (best.rule.label, best.value, problem.states) == ("Rent", 30, ("Boom", "Slump"))
+    assert "numbers the rows" in problem.notes[0]
+
+
+def test_a_first_column_of_numbers(pose):
+    orders = pose("Order,Low,High/10,50,50/20,20,100", rows="actions")
+    assert read(orders) == (("Low", "High"), ("10", "20"), [[50, 20], [50, 100]])
+    assert is_noted(orders, "Order")
+    assert pose("usual,new/10,12/11,9/8,14", rows="states").shape == (3, 1, 2)
+    assert pose("Low,Mid,High/10,50,50/20,20,100", rows="actions").shape == (3, 1, 2)
+    assert read(pose("theta,a,b/0.2,0,5/0.8,5,0"))[:2] == (("0.2", "0.8"), ("a", "b"))
+    rain = "Rain,Wheat,Rice/10,5,1/20,4,4/30,2,9"
+    with pytest.raises(RiskSetError, match="--labels 'Rain' or --keep 'Rain'"):
+        pose(rain, rows="states")
+    assert pose(rain, rows="states", labels="Rain").actions == ("Wheat", "Rice")
+    assert pose(rain, actions=["Wheat", "Rice"]).shape == (3, 1, 2)
+    assert pose(rain, rows="states", keep="Rain").shape == (3, 1, 3)
+
+
+def test_a_likelihood_s_own_lines_are_no_prior():
+    chances = pd.DataFrame({"P": [0.8, 0.2], "N": [0.2, 0.8]}, ["ill", "well"])
+    problem = Problem([[0, 1], [1, 0]], chances, states=["ill", "well"])
+    assert (problem.observations, problem.prior) == (("P", "N"), None)
+    heads = pd.DataFrame({"Heads": [0, 1], "fair": [0.5, 0.5], "bent": [0.2, 0.8]})
+    assert Problem.testing(heads).observations == (0, 1)
+
+
+def test_risk_points_keep_their_names():
+    points = {"a": (0, 4), "b": (2, 0), "mean": (1, 2), "minimax": (3, 3), "p": (0.5, 0.5)}
+    assert Problem.from_risk_points(points).actions == tuple(points)
+
+
+def test_notes_last_and_are_shown(pose):
+    problem = pose(with_column("Max <b>", 90, 50)).regret().with_prior("uniform")
+    assert problem.notes[0] in repr(problem)
+    assert "Max &lt;b&gt;" in problem._repr_html_()
