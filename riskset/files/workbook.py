@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 import zlib
+from itertools import chain
 from typing import Any
 
 from python_calamine import (
@@ -39,7 +40,14 @@ def workbook_grid(
         chosen, rows, start = _choose(book, package, sheet, wanted)
     except PasswordError:
         raise RiskSetError("the workbook has a password; save a copy without it") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, SyntaxError, EOFError) as error:
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        SyntaxError,
+        EOFError,
+        NotImplementedError,
+    ) as error:
         raise RiskSetError(f"this cannot be read as a workbook: {error}") from None
     if cells:
         rows, start = _within(
@@ -60,9 +68,12 @@ def _package(content: bytes) -> Package | None:
         raise LimitError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES / 1e6:g} MB")
     if any(part.flag_bits & 1 for part in archive.infolist()):
         raise PasswordError
-    if (damaged := archive.testzip()) is not None:  # also if it is larger than it says
-        raise zipfile.BadZipFile(f"its part {quote(damaged)} is damaged")
-    return Package(archive) if Package.WORKBOOK in archive.namelist() else None
+    # Reading a part shows that it is no larger than it says. A `Package` reads its own sheets.
+    is_xlsx = Package.WORKBOOK in archive.namelist()
+    for name in archive.namelist():
+        if not (is_xlsx and name.startswith("xl/worksheets/")):
+            archive.read(name)
+    return Package(archive) if is_xlsx else None
 
 
 def _choose(
@@ -100,9 +111,8 @@ def _cells(
     uncalculated = package.check_sheet(name) if package else []
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     rows: Rows = sheet.to_python(skip_empty_area=not uncalculated, preserve_errors=True)
-    for row in rows:
-        if not set(map(type, row)) <= {float, str}:
-            row[:] = map(_cell, row)
+    if not set(map(type, chain.from_iterable(rows))) <= {float, int, str}:
+        rows = [list(map(_cell, row)) for row in rows]
     for line, column in uncalculated:
         rows += [[] for _ in range(line + 1 - len(rows))]
         rows[line] += [""] * (column + 1 - len(rows[line]))

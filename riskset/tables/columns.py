@@ -91,7 +91,7 @@ def is_blank(cell: object) -> bool:
 
 def is_number(cell: object) -> bool:
     """Whether a cell is meant as a number, rightly written or not."""
-    return looks_numeric(cell.strip()) if isinstance(cell, str) else not is_blank(cell)
+    return looks_numeric(cell.strip()) if isinstance(cell, str) else bool(cell == cell)
 
 
 def as_text(cell: object) -> str:

@@ -35,7 +35,7 @@ def frame_columns(frame: Any, name: str) -> Columns:
     if not table.columns or not len(table.columns[0]):
         raise RiskSetError("the frame is empty")
     if table.index is None and _holds_its_header(table):
-        top = [["" if is_unnamed(heading) else heading for heading in table.header or ()]]
+        top = [["" if is_unnamed(heading) else heading for heading in _headings(table)]]
         rows = np.array(table.columns, object).T.tolist()
         rows = [["" if is_blank(cell) else cell for cell in row] for row in top + rows]
         return columns_of(Grid(name, rows))
@@ -52,12 +52,17 @@ def frame_columns(frame: Any, name: str) -> Columns:
 
 def _holds_its_header(table: Columns) -> bool:
     """Whether the frame is a whole sheet, read with no header or with a title in its place."""
-    headings = [heading for heading in table.header or () if not is_unnamed(heading)]
+    headings = [heading for heading in _headings(table) if not is_unnamed(heading)]
     has_words = all(
         column.dtype == object and any(map(_is_word, column[:OPENING_ROWS]))
         for column in table.columns[-2:]
     )
     return len(headings) < 2 <= len(table.columns) and has_words
+
+
+def _headings(table: Columns) -> Sequence[Any]:
+    """None of the numbers that stand in for a header that was not read."""
+    return () if table.header in (None, list(range(len(table.columns)))) else table.header or ()
 
 
 def _is_word(cell: object) -> bool:

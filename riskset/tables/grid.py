@@ -111,8 +111,8 @@ def _table_among_text(grid: Grid) -> Columns:
     if header is not None:
         rows, lines = rows[1:], lines[1:]
     width = max(map(len, chain(rows, [header or []])))
-    cells = np.empty((len(rows), width), object)
-    cells[:] = [row if len(row) == width else row + [""] * (width - len(row)) for row in rows]
+    rows = [row if len(row) == width else row + [""] * (width - len(row)) for row in rows]
+    cells = np.fromiter(chain.from_iterable(rows), object, len(rows) * width).reshape(-1, width)
     texts = [" ".join(map(_shown, _filled(grid.rows[line]))) for line in around]
     note = f"Text around the table is left out: {listing(texts)}."
     return Columns(
@@ -145,7 +145,7 @@ def _filled_lines(rows: Rows) -> tuple[list[int], list[int]]:
     lines: list[int] = []
     notes: list[int] = []
     for line, row in enumerate(rows):
-        if line > OPENING_ROWS and len(row) > 1 and "" not in row and is_number(row[-1]):
+        if line > OPENING_ROWS and len(row) > 1 and is_number(row[-1]):
             lines.append(line)  # most rows of a long table, told quickly
             continue
         filled = _filled(row)

@@ -136,10 +136,11 @@ def _label_column(table: Columns, used: list[int], choices: Choices) -> int | No
         return None
     worded = [j for j in used if _holds_words(table, j) and not names_remarks(_heading(table, j))]
     full = [j for j in worded if sum(map(is_blank, _sample(table, j))) * 2 < len(_sample(table, j))]
-    for j in full:
+    for j in worded:
         if is_corner(heading := _heading(table, j)) and not is_unnamed(heading):
             return j
     leading = [j for j in used[: len(worded) + 1] if j in full and j != used[-1]]
+    leading = leading or [j for j in worded if j == used[0]]
     if leading and (leading[0] == used[0] or not _numbers_are_labels(table, used, strictly=True)):
         return leading[0]
     used = [j for j in used if j not in worded]

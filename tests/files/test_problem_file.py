@@ -77,4 +77,4 @@ def test_long_decimals_stay_exact(write):
 def test_a_model_that_takes_a_list_is_refused(write):
     keys = 'states = [0.2, 0.5]\nalpha = 0.1\nlikelihood = { model = "poisson_binom" }'
     with pytest.raises(RiskSetError, match="poisson_binom model cannot be made"):
-        read(write(keys, "p.toml"))
+        riskset.load(write(keys, "p.toml"))

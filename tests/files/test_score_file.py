@@ -40,7 +40,12 @@ CHOSEN = {
     "pred_proba": {"y_true": LABELS, "prediction": HARD, "pred_proba": SCORES},
     "proba_1": {"target": LABELS, "proba_0": [0.9, 0.6, 0.5, 0.1], "proba_1": SCORES},
     "Prob": {"Predicted Label": list("nnyy"), "TrueLabel": LABELS, "Prob": SCORES},
-    "y_prob": {"y": LABELS, "true name": list("abab"), "y_prob": SCORES, "credit score": [5, 6, 7, 3]},
+    "y_prob": {
+        "y": LABELS,
+        "true name": list("abab"),
+        "y_prob": SCORES,
+        "credit score": [5, 6, 7, 3],
+    },
     "score": {"label": LABELS, "score": SCORES, "weight": [60, 90, 70, 55]},
 }
 
