@@ -58,7 +58,7 @@ class Likelihood:
         self, states: Sequence[Any] | None, observations: Labels | None, rows: str | None
     ) -> "Likelihood":
         """With one row per state."""
-        if self.kind != "table":
+        if self.kind != "table" or self.table.is_bare:
             return self
         seen = None if observations is None else observations.values
         return replace(self, table=orient_likelihood(self.table, self.clues, states, seen, rows))

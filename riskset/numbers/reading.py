@@ -3,6 +3,7 @@
 import math
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Rational, Real
 from typing import Any
 
@@ -16,6 +17,7 @@ from riskset.numbers.notation import parse
 MAX_EXACT_FLOAT_CELLS = 10_000  # more floats than this were computed, not typed
 MAX_EXACT_DRAWS = 10_000  # more states of whole numbers or short decimals are a simulation's
 
+_CACHED_FLOATS = 1024  # typed tables use the same few decimals again and again
 _FEW_ULPS = 1.2e-15  # the relative error that a few steps of float arithmetic leave
 # Past these sizes, a fraction could match a float's 16 digits by luck.
 _MAX_DENOMINATOR = 10**6
@@ -24,6 +26,7 @@ _MAX_TERM = 1e12  # of the continued fraction
 MAX_FLOAT_INTEGER = 2**53  # up to here, a float holds every whole number
 
 
+@lru_cache(_CACHED_FLOATS)
 def simple_value(value: float) -> Scalar | None:
     """The short decimal or simple fraction that a float stands for, if there is one.
 

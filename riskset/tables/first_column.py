@@ -54,7 +54,9 @@ def _by_known_labels(
     lists = [set(map(fold, labels)) for labels in known if len(labels) <= MOST_COMPARED]
     if any(fold(columns[0]) in labels for labels in lists):
         return False
-    sides = [columns[1:]] + [labels_in(first, table.is_frame)] * (len(first) <= MOST_COMPARED)
+    sides = [columns[1:]]
+    if any(len(labels) == len(first) for labels in lists):
+        sides.append(labels_in(first, table.is_frame))
     return True if any(set(map(fold, side)) in lists for side in sides) else None
 
 

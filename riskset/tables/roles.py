@@ -150,7 +150,9 @@ def _without_summaries(table: Table, named: dict[int, Name], across: dict[int, N
                     raise _refusal(table, row, doubt, "ignore", "keep")
                 what = None
         if what is not None:
-            table = table.noting(f"The {_line(table, row)} is the {what} of the others: left out.")
+            table = table.noting(
+                f"The {_line(table, row)} is the {what} of the others, and is left out."
+            )
             dropped.append(row)
         elif name.is_sure and table.is_sheet:  # in a dict, "minimax" may well name a rule
             kind = "sum" if name.role == "sum" else "summary that its name says"
@@ -158,7 +160,9 @@ def _without_summaries(table: Table, named: dict[int, Name], across: dict[int, N
         else:
             base.append(row)
             if is_outside and table.is_sheet:
-                table = table.noting(f"The {_line(table, row)} is no summary of the others: kept.")
+                table = table.noting(
+                    f"The {_line(table, row)} is no summary of the others, and is kept."
+                )
     return table.with_rows([row for row in range(len(table)) if row not in dropped])
 
 

@@ -176,6 +176,8 @@ def as_mapping(value: Any, labels: Labels | None = None) -> Mapping[Any, Any] | 
 
     An index 0, 1, 2, … looks like none, so it counts only if those are among the ``labels``.
     """
+    if value is None or type(value) is list:
+        return None
     if is_pandas(value) and value.ndim == 1:
         keys = index_labels(value.index)
         if keys or (labels is not None and _are_among(len(value), labels)):
@@ -325,17 +327,17 @@ def arranged_vector(raw: Any, labels: Labels, name: str) -> Vector:
 
 def labels_of(kind: str, axis: int, *tables: Table | None) -> Labels:
     """The labels on this axis of the first table that has any; or else 0, 1, 2, …"""
-    sides = [table.transposed() if axis else table for table in tables if table is not None]
-    if not sides:
+    given = [table for table in tables if table is not None]
+    if not given:
         raise RiskSetError(f"a loss given as a function needs the list of {kind}s")
-    for side in sides:
-        if side.rows is not None:
-            with side.origin.locating():
+    for table in given:
+        if (labels := table.columns if axis else table.rows) is not None:
+            with (table.origin.transposed() if axis else table.origin).locating():
                 try:
-                    return Labels(kind, side.rows)
+                    return Labels(kind, labels)
                 except RiskSetError as error:
-                    raise RiskSetError(f"{side.name}, {error}", row=error.row) from None
-    count = len(sides[0])
-    if sides[0].textbook_labels and kind in _TEXTBOOK_LETTERS:
+                    raise RiskSetError(f"{table.name}, {error}", row=error.row) from None
+    count = given[0].cells.shape[axis]
+    if given[0].textbook_labels and kind in _TEXTBOOK_LETTERS:
         return Labels(kind, [f"{_TEXTBOOK_LETTERS[kind]}{i + 1}" for i in range(count)])
     return Labels(kind, range(count))
