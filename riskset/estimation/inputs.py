@@ -2,7 +2,7 @@
 
 import math
 import pickle
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeAlias
 
@@ -12,6 +12,7 @@ from riskset.errors import RiskSetError, quote
 from riskset.experiments.scipy_adapter import Frozen, quiet
 from riskset.numbers.arrays import Array, rounded
 from riskset.numbers.reading import read_number
+from riskset.tables.frames import frame_columns, is_frame, is_pandas
 
 Function: TypeAlias = Callable[[Array], Array]
 RealFunction: TypeAlias = Callable[[Any], Any]  # a user's; it need not take arrays
@@ -49,12 +50,26 @@ def whole(value: Any, what: str, least: int) -> int:
 
 def numbers(values: Any, what: str) -> Array:
     """A number or an array of them, as finite floats."""
+    if np.ma.is_masked(values):
+        raise RiskSetError(f"{what}: an entry is masked; leave it out, as .compressed() does")
     with suppress(TypeError, ValueError, OverflowError):
         array = np.asarray(values)
         if array.dtype.kind in "biuf" and np.isfinite(array).all():
             return array.astype(float)
     cells = np.asarray(values, object)
     return np.array([number(cell, what) for cell in cells.flat]).reshape(cells.shape)
+
+
+def counts_by_label(data: Any) -> Mapping[Any, Any] | None:
+    """A mapping, or what ``value_counts()`` gives: a Series, or a frame of values and counts."""
+    if is_frame(data):
+        table = frame_columns(data, "data")
+        if table.header is None or list(table.header)[1:] != ["count"]:
+            return None
+        return dict(zip(table.columns[0].tolist(), table.columns[1].tolist(), strict=True))
+    if is_pandas(data) and data.name == "count":
+        return dict(data.items())
+    return data if isinstance(data, Mapping) else None
 
 
 def returned(values: Array) -> Values:

@@ -19,11 +19,21 @@ from riskset.estimation.conjugate import (
     require_counts,
 )
 from riskset.estimation.expectation import DivergenceError
-from riskset.estimation.inputs import SUM_TOLERANCE, RealFunction, Values, number, numbers, positive
+from riskset.estimation.inputs import (
+    SUM_TOLERANCE,
+    RealFunction,
+    Values,
+    counts_by_label,
+    number,
+    numbers,
+    positive,
+)
 from riskset.estimation.losses import Loss
 from riskset.estimation.models import BetaBinomial, NormalNormal
 from riskset.experiments.scipy_adapter import Distribution, Frozen, quiet
 from riskset.numbers.arrays import Array
+from riskset.tables.frames import is_pandas
+from riskset.tables.table import as_mapping
 
 Counts: TypeAlias = ArrayLike | Mapping[int, int]
 
@@ -112,7 +122,7 @@ class DirichletMultinomial(Model):
         Parameters
         ----------
         data : array_like or mapping
-            The count of each category, or the n categories drawn.
+            The count of each category, as from ``value_counts()``, or the n categories drawn.
 
         Returns
         -------
@@ -125,13 +135,19 @@ class DirichletMultinomial(Model):
         >>> die.statistic([0, 0, 1, 0, 2, 1, 0])
         array([4, 2, 1])
         """
-        k, keyed = len(self.alpha), isinstance(data, Mapping)
-        if isinstance(data, Mapping) and not set(data) <= set(range(k)):
+        k, counts = len(self.alpha), counts_by_label(data)
+        if counts is None and is_pandas(data) and np.size(np.asarray(data)) != self.n:
+            counts = as_mapping(data)  # a Series of counts, since it is not the n draws
+        keyed = counts is not None
+        if counts is not None and not set(counts) <= set(range(k)):
             raise RiskSetError(f"the keys of data must be categories from 0 to {k - 1}")
-        listed = [data.get(i, 0) for i in range(k)] if isinstance(data, Mapping) else data
+        listed = data if counts is None else [counts.get(i, 0) for i in range(k)]
         values = np.atleast_1d(numbers(listed, "data"))
         require_counts(values)
         readings = [values] if values.shape == (k,) and values.sum() == self.n else []
+        if readings and not keyed and (own := as_mapping(data)) is not None:
+            is_counts = set(own) == set(range(k))
+            readings = [numbers([own[i] for i in range(k)], "data")] if is_counts else []
         if not keyed and values.shape == (self.n,) and values.max() < k:
             readings.append(np.bincount(values.astype(int), minlength=k))
         if not readings:
@@ -140,8 +156,8 @@ class DirichletMultinomial(Model):
                 f"from 0 to {k - 1}, not {quote(data)}"
             )
         if (readings[0] != readings[-1]).any():
-            counts = dict(enumerate(map(int, values)))
-            raise RiskSetError(f"data could be counts or categories; give counts as in {counts}")
+            shown = dict(enumerate(map(int, readings[0])))
+            raise RiskSetError(f"data could be counts or categories; give counts as in {shown}")
         return readings[0]
 
     def posterior(self, data: Counts) -> Frozen:

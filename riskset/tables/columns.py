@@ -112,7 +112,11 @@ def without_units(table: Columns) -> Columns:
     first = next((j for j, column in enumerate(table.columns) if not is_blank(column[1])), 0)
     label = table.index[0] if table.index else row[first]
     if (table.index or not is_number(table.columns[first][1])) and not (
-        is_blank(label) or names_remarks(label) or re.fullmatch(r"\(.*\)|\[.*\]|-", str(label))
+        is_blank(label)
+        or _MONEY_UNIT.fullmatch(str(label))
+        or _THOUSANDS.fullmatch(str(label))
+        or names_remarks(label)
+        or re.fullmatch(r"\(.*\)|\[.*\]|-", str(label))
     ):
         return table
     units = [

@@ -30,7 +30,7 @@ def with_row_labels(
         verdict = not any(sums_to_one(values)) and any(sums_to_one(values[:, 1:]))
     if verdict is None:
         verdict = _by_order(table, columns, rows)
-        if not verdict and not is_one_of(heading, columns[1:MOST_COMPARED]):
+        if not verdict and table.rows is None and not is_one_of(heading, columns[1:MOST_COMPARED]):
             table = table.noting(f"The rows have no labels: {quote(heading)} is read as numbers.")
     if not verdict:
         return replace(table, first=None)

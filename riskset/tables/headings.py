@@ -30,7 +30,9 @@ _GRADES = (
     r"|boom|slump|bust|recession|growth|stable|(un)?favou?rable|wet|dry|hot|cold|success|failure)\b"
 )
 
-Role = Literal["prior", "sum", "extreme", "mean", "expectation", "blend", "regret", "spread"]
+Role = Literal[
+    "prior", "sum", "extreme", "mean", "expectation", "blend", "regret", "spread", "rank"
+]
 
 # For each role: names that can mean nothing else, and words that only may mean it.
 _SIDE = r"(?:row|col|column|grand)"
@@ -42,7 +44,10 @@ _ROLES: dict[Role, tuple[str, str]] = {
         rf"{_PROBABILITY}|priori?s?|^pr?$|^pr? \w+$|π|^pi$|chances?|likelihoods?|weight(?:s|ing)?"
         r"|^w$|beliefs?|freq\w*|proportions?|shares?|odds",
     ),
-    "regret": (r"eol|(?:\w+ )+regret|expected opportunity loss|savage", r"regret|opportunity"),
+    "regret": (
+        r"eol|evpi|evwpi|(?:\w+ )+regret|expected opportunity loss|savage",
+        r"regret|opportunity",
+    ),
     "expectation": (
         r"emv|expected (?:monetary )?(?:value|payoff|profit|loss|cost|utility|return)s?",
         r"e[mv]?v|e[upl]|expect\w*|exp|weighted|bayes\w*|^e \w+$",
@@ -54,6 +59,7 @@ _ROLES: dict[Role, tuple[str, str]] = {
         r"(?:row|col)?(?:max|min)(?:im\w+)?|best|worst|highest|lowest|(?:opt|pess)imis\w+|wald",
     ),
     "sum": (rf"(?:{_SIDE} )?(?:totals?|sum)", r"totals?|sums?|^all$"),
+    "rank": (r"rank|ranking", r"rank"),
     "spread": (r"variance|standard deviation|std? ?dev", r"range|spread|sd|std|var|median"),
 }
 _CACHED_NAMES = 1024
@@ -103,6 +109,11 @@ def is_unnamed(heading: object) -> bool:
 
 def names_counter(heading: object) -> bool:
     return is_unnamed(heading) or bool(re.fullmatch(_COUNTER, _plain(heading)))
+
+
+def may_name_a_choice(heading: object) -> bool:
+    """Whether a name for a counter is also one for a state or an action, as "No" is."""
+    return _plain(heading) in ("x", "n", "no")
 
 
 def names_remarks(heading: object) -> bool:

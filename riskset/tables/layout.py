@@ -30,6 +30,7 @@ from riskset.tables.headings import (
     is_corner,
     is_one_of,
     is_unnamed,
+    may_name_a_choice,
     names_counter,
     names_draws,
     names_remarks,
@@ -71,7 +72,8 @@ def layout(table: Columns, choices: Choices) -> Layout:
     beside, _, above = table.corner.partition("\\")
     corner = "" if at is None or is_unnamed(_heading(table, at)) else str(_heading(table, at))
     corner = (corner or beside) + (f"\\{above}" if above else "")
-    may_be_labels = rows is None and header is not None and len(used) > 1
+    is_counted = rows is None or (at is not None and corner == "" and _is_counter(table, at))
+    may_be_labels = is_counted and header is not None and len(used) > 1
     first = table.columns[used[0]] if may_be_labels else None
     return Layout(cells, rows, header, corner, table.notes + notes, first)
 
@@ -168,7 +170,7 @@ def _numbers_are_labels(table: Columns, used: list[int], strictly: bool = False)
     if words:
         is_slip = len(words) < _FEW_WORDS * len(cells) and not all(map(role_named, words))
         return not strictly and not is_slip and not any(map(is_missing, words))
-    return _is_counter(table, used[0])
+    return _is_counter(table, used[0]) and not may_name_a_choice(heading)
 
 
 def _is_counter(table: Columns, j: int) -> bool:
@@ -196,12 +198,15 @@ def _number_columns(
     for j in used:
         heading = _heading(table, j)
         is_outside = not numeric or not numeric[0] <= j <= numeric[-1]
-        is_first = has_labels and (j == used[0] or (at is not None and j < at))
+        if is_outside and is_one_of(heading, [_heading(table, k) for k in numeric[:OPENING_ROWS]]):
+            is_outside = False  # so its words are faults
+        is_before = at is not None and j < at
+        is_first = is_before or (has_labels and j == used[0] and not may_name_a_choice(heading))
         if choices.keeps(heading):
             kept.append(j)
         elif (is_outside and table.header is not None) or _is_remarks(table, j):
             table = table.noting(f"{_called(table, j)} holds no numbers, and is left out.")
-            if not table.corner and at is not None and j < at:
+            if not table.corner and is_before:
                 caption = [cell for cell in _sample(table, j) if not is_blank(cell)]
                 table = replace(table, corner=str(caption[0]) if len(caption) == 1 else "")
         elif is_first and len(numeric) > 1 and _is_counter(table, j):
@@ -238,7 +243,9 @@ def _row_labels(
         if "" in rows:
             row = rows.index("")
             where = f" ({table.address(table.lines[row], at)})" if table.address else ""
-            raise RiskSetError(f"label {row + 1} in the first column{where} is empty", None, row)
+            advice = 'name the row, as "Probability" if it is the prior'
+            message = f"label {row + 1} in the first column{where} is empty; {advice}"
+            raise RiskSetError(message, row=row)
     if rows is None or not choices.ignore:
         return table, rows
     for label in filter(choices.ignores, rows):

@@ -155,8 +155,9 @@ def _without_summaries(table: Table, named: dict[int, Name], across: dict[int, N
             )
             dropped.append(row)
         elif name.is_sure and table.is_sheet:  # in a dict, "minimax" may well name a rule
-            kind = "sum" if name.role == "sum" else "summary that its name says"
-            raise _refusal(table, row, f"is not the {kind} of the others", "ignore", "keep")
+            kind = "sum" if name.role == "sum" else "summary"
+            doubt = f"is not the {kind} of the others that its name says"
+            raise _refusal(table, row, doubt, "ignore", "keep")
         else:
             base.append(row)
             if is_outside and table.is_sheet:
@@ -239,13 +240,16 @@ def refuse_unnamed_roles(table: Table, known: Known) -> None:
 def _refuse_unnamed_prior(table: Table, known: Known) -> None:
     opening = table.floats(np.s_[:, :_ENDS])
     small = np.flatnonzero(((opening >= 0) & (opening < 1)).all(axis=1))
+    labels = table.rows or ()
+    named = [row for row in small.tolist() if role_named(labels[row]) == ("prior", False)]
     rows = [row for row in small.tolist() if _is_distribution(table.floats(row))]
+    rows += [row for row in named if row not in rows and opening[row].any()]
     sizes = np.abs(np.delete(opening, rows, axis=0))
     # Among losses that are themselves of the size of probabilities, a sum of 1 says nothing.
     if rows and (sizes > 1).sum() > ((sizes > 0) & (sizes <= 1)).sum():
         for row in rows:
-            if not _is_settled(table, (table.rows or ())[row], known):
-                doubt = "sums to 1, so it may be the prior"
+            if not _is_settled(table, labels[row], known):
+                doubt = f"sums to {table.floats(row).sum():.6g}, and may be meant as the prior"
                 raise _refusal(table, row, doubt, "prior", "keep", "ignore")
 
 

@@ -63,6 +63,8 @@ def _candidates(line: Array, others: Array, role: Role) -> Iterator[tuple[str, A
         yield from (("expected regret", _nearest_mixture(line, regret)) for regret in regrets)
     if role == "blend" or (role == "expectation" and len(line) > 1):  # a "weighted average"
         yield "Hurwicz value", _nearest_mixture(line, np.array([high, low]))
+    if role == "rank":
+        yield "rank", (line[:, None] > line).sum(axis=1) + 1
     if role == "spread":
         yield from (("range", high - low), ("median", np.median(others, axis=0)))
         for lost in (0, 1):

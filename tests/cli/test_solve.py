@@ -68,6 +68,18 @@ def test_every_example_solves(path):
     assert (value if isinstance(value, str) else f"{value:.6g}") in run("solve", path).stdout
 
 
+def test_notes_and_the_options_that_settle_a_table(tmp_path):
+    (path := tmp_path / "t.csv").write_text(
+        "Decision,Boom,Slump,Code\nBuild,90,-40,7\nRent,50,10,3\nOur view,0.3,0.7,0"
+    )
+    options = ["solve", "--payoff", str(path), "--ignore", "code"]
+    assert "--prior 'Our view'" in CliRunner().invoke(main, options).stderr
+    options += ["--prior", "Our view"]
+    assert "How the input was read" in CliRunner().invoke(main, options).stdout
+    found = json.loads(CliRunner().invoke(main, [*options, "--json"]).stdout)
+    assert (found["bayes"]["value"], len(found["notes"])) == ("22", 2)
+
+
 def test_example_values():
     assert solved(EXAMPLES / "binomial_test.toml")["test"]["power"] == "649539/1310720"
     survey = solved(EXAMPLES / "survey.toml")["bayes"]

@@ -89,6 +89,7 @@ SUMMARIES = [
     ("Hurwicz (α = 0.8)", 64, 42),
     ("Max regret", 50, 40),
     ("Total", 50, 60),
+    ("Rank", 2, 1),
     ("Range", 130, 40),
     ("Remarks", "risky", ""),
     ("Risk", "high", "low"),
@@ -116,6 +117,7 @@ STAY = {
     "abstaining": ("Decision,Ill,Well/Treat,0,1/Wait,1,0/Refer,0.5,0.5", 2, 3),
     "doing nothing": ("Decision,Boom,Slump/Build,90,4/Rent,50,10/Nothing,0,0", 2, 3),
     "a state named P": ("State,Go,Stop/H,0,1/P,1,0", 2, 2),
+    "a state named No": ("Decision,No,Yes/A,0,5/B,1,2", 2, 2),
     "an electric car": (f"{PLAIN}/EV,60,30", 2, 3),
 }
 
@@ -128,6 +130,7 @@ def test_real_states_and_actions_stay(pose, name):
 
 REFUSED = {
     "named as a prior, but sums to 0.9": f"{PLAIN}/Probability,0.3,0.6",
+    "'Likelihood' sums to 0.9": f"{PLAIN}/Likelihood,0.3,0.6",
     "may be a prior in percent": f"{PLAIN}/Weight,30,70",
     "'P' is a second prior": f"{PLAIN}/Prior,0.5,0.5/P,0.3,0.7",
     "'EMV' is not the summary": with_column("EMV", 500, 22),
@@ -154,6 +157,7 @@ def test_a_row_counter_is_left_out(pose, heading):
 def test_a_first_column_of_numbers(pose):
     orders = pose("Order,Low,High/10,50,50/20,20,100", rows="actions")
     assert read(orders) == (("Low", "High"), ("10", "20"), [[50, 20], [50, 100]])
+    assert read(pose(",Order,Low,High/0,10,50,50/1,20,20,100", rows="actions")) == read(orders)
     assert is_noted(orders, "Order")
     assert pose("usual,new/10,12/11,9/8,14", rows="states").shape == (3, 1, 2)
     assert pose("Low,Mid,High/10,50,50/20,20,100", rows="actions").shape == (3, 1, 2)
