@@ -15,7 +15,7 @@ from riskset.files.score_file import read_scores
 from riskset.files.table_file import MAX_TABLE_BYTES
 from riskset.files.text import naming, read_toml
 from riskset.numbers.cells import CellReader, as_written
-from riskset.numbers.notation import parse
+from riskset.numbers.notation import is_arithmetic, parse
 from riskset.problem import Problem
 from riskset.tables.columns import Choices
 from riskset.tables.labels import fold
@@ -224,6 +224,8 @@ def _numbers(keys: Keys, key: str) -> Any:
             return cell
         try:
             text = reader.plain(cell) if isinstance(cell, str) and cell.strip() else str(cell)
+            if is_arithmetic(text):
+                return reader.worked_out(text)
         except RiskSetError as error:
             position = (row, index) if key in TABLE_KEYS and row is not None else (index, None)
             raise error.within(key, key, *position) from None

@@ -7,7 +7,14 @@ import numpy as np
 
 from riskset.errors import RiskSetError, quote
 from riskset.numbers.arrays import Array, Scalar
-from riskset.numbers.notation import DECIMAL_MARKS, PRINTED_FLOAT_DIGITS, Amount, parse, plain
+from riskset.numbers.notation import (
+    DECIMAL_MARKS,
+    PRINTED_FLOAT_DIGITS,
+    Amount,
+    is_arithmetic,
+    parse,
+    plain,
+)
 from riskset.numbers.reading import MAX_EXACT_DRAWS, MAX_EXACT_FLOAT_CELLS
 
 _RECOVERABLE_DIGITS = 12  # `simple_value` finds a decimal of this length again from its float
@@ -31,7 +38,14 @@ class CellReader:
         self.marks = None if decimal is None else {DECIMAL_MARKS[decimal]}
 
     def read(self, cell: str) -> Scalar:
-        return as_written(self.plain(cell))
+        text = self.plain(cell)
+        return self.worked_out(text) if is_arithmetic(text) else as_written(text)
+
+    def worked_out(self, text: str) -> Scalar:
+        """The value of an expression. Its parser is slow to load, and most tables need none."""
+        from riskset.numbers.expressions import Expression
+
+        return Expression.read(text, (), self._choose_mark).at()
 
     def plain(self, cell: str) -> str:
         if not cell.strip():

@@ -41,6 +41,13 @@ _AMOUNT = re.compile(
     rf"((?:[eE][-+−]?[0-9]+)?(?: ?%)?) ?({_CURRENCY}) ?(\)?)"
 )
 _ACCOUNTING_ZERO = re.compile(rf"(?=..){_CURRENCY} ?[-–] ?{_CURRENCY}")  # "$ -" in a spreadsheet
+_ARITHMETIC = re.compile(
+    r"(?=.*(?:[\d)!%π] ?[-−+*×·^(]|[)π] ?/|/ ?[(π√]|\d[!²³π]|√|[a-zΦΓC]\(|e\^|\\))"
+    r"(?:[-−+*×·/^()!%.,{}$ \d²³π√ΦΓ]|C\(|e\^|\\[a-z]++|sqrt|exp|log|ln|Phi|pi|binom|abs)++"
+    r"(?<=[\d)!%}$²³πi])"
+)
+_DATE_OR_SPAN = re.compile(r"\d+(?:-\d+)+")
+_RANGE = re.compile(r"\$?(\d+\.?\d*)%? ?- ?\$?(\d+\.?\d*)%?")
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([.,'’ ])[0-9]{2,3}(?=\1))*[.,'’ ][0-9]{3}")
 
@@ -143,7 +150,20 @@ class Amount(NamedTuple):
 
 def looks_numeric(text: str) -> bool:
     """Whether this is meant as a number, and not as a label."""
-    return bool(Amount.find(text) or _FRACTION.fullmatch(text) or _ACCOUNTING_ZERO.fullmatch(text))
+    is_amount = Amount.find(text) or _ACCOUNTING_ZERO.fullmatch(text)
+    return bool(is_amount or _FRACTION.fullmatch(text)) or is_arithmetic(text)
+
+
+def is_arithmetic(text: str) -> bool:
+    """Whether this is a sum to work out. A date or a range is none, though it would parse.
+
+    >>> [is_arithmetic(text) for text in ("1 - 0.3", "sqrt(2)", "0.1-0.3", "2020-01-05", "1e-3")]
+    [True, True, False, False, False]
+    """
+    if len(text) > MAX_DIGITS or not _ARITHMETIC.fullmatch(text) or _DATE_OR_SPAN.fullmatch(text):
+        return False
+    ends = _RANGE.fullmatch(text)
+    return not (ends and float(ends[1]) < float(ends[2]))
 
 
 def plain(text: str, choose_mark: Callable[[Amount], str]) -> str:

@@ -1,0 +1,114 @@
+"""Formulas and conditions in named variables. They are parsed, and never run as code."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from flint import arb
+
+from riskset.errors import LimitError, RiskSetError, quote, unknown
+from riskset.numbers.arrays import Scalar, rational, rounded
+from riskset.numbers.evaluation import COMPARISONS, CONSTANTS, evaluate, middle, written
+from riskset.numbers.markup import without_markup
+from riskset.numbers.notation import Amount
+from riskset.numbers.syntax import Node, Style, scan, stop, tree_of
+
+MAX_LENGTH = 4_000  # characters
+
+
+@dataclass(frozen=True)
+class Expression:
+    """A parsed formula or condition.
+
+    >>> risk = Expression.read(r"\\frac{theta(1 - θ)}{n}", ["θ", "n"])
+    >>> str(risk), risk.at({"θ": 0.5, "n": 10}), sorted(risk.variables)
+    ('((θ × (1 - θ))/n)', 1/40, ['n', 'θ'])
+    >>> Expression.read("0 < p1 <= p_0", ["p0", "p1"]).holds({"p0": 0.5, "p1": 0.25})
+    True
+    """
+
+    tree: Node
+
+    @classmethod
+    def read(
+        cls,
+        text: str,
+        variables: Collection[str] = (),
+        choose_mark: Callable[[Amount], str] = lambda _: ".",
+    ) -> "Expression":
+        """``choose_mark`` gives the decimal mark of the likes of 1,200."""
+        if len(text) > MAX_LENGTH:
+            raise LimitError(f"{quote(text)} is longer than the limit of {MAX_LENGTH:,} characters")
+        text, style = without_markup(text).replace("\n", " "), Style(choose_mark)
+        return cls(tree_of(list(_tokens(text, variables, style)), style))
+
+    @property
+    def variables(self) -> set[str]:
+        """The variables that it uses, spelled as they were declared."""
+        names = (leaf.value for leaf in self.tree.leaves() if leaf.kind == "NAME")
+        return {name for name in names if isinstance(name, str)}
+
+    def at(self, values: Mapping[str, Any] | None = None) -> Scalar:
+        """The value at these numbers: exact if every step is rational, and otherwise a float."""
+        value = self.over({name: rational(each) for name, each in (values or {}).items()})
+        return rounded(middle(value)) if isinstance(value, arb) else value
+
+    def over(self, values: Mapping[str, Any]) -> Any:
+        """The value over FLINT's rationals, balls or polynomials. A ball encloses the truth."""
+
+        def leaf(node: Node) -> Any:
+            if node.kind == "NUMBER":
+                return node.value.value
+            return values[node.value] if isinstance(node.value, str) else node.value()
+
+        return evaluate(self.tree, leaf)
+
+    def holds(self, values: Mapping[str, Any]) -> bool:
+        """Whether a condition is true. Every link of a chain must be; "and" binds before "or"."""
+        tree = self.tree
+        if tree.kind == "bracket" and len(tree.parts) == 3:
+            return Expression(tree.parts[1]).holds(values)
+        if tree.kind == "list":
+            either = [[tree.parts[0]]]
+            for joint, part in zip(tree.parts[1::2], tree.parts[2::2], strict=True):
+                either += [[]] * (joint.value == "or")
+                either[-1].append(part)
+            return any(all(Expression(part).holds(values) for part in each) for each in either)
+        if tree.kind != "relation":
+            raise RiskSetError(f"{quote(tree.text)} is not a condition")
+        sides = [rational(Expression(part).at(values)) for part in tree.parts[::2]]
+        links = zip(tree.parts[1::2], sides, sides[1:], strict=False)
+        return all(COMPARISONS[sign.value](left, right) for sign, left, right in links)
+
+    def __str__(self) -> str:
+        return written(self.tree)
+
+
+def _tokens(text: str, variables: Collection[str], style: Style) -> Iterator[Node]:
+    """A run of letters is cut into known names, longest first, so np is n × p."""
+    names: dict[str, Any] = CONSTANTS | {without_markup(name): name for name in variables}
+    pattern = re.compile("|".join(map(re.escape, sorted(names, key=len, reverse=True))))
+    at, in_call = 0, [False]
+    previous = None
+    while at < len(text):
+        if text[at] == " ":
+            at += 1
+            continue
+        # Among the arguments of C(10,3) a comma separates.
+        token = scan(text, at, style._replace(commas_join=not in_call[-1]))
+        if (name := pattern.match(text, at)) and (token is None or name.end() >= token.end):
+            token = Node("NAME", names[name[0]], text, at, name.end())
+        if previous and previous.kind == "NAME" and text[previous.end].isdigit():
+            token, at = None, previous.start  # p2 is a name of its own, and not p × 2
+        if token is None:
+            word = re.match(r"[^\W\d]\w*", text[at:])
+            if word and variables:
+                raise unknown("name", word[0], variables)
+            raise stop(text, at, "that is no number, sign or function")
+        if token.kind == "OPEN":
+            in_call.append(previous is not None and previous.value in ("C", "min", "max", "root"))
+        elif token.kind == "CLOSE" and len(in_call) > 1:
+            in_call.pop()
+        yield token
+        previous, at = token, token.end

@@ -1,0 +1,209 @@
+"""From text to tokens, and from tokens to a tree, by the grammar in expression.lark.
+
+The grammar of answers extends this one, and adds its own words to these tokens.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lark import Lark, Token, Transformer, UnexpectedToken
+from lark.lexer import Lexer
+
+from riskset.errors import LimitError, RiskSetError, quote
+from riskset.numbers.arrays import Scalar
+from riskset.numbers.notation import Amount, parse, plain, precision
+
+MAX_DEPTH = 50  # of a tree; far past any real formula, and well within Python's recursion limit
+GRAMMAR = Path(__file__).with_name("expression.lark")
+_ENDS_A_VALUE = ("NUMBER", "NAME", "CLOSE", "FACTORIAL")
+_CLOSERS = {"(": ")]", "[": "])", "{": "}", "|": "|"}  # an interval may be half open
+
+_MARKS = [
+    ("POWER", "^", r"\^|\*\*"),
+    ("TIMES", "×", r"[*×]|(?<=[\d)%])x(?=[\d.])|(?<=[\d)%] )x(?= [\d.(])"),
+    ("TIMES", "/", "/"),
+    ("PLUS", "+", r"\+"),
+    ("PLUS", "-", "-"),
+    ("SIGN", "≤", "≤|<=|=<"),
+    ("SIGN", "≥", "≥|>="),
+    ("SIGN", "≠", "≠|!=|<>"),
+    ("SIGN", "<", "<"),
+    ("SIGN", ">", ">"),
+    ("SIGN", "=", "==?|[≈~≃≅]"),
+    ("FACTORIAL", "!", "!"),
+    ("CHOOSE", "C", r"(?<=\d)C(?=\d)|choose(?= [\d(]| [a-z]\b)"),
+    ("PAIR", "frac", r"\\frac"),
+    ("PAIR", "C", r"\\binom"),
+    ("PAIR", "root", r"\\root"),
+    ("FUNCTION", "sqrt", "√|[sS]qrt"),
+    ("FUNCTION", "exp", "[eE]xp(?![a-z])"),
+    ("FUNCTION", "log10", r"log10(?=[ ({])"),
+    ("FUNCTION", "log2", r"log2(?=[({])"),
+    ("FUNCTION", "log", "(?:log|ln)(?![a-z])"),
+    ("FUNCTION", "Φ^-1", r"Φ\^(?:-1|\(-1\)|\{-1\})|qnorm"),
+    ("FUNCTION", "Φ", "Φ(?= ?[({])|pnorm"),
+    *(("FUNCTION", name, rf"{name}(?=\()") for name in ("Γ", "abs", "min", "max", "root")),
+    ("FUNCTION", "C", r"(?:C|binom|choose|comb)(?=\()"),
+    *(("OPEN", sign, re.escape(sign)) for sign in "([{"),
+    *(("CLOSE", sign, re.escape(sign)) for sign in ")]}"),
+    ("OPEN", "|", r"(?<![\w)\]}])\|(?=[^|\s](?:[^|]{0,200}[^|\s])?\|)"),
+    ("CLOSE", "|", r"(?<! )\|(?![\w(])"),
+    ("JOINT", ",", "[,;]"),
+    ("JOINT", "and", r"and\b"),
+    ("JOINT", "or", r"or\b"),
+]
+_MARK = re.compile("|".join(f"({pattern})" for *_, pattern in _MARKS))
+
+
+class Node(NamedTuple):
+    """A token, whose ``kind`` is in capitals, or a rule of the grammar with all its ``parts``."""
+
+    kind: str
+    value: Any
+    source: str
+    start: int
+    end: int
+    parts: tuple["Node", ...] = ()
+    depth: int = 0
+
+    @property
+    def text(self) -> str:
+        return self.source[self.start : self.end]
+
+    @property
+    def follows_space(self) -> bool:
+        return self.source[self.start - 1 : self.start].isspace()
+
+    def leaves(self) -> Iterator["Node"]:
+        if not self.parts:
+            yield self
+        for part in self.parts:
+            yield from part.leaves()
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.text}>"
+
+
+def branch(kind: str, parts: Sequence[Node]) -> Node:
+    """The parts as one node."""
+    depth = 1 + max([part.depth for part in parts])
+    if depth > MAX_DEPTH:
+        raise LimitError(f"it is nested deeper than the limit of {MAX_DEPTH} levels")
+    first, last = parts[0], parts[-1]
+    if kind == "bracket" and last.value not in _CLOSERS[first.value]:
+        raise RiskSetError(f"{quote(first.value)} is closed by {quote(last.value)}")
+    return Node(kind, None, first.source, first.start, last.end, tuple(parts), depth)
+
+
+class Numeral(NamedTuple):
+    """A number as written, in plain notation. A decimal has the power of ten of its last digit as
+    its ``place``; a fraction has none."""
+
+    value: Scalar
+    text: str
+    place: int | None = None
+    digits: int = 0
+
+    @classmethod
+    def of(cls, text: str) -> "Numeral":
+        """From plain notation, or a mixed fraction such as 4 25/59."""
+        whole, _, part = text.rpartition(" ")
+        value = parse(part) + (parse(whole + "%" * part.endswith("%")) if whole else 0)
+        return cls(value, text, *precision(text) or ())
+
+
+class Style(NamedTuple):
+    """Whether a comma or a space between digits is inside a number, or between two numbers.
+    ``choose_mark`` gives the decimal mark of the likes of 1,200."""
+
+    choose_mark: Callable[[Amount], str]
+    commas_join: bool = True
+    spaces_join: bool = True
+
+
+@cache
+def _numeral_pattern(commas_join: bool, spaces_join: bool) -> re.Pattern[str]:
+    marks = "[.,']" if commas_join else "[.']"
+    forms = [
+        r"(?<![/^])(?<!/ )[1-9]\d*+ \d++/\d++(?![./]\d)",
+        rf"(?<![/^])[1-9]\d{{0,2}}(?: \d{{3}})++(?![\d/])(?:{marks}\d++)?",
+    ] * spaces_join + [
+        r"\d++/\d++(?= ?%)",
+        r"(?<=/)\d++(?=,\d++/)",  # 1/3,2/3
+        rf"(?:\d++(?:{marks}\d++)*+|(?<![\w.)])\.\d++)(?:[eE][-+]?\d++)?",
+    ]
+    return re.compile(rf"(?:{'|'.join(forms)})(?: ?%)?", re.ASCII)
+
+
+def scan(text: str, at: int, style: Style) -> Node | None:
+    """The number, sign, bracket or function that starts here, if one does."""
+    if found := _numeral_pattern(style.commas_join, style.spaces_join).match(text, at):
+        written = found[0].replace(" %", "%").lower()
+        written = written if "/" in written else plain(written, style.choose_mark)
+        return Node("NUMBER", Numeral.of(written), text, at, found.end())
+    if found := _MARK.match(text, at):
+        kind, value, _ = _MARKS[(found.lastindex or 0) - 1]
+        return Node(kind, value, text, at, found.end())
+    return None
+
+
+def stop(text: str, at: int, why: str) -> RiskSetError:
+    """The error that says where the reading stopped."""
+    before = f", after {quote(text[max(at - 30, 0) : at].strip())}" if at else ""
+    return RiskSetError(f"it stops at {quote(text[at : at + 30])}{before}; {why}")
+
+
+def tree_of(tokens: Sequence[Node], style: Style, extension: Path | None = None) -> Node:
+    """Parse the tokens, by the grammar with any ``extension``."""
+    marked: list[Node] = []
+    for token in tokens:
+        if token.kind == "PLUS":
+            # In "424 -18" the minus is a sign, if spaces separate numbers.
+            leans = token.follows_space and token.source[token.end : token.end + 1] != " "
+            binary = marked and marked[-1].kind in _ENDS_A_VALUE
+            if not binary or (leans and not style.spaces_join):
+                token = token._replace(kind="SIGNED")
+        marked.append(token)
+    if not marked:
+        raise RiskSetError("it says nothing")
+    try:
+        return _node(_parser(extension).parse(marked))  # type: ignore[arg-type]
+    except UnexpectedToken as error:
+        if error.token.type == "$END":
+            raise RiskSetError(f"it is unfinished after {quote(marked[-1].text)}") from None
+        token = error.token.value
+        raise stop(token.source, token.start, "that does not fit there") from None
+
+
+def _node(item: Any) -> Node:
+    node: Node = item.value if isinstance(item, Token) else item
+    return node
+
+
+class _Scanned(Lexer):
+    """Hands Lark the tokens that have been found already."""
+
+    def __init__(self, _: object) -> None:
+        pass
+
+    def lex(self, tokens: Sequence[Node]) -> Iterator[Token]:  # type: ignore[override]
+        for node in tokens:
+            token = Token(node.kind, "")
+            token.value = node
+            yield token
+
+
+class _Builder(Transformer[Token, Node]):
+    def __default__(self, data: str, children: list[Any], meta: object) -> Any:
+        if data.startswith("_"):  # a repetition, which Lark flattens into its parent
+            return super().__default__(data, children, meta)
+        return branch(str(data), [_node(child) for child in children])
+
+
+@cache
+def _parser(extension: Path | None) -> Lark:
+    text = "\n".join(path.read_text("utf-8") for path in (GRAMMAR, extension) if path)
+    return Lark(text, parser="lalr", lexer=_Scanned, transformer=_Builder())
