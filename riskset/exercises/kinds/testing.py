@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, ClassVar
 
-from riskset.criteria.neyman_pearson import Test, rejection_chances
+from riskset.criteria.neyman_pearson import Test
 from riskset.decision.rule import Rule
 from riskset.exercises import steps
 from riskset.exercises.answers.numerals import Typed
@@ -14,10 +14,11 @@ from riskset.exercises.kinds.optimal import RuleQuestion
 from riskset.exercises.question import Question
 from riskset.exercises.steps import Step
 from riskset.exercises.wording import MOST_TERMS, amount, factor, joined
-from riskset.numbers.arrays import Number, public
+from riskset.numbers.arrays import Number
 from riskset.numbers.printing import brief, plain
 from riskset.present.document import Grid
 from riskset.present.rule_names import described
+from riskset.problem import Problem
 
 
 class _OnTests(Question[Any]):
@@ -34,8 +35,17 @@ class _OnTests(Question[Any]):
         null, others = (joined((self.words.states[s] for s in side), "or") for side in self.sides)
         return f"{null} against {others}"
 
+    @cached_property
+    def _rejecting(self) -> Problem:
+        """With a loss of 1 for rejecting, a rule's risk is its chance of doing so."""
+        problem = self.problem
+        loss = [[0, 1]] * problem.shape.states
+        return Problem(
+            loss, problem.experiment, actions=problem.actions, rows="states", exact=problem.exact
+        )
+
     def chances(self, rule: Rule) -> list[Number]:
-        return [public(chance) for chance in rejection_chances(rule)]
+        return [min(chance, type(chance)(1)) for chance in self._rejecting.rule(rule).risk]
 
     def size_state(self, rule: Rule) -> int:
         return max(self.sides[0], key=self.chances(rule).__getitem__)
