@@ -78,7 +78,7 @@ def _named(setting: Setting, name: str) -> Strategy:
         return strategy
     last = naming.name(np.full(game.n, game.k - 1))
     if last and not naming.own and setting.experiment.has_data:
-        raise RiskSetError(f"unknown rule {quote(name)}; the rules are d1 to {last}")
+        raise RiskSetError(f"unknown rule {quote(name)}; the rules are {naming.prefix}1 to {last}")
     choices = [*naming.own, *(() if setting.experiment.has_data else setting.actions)]
     if choices:
         raise unknown("rule", name, choices)

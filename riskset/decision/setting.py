@@ -90,7 +90,7 @@ class Setting:
 
     @cached_property
     def naming(self) -> Names:
-        return Names(self.game, self.names, None if self.experiment.has_data else self.actions)
+        return Names(self.game, self.names, self.actions, self.experiment)
 
     @cached_property
     def as_float(self) -> "Setting":

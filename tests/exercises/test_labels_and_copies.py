@@ -61,3 +61,20 @@ def test_feedback_names_the_bayes_risk_as_the_report_does():
     problem = Problem(payoff=TABLES["payoff"], prior=[0.5, 0.5])
     feedback = check(problem, "bayes_risk", 99).feedback
     assert f"largest {problem.terms.bayes_risk} under the prior" in feedback
+
+
+@pytest.mark.parametrize(
+    ("labels", "name"),
+    [
+        ({"actions": ["d1", "d2"]}, "r2"),
+        ({"states": ["δ₁", "δ₂"]}, "r2"),
+        ({"actions": ["D1", "D2"], "observations": ["r1", "r2"]}, "rule 2"),
+        ({"actions": ["day 1", "d1x"]}, "d2"),
+    ],
+)
+def test_rules_are_not_named_like_labels(labels, name):
+    problem = Problem([[0, 1], [1, 0]], [[0.8, 0.2], [0.3, 0.7]], prior=[0.5, 0.5], **labels)
+    assert problem.bayes().rule.name == name
+    assert check(problem, "bayes_rule", name)
+    assert check(problem, "bayes_rule", "rule 2")
+    assert check(problem, "bayes_rule", "d2").correct == (name == "d2")

@@ -31,7 +31,7 @@ from riskset.problem import Problem
 from riskset.tables.labels import fold
 
 Reader: TypeAlias = Callable[[], RoundedRule | None]
-_NUMBERED = re.compile(r"(?:rule )?\\?(?:d|δ|delta|rule) ?_? ?\{?(\d+)\}?")
+_NUMBERED = re.compile(r"(?:rule )?\\?(?:d|δ|delta|(rule)) ?_? ?\{?(\d+)\}?")
 _WEIGHT = rf"\(? ?(?:{NUMBER}|[¼-¾⅐-⅞]) ?\)?"
 _OTHERWISE = re.compile(r"^(?:otherwise|else),? (.+)|(.+) otherwise$", re.IGNORECASE)
 _TERMS = (
@@ -126,11 +126,14 @@ class RuleReader:
         if not self.problem.experiment.listed:
             return None
         bare = unquote(unwrap(tidy(raw)))
-        numbered = _NUMBERED.fullmatch(fold(bare))
+        is_action = self.problem.labels.actions.find(bare) is not None
+        numbered = None if is_action else _NUMBERED.fullmatch(fold(bare))
         for name in (
             raw,
             bare,
-            f"d{numbered[1]}" if numbered else fold(bare).removeprefix("action "),
+            f"{numbered[1] or 'd'}{numbered[2]}"
+            if numbered
+            else fold(bare).removeprefix("action "),
         ):
             if (rule := self.problem.find_rule(name)) is not None:
                 return RoundedRule.of(rule)
