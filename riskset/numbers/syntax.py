@@ -170,7 +170,7 @@ def tree_of(tokens: Sequence[Node], style: Style, extension: Path | None = None)
     if not marked:
         raise RiskSetError("it says nothing")
     try:
-        return _node(_parser(extension).parse(marked))  # type: ignore[arg-type]
+        return _node(_parser(extension).parse(marked))
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise RiskSetError(f"it is unfinished after {quote(marked[-1].text)}") from None
@@ -199,7 +199,7 @@ class _Scanned(Lexer):
 class _Builder(Transformer[Token, Node]):
     def __default__(self, data: str, children: list[Any], meta: object) -> Any:
         if data.startswith("_"):  # a repetition, which Lark flattens into its parent
-            return super().__default__(data, children, meta)
+            return super().__default__(data, children, meta)  # type: ignore[no-untyped-call]
         return branch(str(data), [_node(child) for child in children])
 
 
