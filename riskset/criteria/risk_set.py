@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from riskset.criteria.thresholds import threshold_rules, worst_thresholds
 from riskset.decision.rule import Rule
+from riskset.decision.rule_reading import mix
 from riskset.decision.setting import Setting
 from riskset.errors import RiskSetError
-from riskset.numbers.arrays import Array, Number, public_array, to_float
+from riskset.numbers.arrays import Array, Number, Scalar, public, public_array, to_float
 from riskset.numbers.printing import plain, shortened, vector
 from riskset.numbers.tolerances import CONTINUOUS, PROOF
 from riskset.solvers import membership
@@ -53,10 +55,38 @@ class RiskSet(Shown):
     setting: Setting
 
     @cached_property
+    def _worst(self) -> tuple[Array, Array] | None:
+        """A classifier's columns are the segments of its ROC hull. Thresholds within a segment
+        are rules too, and those far worse than guessing widen the set."""
+        thresholds, game = self.setting.experiment.thresholds, self.setting.game
+        return (
+            None if thresholds is None or game.k != 2 else worst_thresholds(thresholds, game.loss)
+        )
+
+    @cached_property
+    def _with_worst(self) -> Game:
+        """With no data: its actions are the worst thresholds, then the corners of the rest."""
+        assert self._worst is not None
+        return Game(np.hstack([self._worst[1], outline(self.setting.game).T]))
+
+    def _among_worst(self, target: Array, room: Scalar) -> Rule | None:
+        found = None if self._worst is None else membership.rule_at(self._with_worst, target, room)
+        if found is None or self._worst is None:
+            return None
+        cuts, shares, parts = self._worst[0], found.probabilities()[0], []
+        for action in np.flatnonzero(shares):
+            if action < len(cuts):
+                (rule,) = threshold_rules(self.setting, cuts[[action]])
+            else:
+                rule = self.rule_at(public_array(self._with_worst.loss[:, action]).tolist())
+            parts.append((public(shares[action]), rule))
+        return mix(self.setting, parts)
+
+    @cached_property
     def _corners(self) -> Array:
         game = self.setting.game
         if game.m == 2:
-            return outline(game)
+            return outline(game if self._worst is None else self._with_worst)
         risks = {tuple(game.risk(game.pure(choice))) for choice in vertex_choices(game)}
         return np.array(sorted(risks), game.loss.dtype)
 
@@ -199,7 +229,11 @@ class RiskSet(Shown):
         if setting.experiment.continuous:
             room += CONTINUOUS * game.regret.max()  # a continuous boundary bulges between the cells
         strategy = membership.rule_at(game, target, room)
-        return None if strategy is None else Rule(setting, strategy)
+        if strategy is None:
+            return (self if setting is self.setting else RiskSet(setting))._among_worst(
+                target, room
+            )
+        return Rule(setting, strategy)
 
     def contains(self, point: Vector) -> bool:
         """Whether some rule, random or not, has this risk. ``point in risk_set`` is the same.

@@ -29,6 +29,23 @@ def undominated_thresholds(thresholds: Thresholds) -> Array:
     return np.asarray(thresholds.cuts[np.r_[positives, True] & np.r_[True, negatives]])
 
 
+def worst_thresholds(thresholds: Thresholds, loss: Array) -> tuple[Array, Array]:
+    """The cuts at the corners of the ROC curve's hull on its wrong side, and their risks."""
+    from scipy.optimize import isotonic_regression
+
+    cuts, below = thresholds
+    negatives, positives = np.diff(below)
+    sizes = negatives + positives
+    corners = isotonic_regression(positives / sizes, weights=sizes, increasing=False).blocks
+    shares = like(loss, shares_of(below[:, corners], below[:, -1]))
+    return cuts[corners], _risks(loss, shares)
+
+
+def _risks(loss: Array, shares: Array) -> Array:
+    """States × cuts, from the share of each class that lies below each cut."""
+    return np.asarray(loss[:, :1] * shares + loss[:, 1:] * (1 - shares))
+
+
 def best_threshold(thresholds: Thresholds, loss: Array, goal: Goal) -> tuple[float, bool]:
     """The best of all thresholds for a goal, and whether it is the only one."""
     cuts, below = thresholds
@@ -36,7 +53,7 @@ def best_threshold(thresholds: Thresholds, loss: Array, goal: Goal) -> tuple[flo
 
     def risks_and_levels(shares: Array) -> tuple[Array, Array]:
         table, priors, limits = (like(shares, a) for a in (loss, goal.priors, goal.limits))
-        risks = table[:, :1] * shares + table[:, 1:] * (1 - shares)
+        risks = _risks(table, shares)
         return risks, replace(goal, priors=priors).apply(risks) - limits[:, None]
 
     # Find the nearly best in floats, then compare those in the problem's own kind of number.

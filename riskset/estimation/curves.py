@@ -22,12 +22,13 @@ from riskset.estimation.inputs import (
     ModelFunction,
     RealFunction,
     Values,
+    branches_of,
     numbers,
     on_arrays,
     returned,
 )
 from riskset.estimation.losses import Loss
-from riskset.estimation.search import PEAK_TOLERANCE, ThetaRange, refine_maximum
+from riskset.estimation.search import PEAK_TOLERANCE, ThetaRange, refine_maximum, resolving
 from riskset.experiments.scipy_adapter import Frozen, is_distribution
 from riskset.numbers.arrays import Array, public_array
 from riskset.numbers.printing import plain, shortened
@@ -125,9 +126,16 @@ def bayes_risk(
     >>> round(bayes_risk(lambda p: binom(10, p), lambda x: x / 10, prior), 12)
     0.0205
     """
-    risks = _risk_function(Family(model), estimator, Loss(loss, of, weight))
+    criterion = Loss(loss, of, weight)
+    risks = _risk_function(Family(model), estimator, criterion)
     if is_distribution(prior):
-        return expect(Family(lambda _: prior).at(0), risks, "the Bayes risk", costly=True)
+        return expect(
+            Family(lambda _: prior).at(0),
+            risks,
+            "the Bayes risk",
+            costly=True,
+            branches=criterion.branches,
+        )
     table = numbers(prior, "prior")
     if (
         table.ndim != 2
@@ -272,13 +280,17 @@ def risk_curve(
     >>> round(curve.max_risk, 9), round(curve(0.2), 9)
     (0.025, 0.016)
     """
-    family, criterion = Family(model), Loss(loss, of, weight)
-    domain = ThetaRange.read(interval, family, criterion, infinite=True)
-    function, thetas = (
-        _risk_function(family, estimator, criterion),
-        domain.with_ends(domain.even(GRID_SIZE)),
-    )
-    return RiskCurve(function, domain, thetas)
+    return _curves(Family(model), [estimator], interval, Loss(loss, of, weight))[0]
+
+
+def _curves(
+    family: Family, estimators: list[RealFunction], interval: Interval, loss: Loss
+) -> list[RiskCurve]:
+    """On one grid, so that they can be compared."""
+    domain = ThetaRange.read(interval, family, loss, infinite=True)
+    functions = [on_arrays(each, "the estimator") for each in estimators]
+    thetas = resolving(family, domain.with_ends(domain.even(GRID_SIZE)), branches_of(*functions))
+    return [RiskCurve(partial(_risks, family, each, loss), domain, thetas) for each in functions]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -378,8 +390,8 @@ def compare(
     """
     if not isinstance(estimators, Mapping) or len(estimators) < 2:
         raise RiskSetError("estimators must map two or more names to functions of the data")
-    curves = {n: risk_curve(model, e, interval, loss, of, weight) for n, e in estimators.items()}
-    return comparison_of(curves)
+    curves = _curves(Family(model), list(estimators.values()), interval, Loss(loss, of, weight))
+    return comparison_of(dict(zip(estimators, curves, strict=True)))
 
 
 def comparison_of(curves: dict[Any, RiskCurve]) -> EstimatorComparison:

@@ -3,19 +3,21 @@
 A continuous distribution is integrated over t = -log(tail probability), each tail apart, so its
 location, scale, support and density's poles play no part. The sign of t picks the tail.
 Panels in t are split until the Clenshaw-Curtis rules of 25 and 13 nodes agree. Beyond the last
-panel the integrand is taken to decay exponentially. A depth is a value of |t|.
+panel the integrand is taken to decay exponentially. A depth is a value of |t|. `tail_maps` gives
+x and its weight at each t.
 """
 
 import numpy as np
 
 from riskset.errors import LimitError, RiskSetError
-from riskset.estimation.inputs import TINY, Function
+from riskset.estimation.inputs import NO_BRANCHES, TINY, Function
+from riskset.estimation.tail_maps import DEPTHS, TailMap
 from riskset.experiments.discretisation import MAX_VALUES, likely_range
+from riskset.experiments.distribution_names import in_words
 from riskset.experiments.scipy_adapter import Distribution, quiet
 from riskset.numbers.arrays import Array
 
 _ACCEPTED = 1e-7  # the largest relative error
-_DEPTHS = np.array([np.log(2), 1.5, 3, 5, 8, 12, 17, 23, 30, 36, 50, 80, 130, 220, 400, 690])
 _SHALLOW = 9  # depths that reach a tail probability of 1e-13
 _GOOD = 1e-9  # a relative error at which a cheap function needs no deeper attempt
 _FULL_EFFORT = 1e-12, 20_000  # the relative error to aim for in a panel, and the most panels
@@ -36,6 +38,8 @@ _MOST_LEVELS = 24  # of splitting in four, which reaches the spacing of floats
 _NOISE_CEILING = 1e4  # times the aim; larger errors are not rounding
 _POLE_LEVEL = 15  # panels are a billionth as wide by then,
 _POLE_HEIGHT = 1e21  # and only at a pole do values in one still differ by this many times the aim
+_BESIDE_POLE = np.array([1e-6, 1e-10])  # distances from it, relative to its place,
+_POLE_AT_ZERO = 1e-24  # or to this
 
 
 class DivergenceError(RiskSetError):
@@ -71,9 +75,15 @@ def require_total(totals: Array) -> None:
 
 
 def expect(
-    distribution: Distribution, function: Function, what: str, costly: bool = False
+    distribution: Distribution,
+    function: Function,
+    what: str,
+    costly: bool = False,
+    branches: Array = NO_BRANCHES,
 ) -> float:
     """E[function(X)]. A ``costly`` function is taken far into the tails only if they matter.
+
+    ``branches`` are the values at which the function is known to jump or have a pole.
 
     >>> from scipy.stats import cauchy, gamma
     >>> round(expect(Distribution(gamma(3)), lambda x: 1 / x, "E[1/X]"), 12)
@@ -85,9 +95,13 @@ def expect(
     with quiet():
         if distribution.discrete:
             attempts = (_sum(distribution, function, depth) for depth in _SUM_DEPTHS)
+        elif _has_pole(distribution, function, branches):
+            raise DivergenceError(what)
         else:
-            reaches = [_DEPTHS[:_SHALLOW], _DEPTHS] if costly else [_DEPTHS]
-            attempts = (_integral(distribution, function, each, costly) for each in reaches)
+            reaches = [DEPTHS[:_SHALLOW], DEPTHS] if costly else [DEPTHS]
+            attempts = (
+                _integral(distribution, function, each, branches, costly) for each in reaches
+            )
         for value, error in attempts:
             if error < (_ACCEPTED if costly else _GOOD):
                 return value
@@ -96,10 +110,25 @@ def expect(
     return value
 
 
+def _has_pole(distribution: Distribution, function: Function, branches: Array) -> bool:
+    """A pole that cannot be integrated counts however far out in a tail it lies."""
+    low, high = distribution.support()
+    points = branches[(low < branches) & (branches < high)][:, None]
+    if not len(points):
+        return False
+    gaps = np.maximum(np.abs(points), _POLE_AT_ZERO) * _BESIDE_POLE
+    x = points + np.array([-gaps, gaps])
+    sizes, densities = np.log(gaps * np.abs(function(x))), distribution.log_density(x)
+    growth = np.diff(sizes) + np.minimum(np.diff(densities), 0)  # a density may vanish there
+    return bool((np.isfinite(sizes[..., :1]) & (growth > -np.log(2))).any())
+
+
 def _sum(distribution: Distribution, function: Function, depth: float) -> tuple[float, float]:
     """The sum and its relative error."""
-    values = likely_values(distribution, depth)
-    masses = distribution.density(values)
+    values, masses = distribution.listed
+    if not len(values):
+        values = likely_values(distribution, depth)
+        masses = distribution.density(values)
     require_total(masses.sum())
     cut = values[[0, -1]] != distribution.support()
     terms = np.zeros(len(values))
@@ -110,40 +139,47 @@ def _sum(distribution: Distribution, function: Function, depth: float) -> tuple[
 
 
 def _integral(
-    distribution: Distribution, function: Function, depths: Array, costly: bool
+    distribution: Distribution, function: Function, depths: Array, branches: Array, costly: bool
 ) -> tuple[float, float]:
     """The integral and its relative error."""
-    integrand = _Integrand(distribution, function)
-    starts, widths, values, rests, errors = zip(
-        *(integrand.tail(sign * depths) for sign in (-1, 1)), strict=True
-    )
-    if not np.isfinite(errors).all():
-        return np.nan, np.inf
-    panels = np.concatenate(starts), np.concatenate(widths), np.concatenate(values)
-    size = np.abs(panels[2]) @ _WEIGHTS @ np.abs(panels[1]) + TINY
-    aim, most = _COSTLY_EFFORT if costly else _FULL_EFFORT
-    total, error = integrand.refined(*panels, aim * size, most)
-    return total + sum(rests), (error + sum(errors)) / size
+    maps = [TailMap(distribution, sign, depths) for sign in (-1, 1)]
+    if any(each.rests_on_density for each in maps):
+        total, error = _Integrand(maps, np.ones_like).integral(NO_BRANCHES, _FULL_EFFORT)
+        if not abs(total - 1) + error < _TOTAL_TOLERANCE:
+            raise RiskSetError(
+                f"neither SciPy's quantiles nor its density for {in_words(distribution)} "
+                "are accurate enough to integrate"
+            )
+    return _Integrand(maps, function).integral(branches, _COSTLY_EFFORT if costly else _FULL_EFFORT)
 
 
 class _Integrand:
-    def __init__(self, distribution: Distribution, function: Function) -> None:
-        self.distribution, self.function = distribution, function
+    def __init__(self, maps: list[TailMap], function: Function) -> None:
+        self.maps, self.distribution, self.function = maps, maps[0].distribution, function
         # Data far from 0 for their spread are coarsely rounded, and so is any function of them.
-        low, high = distribution.quantile([0.25, 0.75])
+        low, high = self.distribution.quartiles[::2]
         self.noise = min(_ROUNDING * abs(high) / (high - low + TINY), _MOST_NOISE)
 
+    def integral(self, branches: Array, effort: tuple[float, int]) -> tuple[float, float]:
+        starts, widths, values, rests, errors = zip(
+            *(self.tail(each.edges(branches)) for each in self.maps), strict=True
+        )
+        if not np.isfinite(errors).all():
+            return np.nan, np.inf
+        panels = np.concatenate(starts), np.concatenate(widths), np.concatenate(values)
+        size = np.abs(panels[2]) @ _WEIGHTS @ np.abs(panels[1]) + TINY
+        aim, most = effort
+        total, error = self.refined(*panels, aim * size, most)
+        return total + sum(rests), (error + sum(errors)) / size
+
     def at(self, t: Array) -> tuple[Array, Array]:
-        """The quantiles and the integrand."""
-        tails, x, values = np.exp(-np.abs(t)), np.empty(t.shape), np.full(t.shape, np.nan)
-        for side, quantile in (
-            (t < 0, self.distribution.quantile),
-            (t > 0, self.distribution.upper_quantile),
-        ):
+        """The values of x, and the integrand."""
+        x, weights, values = np.empty(t.shape), np.empty(t.shape), np.full(t.shape, np.nan)
+        for side, tail in zip((t < 0, t > 0), self.maps, strict=True):
             if side.any():
-                x[side] = quantile(tails[side])
+                x[side], weights[side] = tail.at(np.abs(t[side]))
         values[np.isfinite(x)] = self.function(x[np.isfinite(x)])
-        return x, values * tails
+        return x, values * weights
 
     def tail(self, edges: Array) -> tuple[Array, Array, Array, float, float]:
         """Panels as far out as floats allow; then the rest, from its decay, and its error."""

@@ -4,6 +4,7 @@ import math
 import pickle
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from riskset.errors import RiskSetError, quote
 from riskset.experiments.scipy_adapter import Frozen, quiet
 from riskset.numbers.arrays import Array, rounded
+from riskset.numbers.branches import branch_points
 from riskset.numbers.reading import read_number
 from riskset.tables.frames import frame_columns, is_frame, is_pandas
 
@@ -21,6 +23,8 @@ Values: TypeAlias = float | Array  # a float for one number, an array for an arr
 Interval: TypeAlias = Sequence[float] | Array
 FEW_POINTS = 3  # for so few, a loop is as quick as trying an array and checking the answer
 _LARGEST_INT = 1e7  # smaller whole numbers are passed as int, for indices and factorials
+NO_BRANCHES = np.empty(0)
+_FARTHEST_BRANCH = 1e30  # further out, overflow would look like a change of branch
 TINY = 1e-300  # added to a divisor that may be 0
 SUM_TOLERANCE = 1e-9  # how far a user's probabilities may be from summing to 1
 
@@ -109,6 +113,10 @@ class _Vectorized(UserFunction):
     def __init__(self, function: RealFunction, what: str) -> None:
         self.function, self._what = function, what
 
+    @cached_property
+    def branches(self) -> Array:
+        return np.array(branch_points(self.function, -_FARTHEST_BRANCH, _FARTHEST_BRANCH) or [])
+
     def _at(self, x: float) -> float:
         argument = int(x) if x.is_integer() and abs(x) < _LARGEST_INT else x
         try:
@@ -144,6 +152,12 @@ def on_arrays(function: RealFunction, what: str) -> Function:
     if not callable(function):
         raise RiskSetError(f"{what} must be a function, not {quote(function)}")
     return _Vectorized(function, what)
+
+
+def branches_of(*functions: Function) -> Array:
+    """Where these are known to jump or have a pole, in order. Only users' functions do."""
+    found = (each.branches for each in functions if isinstance(each, _Vectorized))
+    return np.unique(np.concatenate([NO_BRANCHES, *found]))
 
 
 class Memoized:

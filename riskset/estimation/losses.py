@@ -1,11 +1,13 @@
 """The loss of estimating g(θ) by a, and the Bayes estimate under a posterior."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy.optimize import brentq
 
 from riskset.errors import RiskSetError, unknown
 from riskset.estimation.expectation import DivergenceError, expect
-from riskset.estimation.inputs import TINY, Function, RealFunction, on_arrays
+from riskset.estimation.inputs import TINY, Function, RealFunction, branches_of, on_arrays
 from riskset.experiments.scipy_adapter import Distribution, quiet
 from riskset.numbers.arrays import Array
 
@@ -46,6 +48,14 @@ class Loss:
         with quiet():
             return np.asarray(weights / self.target(theta) ** (2 * (self.kind == "relative")))
 
+    @cached_property
+    def branches(self) -> Array:
+        """The values of θ at which the loss is known to jump or have a pole."""
+        return branches_of(self.target, self._weight)
+
+    def _mean(self, posterior: Distribution, function: Function, what: str) -> float:
+        return expect(posterior, function, what, branches=self.branches)
+
     def size(self, errors: Array) -> Array:
         return np.asarray(np.abs(errors) if self.kind == "absolute" else errors**2)
 
@@ -57,28 +67,35 @@ class Loss:
         if not np.isfinite([weight, target]).all():
             raise RiskSetError(f"the loss is undefined at θ = {theta:g}")
         what = f"the risk at θ = {theta:g}"
-        error = expect(distribution, lambda x: self.size(estimator(x) - target), what, costly)
+        error = expect(
+            distribution,
+            lambda x: self.size(estimator(x) - target),
+            what,
+            costly,
+            branches_of(estimator),
+        )
         return float(weight * error)
 
     def expected(self, posterior: Distribution, action: float) -> float:
         def loss(theta: Array) -> Array:
             return np.asarray(self.weight(theta) * self.size(action - self.target(theta)))
 
-        return expect(posterior, loss, "the posterior expected loss")
+        return self._mean(posterior, loss, "the posterior expected loss")
 
     def best_action(self, posterior: Distribution) -> float:
         """E[w·g]/E[w], or for absolute loss the median of g under the posterior weighted by w."""
         self._require_no_pole(posterior)
         total = 1.0
         if self.kind == "relative" or self._weight is not np.ones_like:
-            total = expect(posterior, self.weight, "the posterior mean of the loss's weight")
+            total = self._mean(posterior, self.weight, "the posterior mean of the loss's weight")
             if total == 0:
                 raise RiskSetError("weight is 0 wherever the posterior lies")
         if self.kind == "absolute":
             return self._median(posterior, total)
         what = "the posterior mean of the quantity to estimate"
         return (
-            expect(posterior, lambda theta: self.weight(theta) * self.target(theta), what) / total
+            self._mean(posterior, lambda theta: self.weight(theta) * self.target(theta), what)
+            / total
         )
 
     def _require_no_pole(self, posterior: Distribution) -> None:
@@ -106,7 +123,9 @@ class Loss:
             return float(targets[len(_LEVELS) // 2])
 
         def excess(cut: float) -> float:
-            below = expect(posterior, lambda t: self.weight(t) * (self.target(t) <= cut), "weight")
+            below = self._mean(
+                posterior, lambda t: self.weight(t) * (self.target(t) <= cut), "weight"
+            )
             return below / total - 0.5
 
         low, high = np.sort(targets[np.isfinite(targets)])[[0, -1]]

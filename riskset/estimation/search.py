@@ -25,6 +25,8 @@ _GROWTH = 4  # a search may add about this many points for each that it was give
 _SPARE_POINTS = 500  # and these; a flat, noisy risk would take any number
 _CURVATURE_MARGIN = 3  # a safety factor, since curvature is only estimated
 _NEAR_REPEAT = 1e-5  # of the steps nearby
+_MOST_PASSED = 0.1  # the probability that may cross a branch point in one step of θ
+_MOST_HALVINGS = 40  # of such a step, which is then near the spacing of floats
 _SETTLED = 1e-9  # a smaller relative rise is quadrature error
 _CONVERGING = 0.95  # rises that shrink by less than this ratio are taken to have no bound
 
@@ -36,6 +38,7 @@ class ThetaRange:
     low: float
     high: float
     open: tuple[bool, ...]
+    landmarks: tuple[float, ...] = ()  # one θ in each piece of a loss that is given in pieces
 
     @classmethod
     def read(
@@ -46,7 +49,9 @@ class ThetaRange:
         closed = [ok and family.allows(end) for ok, end in zip(defined, ends, strict=True)]
         if np.ptp(ends) < _LEAST_WIDTH * np.abs(ends).min():
             raise RiskSetError("the interval is too narrow for float64; subtract its centre from θ")
-        return cls(float(ends[0]), float(ends[1]), tuple(not each for each in closed))
+        jumps = loss.branches[(ends[0] < loss.branches) & (loss.branches < ends[1])]
+        landmarks = tuple((jumps[:-1] / 2 + jumps[1:] / 2).tolist())
+        return cls(float(ends[0]), float(ends[1]), tuple(not each for each in closed), landmarks)
 
     def _at(self, shares: Array) -> Array:
         """θ as the share runs from 0 to 1."""
@@ -72,7 +77,7 @@ class ThetaRange:
         return np.asarray(np.r_[first, self._at(np.arange(1, count - 1) / (count - 1)), last])
 
     def with_ends(self, thetas: Array) -> Array:
-        return np.unique(np.r_[thetas, self.approach(0), self.approach(1)])
+        return np.unique(np.r_[thetas, self.landmarks, self.approach(0), self.approach(1)])
 
     def largest(self, thetas: Array, risks: Array) -> tuple[float, float]:
         """The largest risk on a grid that includes ``with_ends``, or at an open end; and where."""
@@ -82,6 +87,20 @@ class ThetaRange:
                 found.append((_limit(np.interp(self.approach(side), thetas, risks)), end))
         value, theta = max(found, key=lambda top: top[0])
         return float(value), float(theta)
+
+
+def resolving(family: Family, thetas: Array, branches: Array) -> Array:
+    """The grid, made finer wherever the data pass one of the estimator's branch points.
+
+    The risk can peak there, over a range of θ as narrow as the data's spread.
+    """
+    for _ in range(_MOST_HALVINGS if len(branches) else 0):
+        passed = np.abs(np.diff(family.rows(thetas).cdf(branches), axis=0)).max(axis=1)
+        steps = np.flatnonzero(passed > _MOST_PASSED)
+        if not len(steps):
+            break
+        thetas = np.union1d(thetas, thetas[steps] / 2 + thetas[steps + 1] / 2)
+    return thetas
 
 
 def refine_maximum(risk: Function, thetas: Array, precision: float) -> tuple[Array, Array, float]:

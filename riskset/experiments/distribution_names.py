@@ -43,8 +43,9 @@ def in_words(distribution: Distribution) -> str:
         return f"Exponential(mean {number_in_words(scale)})"
     label = "" if family in _USUAL else "shape " if family == "gamma" else "{} = "
     words = [label.format(name) + _shape_in_words(value) for name, value in shapes.items()]
-    words += [f"location {number_in_words(loc)}"] * bool(loc != 0)
-    words += [f"scale {number_in_words(scale)}"] * bool(scale != 1)
+    is_bare = not words and distribution.is_built_in
+    words += [f"location {number_in_words(loc)}"] * bool(loc != 0 or is_bare)
+    words += [f"scale {number_in_words(scale)}"] * bool(scale != 1 or is_bare)
     title = _USUAL.get(family, distribution.title)
     return f"{title}({', '.join(words)})" if words else title
 

@@ -1,21 +1,29 @@
 """An experiment that observes a number, with the number line cut into cells."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from riskset.experiments.experiment import Experiment, Thresholds
+from riskset.experiments.function_rules import (
+    MAX_CHANGES,
+    answer,
+    bisected,
+    changes_in,
+    hidden_probes,
+    is_gradual,
+    too_many_changes,
+)
 from riskset.experiments.statistic import Statistic
 from riskset.numbers.arrays import Array, Number, agree, rounded, to_float
 from riskset.numbers.printing import shortened
 from riskset.tables.labels import ByLabel, Labels
 
 _MOST_REFINED = 200  # changes of action around which one round cuts finer
-_MOST_BISECTED = 1_000  # changes in a function's answer; more are left at the probes
-_SAFE_ARGUMENT = 100  # a function that overflows this near to 0 is at fault itself
+_UNLIKELY = 1e-18  # changes of a rule in cells this unlikely move no risk
 
 
 class Line(Experiment):
@@ -72,29 +80,31 @@ class Line(Experiment):
     def refined(self, choice: Array) -> "Line":
         changes = np.flatnonzero(choice[1:] != choice[:-1])[:_MOST_REFINED]
         cuts = [
-            self.statistic.cuts(self.ends[cell], self.ends[cell + 1], self.table[:, cell].sum())
+            self.statistic.cuts(self.ends[cell], self.ends[cell + 1], self.table[:, cell].max())
             for cell in np.union1d(changes, changes + 1)
         ]
         return self.including(np.concatenate([np.empty(0), *cuts]))
 
     def following(self, rule: Callable[[Any], Any]) -> tuple["Line", list[Any]]:
         """The cuts are found by bisection between the statistic's probes."""
-        rule = partial(_answer, rule)
-        points = self._with_first(self.statistic.probes())
-        answers = [rule(point) for point in points]
-        changes = [i for i in range(1, len(points)) if _differ(answers[i - 1], answers[i])]
-        cuts = []
-        for i in changes:
-            low, high = points[i - 1], points[i]
-            while len(changes) < _MOST_BISECTED:
-                middle = (low + high) // 2 if self.statistic.whole else low / 2 + high / 2
-                if not low < middle < high:
-                    break
-                changed = _differ(rule(middle), answers[i - 1])
-                low, high = (low, middle) if changed else (middle, high)
-            cuts.append(high)
+        whole, points = self.statistic.whole, self._with_first(self.statistic.probes())
+        changes = changes_in([answer(rule, x) for x in points])
+        if self.continuous:
+            if is_gradual(rule, points, changes):
+                return self, [answer(rule, x) for x in self._point_in_each_cell()]
+            masses = self.table.max(axis=0)
+            hidden = hidden_probes(rule, self.edges, masses[1:-1])
+            points = np.union1d(points, hidden).tolist()
+            changes = changes_in([answer(rule, x) for x in points])
+            cells = self.edges.searchsorted([points[i - 1] for i in changes], side="right")
+            if (masses[cells] > _UNLIKELY).sum() > MAX_CHANGES:
+                raise too_many_changes()
+        cuts = [points[i] for i in changes]
+        if self.continuous or len(changes) < MAX_CHANGES:
+            cuts = [x for i in changes for x in bisected(rule, *points[i - 1 : i + 1], whole=whole)]
         line = self.including(np.array(cuts, float))
-        return line, [rule(x) for x in line._point_in_each_cell()]
+        inside = line._with_first(line.edges) if self.continuous else line._point_in_each_cell()
+        return line, [answer(rule, x) for x in inside]
 
     def _point_in_each_cell(self) -> list[Any]:
         if self.statistic.whole:
@@ -132,7 +142,7 @@ class Line(Experiment):
         for start, end in pairwise([*super().run_starts(codes)[1:].tolist(), len(codes)]):
             is_sliver = (
                 self.ends[end] - self.ends[start] < statistic.resolution
-                and self.table[:, start:end].sum() < statistic.sliver_mass
+                and self.table[:, start:end].sum(axis=1).max() < statistic.sliver_mass
             )
             if not is_sliver and codes[start] != codes[starts[-1]]:
                 starts.append(start)
@@ -149,18 +159,3 @@ class Line(Experiment):
 
     def where(self, runs: Iterable[tuple[int, int]]) -> str:
         return "if " + shortened([self.condition(*run) for run in runs], " or ")
-
-
-def _answer(rule: Callable[[Any], Any], x: Any) -> Any:
-    """Cells reach so far out that ``math.exp`` overflows; there, the rule is asked further in."""
-    try:
-        return rule(x)
-    except OverflowError:
-        if abs(x) < _SAFE_ARGUMENT:
-            raise
-        return _answer(rule, x // 2)
-
-
-def _differ(first: Any, second: Any) -> bool:
-    same = first == second
-    return not (same.all() if isinstance(same, np.ndarray) else same)

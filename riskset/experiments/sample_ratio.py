@@ -33,7 +33,9 @@ _BRIDGE = np.geomspace(1, 1e9, 200)  # lattice points between the two states' wi
 _LEAST_MASS = 1e-100  # keeps a point possible, so that it has a likelihood ratio
 _ATOM_HEIGHT = 1.5  # times its surroundings, for a ratio that has probability of its own
 _LEAST_ATOM = 1e-6  # a lower bump is not worth randomising at
-_SLIVER_MASS = 5e-5  # about what a few lattice points hold
+_RESOLUTION = 0.3  # of a cut, in lattice steps
+_ON_THE_EDGE = 1e-5  # of a step: the rounding of a place on the lattice
+_PARTS_PER_CUT = 128  # of a lattice step, which is then well within the resolution
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,8 @@ def _joined(first: _Lattice, second: _Lattice) -> tuple[Array, Array]:
 
 class SampleRatio(Statistic):
     name = "log likelihood ratio"
+    sliver_mass = 5e-5  # half the accuracy that the manual promises
+    doubt = 0.1
 
     def __init__(self, single: Continuous, n: int) -> None:
         if len(single.models) != 2:
@@ -124,8 +128,8 @@ class SampleRatio(Statistic):
         cuts = ((ratios[1:] + ratios[:-1]) / 2)[~(raised[1:] & raised[:-1])]
         self.edges = np.r_[ratios[0] - 1, cuts, ratios[-1] + 1]
         self.values = np.r_[-np.inf, ratios, np.inf]
-        self.resolution = 3 * step
-        self.sliver_mass = _SLIVER_MASS
+        self._step, self._is_atom = step, np.r_[True, raised, True]
+        self.resolution = _RESOLUTION * step
 
     def _fine_table(self) -> Array:
         """A cell loses a little information in every draw, so many draws need small cells."""
@@ -137,18 +141,40 @@ class SampleRatio(Statistic):
             f"sample's log likelihood ratio, of {states[1]} to {states[0]}."
         )
 
-    def number(self, x: float) -> str:
-        return f"{round(x, 5) + 0.0:.12g}"
-
     def measure(self, edges: Array) -> Array:
-        cells = edges.searchsorted(self.values, side="right")
-        return np.array([np.bincount(cells, row, len(edges) + 1) for row in self.masses])
+        """A lattice point stands for the step around it, and is shared out if an edge cuts that."""
+        half = self._step / 2
+        cut, is_inside = self._points_around(edges)
+        lows = np.union1d(edges[is_inside], self.values[cut[is_inside]] - half)
+        owners = self.values.searchsorted(lows + half * (1 + _ON_THE_EDGE)) - 1
+        centres = self.values[owners]
+        highs = np.minimum(np.r_[lows[1:], np.inf][: len(lows)], centres + half)
+        # Within the step, the states' densities lean opposite ways, as their ratio says.
+        lean = np.array([[-0.5], [0.5]])
+        shares = np.exp(lean * ((lows + highs) / 2 - centres)) * (highs - lows) / self._step
+        masses = np.c_[self.masses, self.masses[:, owners] * shares]
+        masses[:, owners] = 0
+        cells = edges.searchsorted(np.r_[self.values, (lows + highs) / 2], side="right")
+        table = np.array([np.bincount(cells, row, len(edges) + 1) for row in masses])
+        return np.asarray(table / table.sum(axis=1, keepdims=True))
+
+    def _points_around(self, x: Array) -> tuple[Array, Array]:
+        """The lattice point whose step holds each x, and whether there is one that can be cut."""
+        reach = self._step / 2 * (1 - _ON_THE_EDGE)
+        points = self.values.searchsorted(x - reach)
+        return points, (self.values[points] < x + reach) & ~self._is_atom[points]
+
+    def cuts(self, low: float, high: float, mass: float) -> Array:
+        if not self._step / 2 < high - low < 2 * self._step:
+            return np.empty(0)
+        cuts = np.linspace(low, high, _PARTS_PER_CUT + 1)[1:-1]
+        return np.asarray(cuts[self._points_around(cuts)[1]])
 
     def value_of(self, x: Any) -> Array:
         sample = self.single.value_of(x)
         if sample.shape[-1:] != (self.draws,):
             raise RiskSetError(f"expected a sample of {self.draws} values, not {quote(x)}")
-        first, second = (m.log_density(sample).sum(axis=-1) for m in self.single.models)
+        first, second = self.single.log_densities(sample).sum(axis=-1)
         if np.any(np.isinf(first) & np.isinf(second)):
             raise RiskSetError("the sample cannot occur in either state")
         return np.asarray(second - first)

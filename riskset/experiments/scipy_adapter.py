@@ -22,6 +22,7 @@ from riskset.numbers.arrays import Array
 Frozen: TypeAlias = Any  # such as norm(0, 1) or Normal(); SciPy has no public type for them
 _LARGEST_LOG_DENSITY = 700  # stands in at a pole, so that the density is still a float
 LOG_UNDERFLOW = -700  # below this, the logarithm of a float soon loses its digits
+_LARGE_COUNT = 2_000  # from here, one term of Stirling's series beats SciPy's rounding
 _ULPS = 4  # by which a right quantile may be rounded
 _RANDOM_VARIABLE_METHODS = {"sf": "ccdf", "ppf": "icdf", "isf": "iccdf", "var": "variance"}
 # Random variables as the frozen families that they are: the name, and the parameters' names.
@@ -53,6 +54,13 @@ def is_family(value: object) -> bool:
     """Whether this is a family such as ``norm``, which is a distribution only by its defaults."""
     is_bare = hasattr(value, "ppf") and not hasattr(value, "dist")
     return is_bare and getattr(sys.modules["scipy.stats"], getattr(value, "name", ""), 0) is value
+
+
+def _log_poisson(count: Array, mean: Array) -> Array:
+    """For large counts, by Stirling's series arranged so that no large terms cancel."""
+    gap = count - mean
+    ratio = np.where(np.abs(gap) < mean / 2, np.log1p(gap / mean), np.log(count / mean))
+    return np.asarray(gap - count * ratio - np.log(2 * np.pi * count) / 2 - 1 / (12 * count))
 
 
 class DistributionFunctions(ABC):
@@ -115,7 +123,8 @@ class Distribution(DistributionFunctions):
         name = _RANDOM_VARIABLE_METHODS.get(method, method) if self._is_variable else method
         with quiet():
             try:
-                return np.asarray(getattr(self._frozen, name)(*arguments))
+                values = np.asarray(getattr(self._frozen, name)(*arguments))
+                return self._without_drift(method, values, *arguments)
             except (ArithmeticError, RuntimeError, ValueError, TypeError):
                 # Far in a tail, SciPy's root finders and Boost raise for the whole array.
                 if not arguments or np.ndim(self._frozen.cdf(0.0)):
@@ -126,9 +135,36 @@ class Distribution(DistributionFunctions):
         halves = [self._call(method, half) for half in np.array_split(x.ravel(), 2)]
         return np.concatenate(halves).reshape(x.shape)
 
+    def _without_drift(self, method: str, values: Array, *arguments: ArrayLike) -> Array:
+        """SciPy's Poisson and gamma densities lose digits to cancellation at large parameters."""
+        if method not in ("pmf", "logpmf", "pdf", "logpdf") or not self._is_large:
+            return values
+        given = {name: np.asarray(value) for name, value in self.parameters.items()}
+        scale = given.get("scale", 1)
+        x = (np.asarray(arguments[0]) - given.get("loc", 0)) / scale
+        count, mean = (x, given["mu"]) if self.discrete else (given["a"] - 1, x)
+        logs = _log_poisson(count, mean) - np.log(scale)
+        is_better = (
+            (count > _LARGE_COUNT) & np.isfinite(logs) & ((x % 1 == 0) | (not self.discrete))
+        )
+        return np.where(is_better, logs if method.startswith("log") else np.exp(logs), values)
+
+    @cached_property
+    def _is_large(self) -> bool:
+        name = {"poisson": "mu", "gamma": "a"}.get(self.family)
+        return name is not None and bool(np.max(self.parameters.get(name, 0)) > _LARGE_COUNT)
+
     def support(self) -> Array:
         """The least and the greatest value; NaN if the parameters are invalid."""
+        return self._support
+
+    @cached_property
+    def _support(self) -> Array:
         return self._call("support").astype(float)
+
+    @cached_property
+    def quartiles(self) -> Array:
+        return self.quantile([0.25, 0.5, 0.75])
 
     def mean(self) -> Array:
         return self._call("mean")
@@ -191,8 +227,13 @@ class Distribution(DistributionFunctions):
             return "a table of values" if self.discrete else "a histogram"
         pattern = r"\s*An? ([^(\n]+?) (?:\(.*\) )?(?:continuous |discrete )?random variable"
         found = re.match(pattern, type(self._generator).__doc__ or "")
-        name = found[1] if found else self.family
+        name = found[1].strip() if found else self.family
         return name[:1].upper() + name[1:]
+
+    @property
+    def is_built_in(self) -> bool:
+        """Whether this is a frozen member of one of SciPy's own families."""
+        return type(self._generator) is type(getattr(sys.modules["scipy.stats"], self.family, None))
 
     @property
     def components(self) -> list[tuple[float, "Distribution"]]:

@@ -1,5 +1,6 @@
 """A model of one observed number, which can measure any range of it in each state."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
@@ -21,6 +22,7 @@ class Statistic(ABC):
     # A range narrower than the resolution, and less likely than a sliver, is an artefact of cells.
     resolution = 0.0
     sliver_mass = 1e-7
+    doubt = 0.05  # how far a cut may be from its true place, as a share of the resolution
     edges: Array  # the cuts to start from
 
     @abstractmethod
@@ -87,6 +89,14 @@ class Statistic(ABC):
     def number(self, x: float) -> str:
         if self.whole:
             return f"{x:.0f}"
-        # Enough decimals for the resolution, so that a cut at 0 does not show as 3e-10.
-        places = -int(np.log10(self.resolution)) if self.resolution and np.isfinite(x) else None
-        return repr(x) if places is None else f"{round(x, places) + 0.0:.15g}"
+        if not self.resolution or not np.isfinite(x):
+            return repr(x)
+        # Only digits that are the same all over the cut's doubt; so 0 never shows as 3e-10.
+        resolution = self.resolution_at(x)
+        places, doubt = -math.ceil(math.log10(resolution)), resolution * self.doubt
+        while round(x - doubt, places) != round(x + doubt, places):
+            places -= 1
+        return f"{round(x, places) + 0.0:.15g}"
+
+    def resolution_at(self, x: float) -> float:
+        return self.resolution

@@ -17,6 +17,8 @@ from riskset.numbers.arrays import Array
 _LEVELS = np.array([0.01, 0.2, 0.5, 0.8, 0.99])  # quantiles at which two densities are compared
 _SAME_DENSITY = 1e-9  # in logarithms, which large shapes round at about this size
 _SAME_PARAMETER = 1e-12  # relatively; one worked out from moments is rounded
+_LEAST_SHAPE = 0.05  # a smaller one has likely draws that underflow
+_MOST_SHAPE = 1e6  # of all the draws together; past it their log density is lost in rounding
 
 
 class _Summary(Distributions):
@@ -102,7 +104,24 @@ def summary_of(single: Continuous, n: int) -> ContinuousSummary | None:
     if _is_constant(np.r_[1, shapes]) and same_scale:
         least = [stats.expon(loc, scales[0] / n) for loc in locs]
         return summary(least, name="sample minimum", summarise=np.min)
+    is_unshifted = np.isfinite(shapes).all() and not locs.any()
+    if (
+        is_unshifted
+        and same_scale
+        and _LEAST_SHAPE <= shapes.min() <= n * shapes.max() < _MOST_SHAPE
+    ):
+        from riskset.experiments.geometric_mean import geometric_mean
+
+        products = [geometric_mean(shape, n, scale=scales[0]) for shape in shapes]
+        return summary(products, name="geometric mean", summarise=_geometric_mean)
     return None
+
+
+@quiet()
+def _geometric_mean(samples: Array, axis: int) -> Array:
+    if (samples < 0).any():
+        raise RiskSetError("the sample cannot occur in any state")
+    return np.asarray(np.exp(np.log(samples).mean(axis=axis)))
 
 
 def _mean_square(centre: float, samples: Array, axis: int) -> Array:

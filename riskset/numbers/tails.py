@@ -13,6 +13,8 @@ from riskset.numbers.arrays import Array, Scalar, is_exact, to_float
 _KEPT = 100  # entries this close to their column's largest are never moved against it
 _ROOM = 400  # for the gaps between the other entries, before squeezing starts
 _LEAST_TOP = -480  # for a column's largest entry; leaves room to multiply by priors and losses
+_CONTESTED = -540  # the likeliest error is lifted this far, with its neighbours in proportion
+_FLOOR = -600  # for the largest entry of columns that are far less likely still
 _LEAST = -690  # for any entry; about 1e-300, where floats still have all their digits
 _NO_TOP = -1e300  # for a column that cannot occur; finite, so that subtracting gives no NaN
 _WIDEST_GAP = 1e30  # wider gaps count as equal
@@ -40,8 +42,18 @@ def from_logs(logs: Array) -> Array:
     depths = np.where(possible, top - logs, 0)
     deep = depths.max(axis=0, initial=0) > _KEPT + _ROOM
     depths[:, deep] = _squeezed(depths[:, deep])
-    top = np.maximum(top, np.maximum(_LEAST_TOP, _LEAST + depths.max(axis=0, initial=0)))
+    top = np.maximum(_lifted(logs, top), _LEAST + depths.max(axis=0, initial=0))
     return np.asarray(np.where(possible, np.exp(top - depths), 0))
+
+
+def _lifted(logs: Array, top: Array) -> Array:
+    """Where states lie far apart, a minimax cut balances errors that all underflow. One factor
+    lifts them all, so that the balance stays where it was."""
+    if top.min(initial=0) >= _LEAST_TOP:
+        return top
+    rival = np.where(logs < top, logs, -np.inf).max()
+    lift = max(_CONTESTED - rival, 0) if rival > -np.inf else 0
+    return np.asarray(np.maximum(top, np.clip(top + lift, _FLOOR, _LEAST_TOP)))
 
 
 def _squeezed(depths: Array) -> Array:

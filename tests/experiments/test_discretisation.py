@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from riskset.experiments.cell_masses import log_cell_masses
 from riskset.experiments.discretisation import (
     likely_range,
-    log_cell_masses,
     node_masses,
     quantile_grid,
     shared_edges,
@@ -30,9 +30,9 @@ def test_shared_edges_cut_every_step_of_every_row():
 
 
 def test_cells_keep_their_masses_where_floats_underflow():
-    edges = np.array([2000, 2000.1])
-    logs = log_cell_masses(Distribution(stats.expon()), edges)
-    assert logs[1] == pytest.approx(-2000 + np.log(1 - np.exp(-0.1)), abs=1e-10)
+    model, cell = Distribution(stats.expon()), np.array([[2000.0], [2030.0]])
+    logs, _ = log_cell_masses(model, model.log_density, *cell, contested=np.array([True]))
+    assert logs[0] == pytest.approx(-2000 + np.log1p(-np.exp(-30)), abs=1e-9)
 
 
 def test_node_masses_give_each_rows_mean():

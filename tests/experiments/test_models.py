@@ -288,7 +288,7 @@ def test_iid_tests_keep_their_level_when_the_states_are_far_apart(n):
     assert test.size == close(0.05)
     assert test.rule.threshold == close(cut / n**0.5)
     assert test.rule.decide([(cut + 0.01) / n**0.5] * n) == "reject"
-    assert problem.minimax().rule.threshold == close(0.5, 1e-4)
+    assert problem.minimax().rule.threshold == close(0.5)
 
 
 def test_continuous_problems_agree_with_themselves():

@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import integrate, stats
 
 from riskset import Problem, RiskSetError
 
@@ -58,3 +58,16 @@ def test_lookalikes_keep_the_likelihood_ratio():
         [stats.norm(0, 1), stats.norm(1, 2)],
     ):
         assert Problem.testing(models).iid(2).experiment.statistic_name == "log likelihood ratio"
+
+
+@pytest.mark.parametrize(("n", "shape"), [(2, 0.3), (2, 4), (50, 2)])
+def test_gamma_shapes_are_tested_on_the_geometric_mean(n, shape):
+    problem = Problem.testing([stats.gamma(shape * k, scale=3) for k in (1, 1.2, 2)]).iid(n)
+    test = problem.neyman_pearson(0.05)
+    assert test.statement.startswith("reject if the geometric mean ≥")
+    null, cut = stats.gamma(shape, scale=3), test.rule.threshold
+    if n == 2:
+        size = integrate.quad(lambda q: null.sf(cut**2 / null.isf(q)), 0, 1, epsabs=1e-10)[0]
+        assert size == pytest.approx(0.05, abs=1e-7)
+    rejected = test.rule.decide(null.rvs((20_000, n), random_state=1)) == "reject"
+    assert rejected.mean() == pytest.approx(0.05, abs=0.006)

@@ -1,0 +1,95 @@
+"""Half of a continuous distribution as a function of depth: the value x there, and its weight.
+
+A depth t stands for the quantile with tail probability exp(-t), and that is its weight too. SciPy's
+quantiles can be infinite, stuck or far off, so they are used only as deep as they come back through
+the distribution function. From there x runs outwards geometrically, weighted by the density.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from riskset.experiments.far_tails import FarTails
+from riskset.experiments.quantiles import rough_quantiles
+from riskset.experiments.scipy_adapter import Distribution
+from riskset.numbers.arrays import Array
+
+DEPTHS = np.array([np.log(2), 1.5, 3, 5, 8, 12, 17, 23, 30, 36, 50, 80, 130, 220, 400, 690])
+_TOLERANCE = 1e-10  # of a quantile's tail probability, relatively
+_FAR_ENOUGH = 130  # a tail that is sound to this depth shows its rate of decay,
+_NEAR_ENOUGH = 30  # and one with a finite end does by this one
+_WEIGHTY = 20  # a tail from a lesser depth holds enough probability to be worth checking
+_STEPS = np.r_[0.25, 0.5, 1, 2, DEPTHS[2:]]  # the edges of the panels beyond the sound quantiles
+_LIKELY = np.geomspace(1e-12, 0.1, 12)  # tail probabilities; beyond these a density only falls
+
+
+class TailMap:
+    """The lower half for ``sign`` -1, and the upper for 1."""
+
+    def __init__(self, distribution: Distribution, sign: int, depths: Array) -> None:
+        self.distribution, self._sign = distribution, sign
+        self._quantile = distribution.upper_quantile if sign > 0 else distribution.quantile
+        self._end = distribution.support()[int(sign > 0)]
+        self._depths, self._start = depths[:1], distribution.quartiles[1]
+        if distribution.has_quantile_formula and distribution.has_cdf_formula:
+            tails = np.exp(-depths)
+            x = self._quantile(tails)
+            is_sound = distribution.is_quantile(x, tails, _TOLERANCE, upper=sign > 0)
+            if count := int(np.r_[is_sound, False].argmin()):
+                self._depths, self._start = depths[:count], x[count - 1]
+        self._sound = self._depths[-1]
+        enough = min(depths[-1], _FAR_ENOUGH if np.isinf(self._end) else _NEAR_ENOUGH)
+        self._goes_on = self._sound < enough and self._start != self._end
+        self.rests_on_density = self._goes_on and self._sound < _WEIGHTY
+
+    def edges(self, branches: Array) -> Array:
+        """The signed depths at which panels meet; the ``branches``, values of x, are among them."""
+        depths = np.r_[self._depths, self._sound + _STEPS] if self._goes_on else self._depths
+        if len(branches):
+            more = self._depths_of(branches)
+            depths = np.union1d(depths, more[(depths[0] < more) & (more < depths[-2])])
+        return np.asarray(self._sign * depths)
+
+    def _depths_of(self, x: Array) -> Array:
+        tail = self.distribution.survival if self._sign > 0 else self.distribution.cdf
+        if np.isinf(self._end):
+            steps = np.log1p((x - self._start) / self._unit)
+        else:
+            steps = -np.log((self._end - x) / (self._end - self._start))
+        is_beyond = self._goes_on & (self._sign * (x - self._start) > 0)
+        return np.where(is_beyond, self._sound + steps, -np.log(tail(x)))
+
+    def at(self, depths: Array) -> tuple[Array, Array]:
+        """x and its weight; x is NaN where the density gives out too."""
+        beyond = (depths > self._sound) & self._goes_on
+        x, weights = np.empty(depths.shape), np.exp(-depths)
+        if not beyond.all():
+            x[~beyond] = self._quantile(weights[~beyond])
+        if beyond.any():
+            x[beyond], weights[beyond] = self._by_density(depths[beyond] - self._sound)
+        return x, weights
+
+    def _by_density(self, steps: Array) -> tuple[Array, Array]:
+        if np.isinf(self._end):
+            x = self._start + self._unit * np.expm1(steps)
+            log_speeds = np.log(abs(self._unit)) + steps
+        else:
+            x = self._end - (self._end - self._start) * np.exp(-steps)
+            log_speeds = np.log(np.abs(self._end - x))
+        known = self._sign * x < self._sign * self._last_known
+        weights = np.zeros(len(x))
+        weights[known] = np.exp(self.distribution.log_density(x[known]) + log_speeds[known])
+        return np.where(known, x, np.nan), weights
+
+    @cached_property
+    def _unit(self) -> float:
+        lower, median, upper = self.distribution.quartiles
+        return float(self._sign * (abs(self._start - median) + upper - lower))
+
+    @cached_property
+    def _last_known(self) -> float:
+        quantiles = rough_quantiles(self.distribution, np.array([0.5]), _LIKELY)
+        likely = np.array([[np.nanmin(quantiles), np.nanmax(quantiles)]])
+        tails = FarTails([self.distribution], likely, np.inf)
+        last = tails.last_believed(self.distribution, self._sign)
+        return float(last if np.isfinite(last) else self._end)

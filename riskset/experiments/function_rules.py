@@ -1,0 +1,120 @@
+"""Where a rule that is given as a function of a number changes its answer."""
+
+import time
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from riskset.errors import LimitError
+from riskset.numbers.arrays import Array
+from riskset.numbers.branches import branch_points
+from riskset.numbers.tolerances import CONTINUOUS
+
+Function = Callable[[Any], Any]
+
+MAX_CHANGES = 1_000  # of a rule's answer, each of which is found by bisection
+_SAFE_ARGUMENT = 100  # a function that overflows this near to 0 is at fault itself
+_SECONDS = 3.0  # for trying a function at one number after another
+_FIRST_TRIAL = 1e-4  # the probability between trials in the first round; each is ten times finer
+_SPOT_CHECKS = 16  # of a function's answers for an array, against those for single numbers
+
+
+def answer(rule: Function, x: Any) -> Any:
+    """Cells reach so far out that ``math.exp`` overflows; there, the rule is asked further in."""
+    try:
+        return rule(x)
+    except OverflowError:
+        if abs(x) < _SAFE_ARGUMENT:
+            raise
+        return answer(rule, x // 2)
+
+
+def differ(first: Any, second: Any) -> bool:
+    same = first == second
+    return not (same.all() if isinstance(same, np.ndarray) else same)
+
+
+def changes_in(answers: list[Any]) -> list[int]:
+    """The places whose answer is not that of the place before."""
+    return [i for i in range(1, len(answers)) if differ(answers[i - 1], answers[i])]
+
+
+def bisected(rule: Function, low: Any, high: Any, *, whole: bool) -> list[Any]:
+    """The first value of each new answer between two values whose answers differ."""
+    cuts, last = list[Any](), answer(rule, high)
+    while differ(first := answer(rule, low), last) and len(cuts) <= MAX_CHANGES:
+        cut = high
+        while low < (middle := (low + cut) // 2 if whole else low / 2 + cut / 2) < cut:
+            low, cut = (low, middle) if differ(answer(rule, middle), first) else (middle, cut)
+        cuts.append(cut)
+        low = cut
+    return cuts
+
+
+def is_gradual(rule: Function, points: list[Any], changes: list[int]) -> bool:
+    """Whether the answers vary smoothly, as a chance may: then a new one lies between any two."""
+
+    def has_third(i: int) -> bool:
+        middle = answer(rule, points[i - 1] / 2 + points[i] / 2)
+        return all(differ(middle, answer(rule, x)) for x in points[i - 1 : i + 1])
+
+    tried = changes[:: len(changes) // _SPOT_CHECKS + 1]
+    return 2 * sum(map(has_third, tried)) > len(tried)
+
+
+def too_many_changes() -> LimitError:
+    return LimitError(f"the rule changes its answer over {MAX_CHANGES:,} times, which is the limit")
+
+
+def hidden_probes(rule: Function, edges: Array, masses: Array) -> Array:
+    """Values that show the regions which lie between neighbouring edges.
+
+    ``masses`` are the largest probabilities of the cells between the edges.
+    """
+    points = branch_points(rule, edges[0], edges[-1])
+    if points is not None:
+        x = np.array(points)
+        return np.concatenate([x, np.nextafter(x, -np.inf), x[:-1] / 2 + x[1:] / 2])
+    x = _spread(edges, masses, CONTINUOUS)
+    answers = _all_at_once(rule, x)
+    if answers is not None:
+        return _around(x, np.flatnonzero(answers[1:] != answers[:-1]) + 1)
+    gap = _FIRST_TRIAL
+    while True:
+        x, start = _spread(edges, masses, gap), time.process_time()
+        found = _around(x, np.array(changes_in([answer(rule, each) for each in x.tolist()]), int))
+        spent = time.process_time() - start
+        if gap < 2 * CONTINUOUS:
+            return found
+        if 10 * spent > _SECONDS:
+            warnings.warn(
+                f"the rule is too slow to try everywhere, so a region of probability under "
+                f"{gap:.0g} cannot be found; write it to take arrays, or with arithmetic alone",
+                stacklevel=2,
+            )
+            return found
+        gap /= 10
+
+
+def _spread(edges: Array, masses: Array, gap: float) -> Array:
+    """The edges, and values between them that leave at most this probability between any two."""
+    counts = np.r_[0, np.maximum(np.ceil(masses / gap), 1).cumsum()]
+    return np.asarray(np.interp(np.arange(counts[-1] + 1), counts, edges))
+
+
+def _all_at_once(rule: Function, x: Array) -> Array | None:
+    with np.errstate(all="ignore"), suppress(TypeError, ValueError, LookupError, AttributeError):
+        answers = np.asarray(rule(x.copy()))
+        checked = range(len(x) // _SPOT_CHECKS, len(x) - 1, len(x) // _SPOT_CHECKS + 1)
+        if answers.shape == x.shape and all(answers[i] == answer(rule, x[i]) for i in checked):
+            return answers
+    return None
+
+
+def _around(x: Array, changes: Array) -> Array:
+    if len(changes) > 2 * MAX_CHANGES:  # half may be in far tails, where they do not count
+        raise too_many_changes()
+    return np.concatenate([x[changes - 1], x[changes]])

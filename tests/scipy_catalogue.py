@@ -1,0 +1,99 @@
+"""Every distribution in SciPy's catalogue, against references that share no code with riskset.
+
+Each check gives its error, in units of the accuracy that the manual promises. The references use
+only the density, through QUADPACK or a plain sum, since SciPy's tails are what is on trial.
+"""
+
+import warnings
+from itertools import pairwise
+
+import numpy as np
+from scipy import integrate, optimize, stats
+from scipy.stats._distr_params import distcont, distdiscrete
+
+from riskset import Problem
+from riskset.estimation import risk
+
+CONTINUOUS = [(name, tuple(shapes)) for name, shapes in distcont]
+DISCRETE = [(name, tuple(shapes)) for name, shapes in distdiscrete if isinstance(name, str)]
+ALPHA, STRETCH = 0.05, 1.5
+TEST_ACCURACY, RISK_ACCURACY = 1e-6, 1e-7
+
+
+def _integral(function, model, low, high):
+    """In pieces, between the quartiles and other places where densities often have a kink."""
+    start, end = model.support()
+    low, high = max(low, start), min(high, end)
+    marks = [x for x in (*model.ppf([0.01, 0.25, 0.5, 0.75, 0.99]), 0, 1) if low < x < high]
+    pieces = pairwise(sorted({low, *marks, high})) if low < high else ()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+
+        def integrand(x):
+            return np.nan_to_num(function(x) * model.pdf(x), posinf=0)
+
+        return sum(integrate.quad(integrand, a, b, epsabs=0, epsrel=1e-10)[0] for a, b in pieces)
+
+
+def _chance(model, rule):
+    """Of rejecting."""
+    parts = [(part.probabilities.at(1), part.low, part.high) for part in rule.intervals]
+    return sum(p * _integral(np.ones_like, model, low, high) for p, low, high in parts if p)
+
+
+def error_of_test(name, shapes):
+    """Against the same family stretched. The size and power must be those of the region given, and
+    no likely value outside the region may have a higher likelihood ratio than one inside."""
+    models = [getattr(stats, name)(*shapes, scale=scale) for scale in (1, STRETCH)]
+    test = Problem.testing(models).neyman_pearson(ALPHA)
+    size, power = (_chance(model, test.rule) for model in models)
+    x = np.concatenate([model.ppf(np.linspace(0.002, 0.998, 15)) for model in models])
+    with np.errstate(all="ignore"):
+        ratios = np.arctan2(models[1].pdf(x), models[0].pdf(x))
+    chances = test.rule.probabilities[test.rule.setting.experiment.locate(x), 1]
+    disorder = ratios[chances < 1].max(initial=0) - ratios[chances > 0].min(initial=np.pi)
+    spare = ALPHA - size if power < 1 - TEST_ACCURACY else 0
+    errors = abs(size - test.size), abs(power - test.power), size - ALPHA, spare, disorder
+    return max(errors) / TEST_ACCURACY
+
+
+def error_of_risk(name, shapes):
+    """Of X for θ = 1."""
+    model = getattr(stats, name)(*shapes)
+    found = risk(lambda scale: getattr(stats, name)(*shapes, scale=scale), lambda x: x, 1)
+    expected = _integral(lambda x: (x - 1) ** 2, model, -np.inf, np.inf)
+    return abs(found / expected - 1) / RISK_ACCURACY
+
+
+def _listed(model):
+    x = np.arange(max(model.support()[0], -2000), min(model.support()[1], 200_000) + 2)
+    return x, model.pmf(x)
+
+
+def error_of_discrete_test(name, shapes):
+    """Against the same distribution moved up by one, by the Neyman-Pearson lemma's dual."""
+    models = [getattr(stats, name)(*shapes, loc=loc) for loc in (0, 1)]
+    x, null = _listed(models[0])
+    other = models[1].pmf(x)
+
+    def bound(log_price):
+        price = np.exp(log_price)
+        return price * ALPHA + 1 - np.minimum(other, price * null).sum()
+
+    best = optimize.minimize_scalar(bound, bracket=(-1, 1), method="golden", tol=1e-12).fun
+    return abs(Problem.testing(models).neyman_pearson(ALPHA).power - best) / TEST_ACCURACY
+
+
+def error_of_discrete_risk(name, shapes):
+    model = getattr(stats, name)(*shapes)
+    found = risk(lambda _: model, lambda x: x, 1)
+    x, chances = _listed(model)
+    return abs(found / (chances @ (x - 1) ** 2) - 1) / RISK_ACCURACY
+
+
+CHECKS = [
+    ("continuous test", error_of_test, CONTINUOUS),
+    ("continuous risk", error_of_risk, CONTINUOUS),
+    ("discrete test", error_of_discrete_test, DISCRETE),
+    ("discrete risk", error_of_discrete_risk, DISCRETE),
+]
