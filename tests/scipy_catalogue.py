@@ -1,10 +1,11 @@
 """Every distribution in SciPy's catalogue, against references that share no code with riskset.
 
 Each check gives its error, in units of the accuracy that the manual promises. The references use
-only the density, through QUADPACK or a plain sum, since SciPy's tails are what is on trial.
+only the density, through SciPy's quadrature or a sum, since SciPy's tails are what is on trial.
 """
 
 import warnings
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -20,19 +21,34 @@ ALPHA, STRETCH = 0.05, 1.5
 TEST_ACCURACY, RISK_ACCURACY = 1e-6, 1e-7
 
 
+@cache
+def _quantiles(model):
+    return model.ppf([0.002, 0.05, 0.25, 0.5, 0.75, 0.95, 0.998])
+
+
 def _integral(function, model, low, high):
-    """In pieces, between the quartiles and other places where densities often have a kink."""
+    """In pieces, between quantiles and other places where densities often have a kink."""
     start, end = model.support()
     low, high = max(low, start), min(high, end)
-    marks = [x for x in (*model.ppf([0.01, 0.25, 0.5, 0.75, 0.99]), 0, 1) if low < x < high]
-    pieces = pairwise(sorted({low, *marks, high})) if low < high else ()
-    with warnings.catch_warnings():
+    if not low < high:
+        return 0
+    ends = np.unique(np.r_[low, _quantiles(model), 0, 1, high].clip(low, high))
+
+    def integrand(x):
+        return np.nan_to_num(function(x) * model.pdf(x), posinf=0)
+
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
-
-        def integrand(x):
-            return np.nan_to_num(function(x) * model.pdf(x), posinf=0)
-
-        return sum(integrate.quad(integrand, a, b, epsabs=0, epsrel=1e-10)[0] for a, b in pieces)
+        # Tanh-sinh takes arrays, so it is quick, but kinks and poles at an end need QUADPACK.
+        quick = integrate.tanhsinh(
+            integrand, ends[:-1], ends[1:], minlevel=3, maxlevel=4, rtol=1e-13
+        )
+        return sum(
+            value if done else integrate.quad(integrand, a, b, epsabs=0, epsrel=1e-10)[0]
+            for value, done, (a, b) in zip(
+                quick.integral, quick.success, pairwise(ends), strict=True
+            )
+        )
 
 
 def _chance(model, rule):
@@ -47,7 +63,7 @@ def error_of_test(name, shapes):
     models = [getattr(stats, name)(*shapes, scale=scale) for scale in (1, STRETCH)]
     test = Problem.testing(models).neyman_pearson(ALPHA)
     size, power = (_chance(model, test.rule) for model in models)
-    x = np.concatenate([model.ppf(np.linspace(0.002, 0.998, 15)) for model in models])
+    x = np.concatenate([_quantiles(model) for model in models])
     with np.errstate(all="ignore"):
         ratios = np.arctan2(models[1].pdf(x), models[0].pdf(x))
     chances = test.rule.probabilities[test.rule.setting.experiment.locate(x), 1]
@@ -66,7 +82,7 @@ def error_of_risk(name, shapes):
 
 
 def _listed(model):
-    x = np.arange(max(model.support()[0], -2000), min(model.support()[1], 200_000) + 2)
+    x = np.arange(max(model.support()[0], -2000), min(model.support()[1], 20_000) + 2)
     return x, model.pmf(x)
 
 

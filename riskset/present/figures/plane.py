@@ -70,11 +70,17 @@ class _Plane:
         self.units = np.array([scale.unit for scale in self.scales])
         self.same_units = self.roc or abs(self.units[0]) == abs(self.units[1])
 
-        self.ring = geometry.thinned(PooledTables.of(problem, self.pair, self.scales).outline())
+        self.ring = geometry.thinned(self._outline())
         self.best = problem.minimax() if request.minimax else None
         self.has_minimax_lines = self.whole and request.test is None
         self.marks = highlights.marks(request)
         self.view = self._view()
+
+    def _outline(self) -> Array:
+        if self.problem.experiment.thresholds is None:
+            return PooledTables.of(self.problem, self.pair, self.scales).outline()
+        # A classifier's set also holds thresholds that its table does not show.
+        return self.at(self.problem.risk_set().to_array())
 
     def at(self, risks: Array) -> Array:
         return coordinates(self.scales, risks[..., self.pair])
