@@ -18,6 +18,7 @@ from riskset.estimation import risk
 CONTINUOUS = [(name, tuple(shapes)) for name, shapes in distcont]
 DISCRETE = [(name, tuple(shapes)) for name, shapes in distdiscrete if isinstance(name, str)]
 ALPHA, STRETCH = 0.05, 1.5
+NEAR_ZERO = 1e-100  # nearer than this, some densities raise OverflowError
 TEST_ACCURACY, RISK_ACCURACY = 1e-6, 1e-7
 
 
@@ -35,6 +36,7 @@ def _integral(function, model, low, high):
     ends = np.unique(np.r_[low, _quantiles(model), 0, 1, high].clip(low, high))
 
     def integrand(x):
+        x = np.where(np.abs(x) < NEAR_ZERO, NEAR_ZERO, x)
         return np.nan_to_num(function(x) * model.pdf(x), posinf=0)
 
     with warnings.catch_warnings(), np.errstate(all="ignore"):

@@ -183,6 +183,8 @@ class _Integrand:
 
     def tail(self, edges: Array) -> tuple[Array, Array, Array, float, float]:
         """Panels as far out as floats allow; then the rest, from its decay, and its error."""
+        if len(edges) < 2:
+            return edges, edges, edges, np.nan, np.inf
         t = edges[:-1, None] + np.diff(edges)[:, None] * _NODES
         x, values = self.at(t)
         if not np.isfinite(values).all():

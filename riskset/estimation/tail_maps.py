@@ -16,6 +16,7 @@ from riskset.numbers.arrays import Array
 
 DEPTHS = np.array([np.log(2), 1.5, 3, 5, 8, 12, 17, 23, 30, 36, 50, 80, 130, 220, 400, 690])
 _TOLERANCE = 1e-10  # of a quantile's tail probability, relatively
+_LAX_TOLERANCE = 1e-2  # with no density to go on with; the error estimates must catch the rest
 _FAR_ENOUGH = 130  # a tail that is sound to this depth shows its rate of decay,
 _NEAR_ENOUGH = 30  # and one with a finite end does by this one
 _WEIGHTY = 20  # a tail from a lesser depth holds enough probability to be worth checking
@@ -34,12 +35,14 @@ class TailMap:
         if distribution.has_quantile_formula and distribution.has_cdf_formula:
             tails = np.exp(-depths)
             x = self._quantile(tails)
-            is_sound = distribution.is_quantile(x, tails, _TOLERANCE, upper=sign > 0)
+            tolerance = _TOLERANCE if distribution.has_density_formula else _LAX_TOLERANCE
+            is_sound = distribution.is_quantile(x, tails, tolerance, upper=sign > 0)
             if count := int(np.r_[is_sound, False].argmin()):
                 self._depths, self._start = depths[:count], x[count - 1]
         self._sound = self._depths[-1]
         enough = min(depths[-1], _FAR_ENOUGH if np.isinf(self._end) else _NEAR_ENOUGH)
-        self._goes_on = self._sound < enough and self._start != self._end
+        is_short = self._sound < enough and self._start != self._end
+        self._goes_on = is_short and distribution.has_density_formula
         self.rests_on_density = self._goes_on and self._sound < _WEIGHTY
 
     def edges(self, branches: Array) -> Array:

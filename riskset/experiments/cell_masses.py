@@ -7,11 +7,12 @@ density is too rough: at a pole, or a spike that the nodes miss.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from riskset.experiments.discretisation import gauss_rule
-from riskset.experiments.scipy_adapter import Distribution, quiet
+from riskset.experiments.scipy_adapter import LOG_POLE, Distribution, quiet
 from riskset.numbers.arrays import Array
 
 _NODES = 4  # a decision's cells are narrow
@@ -84,6 +85,8 @@ def log_cell_masses(
     low, high = distribution.support()
     lows = np.where(np.isinf(starts), np.nextafter(ends, -np.inf), starts).clip(low, high)
     highs = np.where(np.isinf(ends), np.nextafter(starts, np.inf), ends).clip(low, high)
+    if not distribution.has_cdf_formula:
+        log_density = partial(_without_poles, log_density)
     first = log_gauss(log_density, lows, highs)
     logs, doubtful = first.copy(), lows < highs
     deep = contested & doubtful & (first < -_LEAST_DEPTH) & (first > -np.inf)
@@ -100,8 +103,15 @@ def log_cell_masses(
             pieces = lows[cells], highs[cells], first[cells]
             logs[cells] = _log_integrals(log_density, *pieces, floors, most)
     if distribution.has_cdf_formula:
-        logs = np.where(np.abs(np.exp(logs) - direct) > _CDF_NOISE, np.log(direct), logs)
+        noise = np.where(np.isinf(ends - starts), _ROUNDING, _CDF_NOISE)
+        logs = np.where(np.abs(np.exp(logs) - direct) > noise, np.log(direct), logs)
     return logs, np.abs(np.exp(logs) - np.exp(first)) > _CDF_NOISE
+
+
+def _without_poles(log_density: LogDensity, x: Array) -> Array:
+    """A node that is rounded onto a pole stands for next to no probability."""
+    logs = log_density(x)
+    return np.where(logs < LOG_POLE, logs, -np.inf)
 
 
 def _differences(distribution: Distribution, starts: Array, ends: Array) -> Array:

@@ -32,7 +32,6 @@ from riskset.experiments.scipy_adapter import (
 from riskset.experiments.statistic import Statistic
 from riskset.numbers.arrays import Array
 from riskset.numbers.tails import from_logs
-from riskset.numbers.tolerances import TIE
 from riskset.tables.labels import Labels
 from riskset.tables.memory import FLOAT_BYTES, check_memory
 
@@ -53,6 +52,10 @@ _PARTS_PER_CUT = 64  # a few rounds then reach the resolution
 _FINE_MASS = 5e-9  # the wrong action in so unlikely a cell hardly moves a risk
 _FINEST = 1e-9  # of the interquartile range; in narrower cells likelihood ratios tie
 _SHOWN_MASS = 1e-7  # that rounding a cut for print may move, where the density is high
+_SETTLED = 1e-6  # a log likelihood ratio that drifts less all along a tail is constant there,
+_POOLED_MASS = 1e-7  # and a tail this unlikely then moves no risk by being one cell
+_NUMERICAL_TAIL = 1e-7  # further out, a density that is a numerical derivative is noise
+_FINEST_FAR = 1e-8  # of a cut's distance from the medians, since ratios vary slowly far out
 _LOG_ROUNDING = 1e-14  # of a log density, relatively
 _ULPS = 4  # a cell no wider than this many floats cannot be divided to any purpose
 _ROUGH_ROUNDS = 6  # of splitting the cells that hold a jump or a spike,
@@ -96,6 +99,8 @@ def _check_cells(models: int, cells: float) -> None:
 
 
 class Distributions(Statistic):
+    _first_value = np.inf  # of whole numbers, the greatest in the first cell that can occur
+
     def __init__(self, models: list[Distribution]) -> None:
         self.models = models
         supports = np.array([model.support() for model in models], float)
@@ -108,6 +113,7 @@ class Distributions(Statistic):
         table = self.measure(edges)
         # A cell that no state can reach joins its neighbour.
         possible = np.flatnonzero(table.any(axis=0))
+        self._first_value = np.r_[edges, np.inf][possible[0]] - 1
         self.edges, self.table = edges[possible[1:] - 1], table[:, possible].copy()
 
     def describe(self, states: Sequence[Any]) -> str:
@@ -170,6 +176,8 @@ class Continuous(Distributions):
             np.arange(1, count) / count,
             np.geomspace(_LEAST_TAIL, 0.1, max(_LEAST_TAIL_CELLS, count // 6)),
         )
+        is_numerical = not all(model.has_density_formula for model in models)
+        tail = tail[tail >= _NUMERICAL_TAIL * is_numerical]
         quantiles = np.array([rough_quantiles(model, body, tail) for model in models])
         likely = np.c_[np.nanmin(quantiles, axis=1), np.nanmax(quantiles, axis=1)]
         if len(models) > _FEW_MODELS:
@@ -184,7 +192,7 @@ class Continuous(Distributions):
             _ULPS * float(np.spacing(np.abs(centres).min())),
         )
         low, high = edges.min(), edges.max()
-        far = (high - low) * (_FAR_OFFSETS)
+        far = (high - low) * _FAR_OFFSETS * (not is_numerical)
         between = np.linspace(*self._centres, _BETWEEN_CELLS)
         return np.concatenate([edges, low - far, high + far, between]), likely
 
@@ -202,7 +210,13 @@ class Continuous(Distributions):
             cuts = np.linspace(edges[cells], edges[cells + 1], _PARTS_PER_ROUGH_CELL + 1)
             edges = np.union1d(edges, cuts)
         self._require_divisible(ends.clip(self.low, self.high), np.exp(logs))
-        return _without_tied_tails(edges, logs)
+        first, last = _tied_run(logs), len(edges) + 1 - _tied_run(logs[:, ::-1])
+        if first > last:
+            return edges
+        edges = edges[first - 1 : last]
+        pooled = np.logaddexp.reduceat(logs, np.r_[0, first : last + 1], axis=1)
+        self._known = np.r_[-np.inf, edges, np.inf], pooled
+        return edges
 
     @quiet()
     def _require_divisible(self, ends: Array, table: Array) -> None:
@@ -245,30 +259,31 @@ class Continuous(Distributions):
             if mass > _LOST_MASS:
                 raise _too_crowded(low if np.isfinite(low) else high)
             return np.empty(0)
-        if high - low < self.doubt * self.resolution and mass < _FINE_MASS:
+        if high - low < self.doubt * self.resolution_at(low) and mass < _FINE_MASS:
             self._require_known(low)
             return np.empty(0)
         return np.linspace(low, high, _PARTS_PER_CUT + 1)[1:-1]
 
-    @quiet()
     def resolution_at(self, x: float) -> float:
+        distance = max(self._centres[0] - x, x - self._centres[1], 0)
+        return float(max(self.resolution, _FINEST_FAR * distance))
+
+    @quiet()
+    def shown_to(self, x: float) -> float:
         height = np.exp(self.log_densities(np.nextafter(x, [-np.inf, np.inf])).max())
-        return float(min(self.resolution, max(_SHOWN_MASS / height, np.finfo(float).tiny)))
+        return float(min(self.resolution_at(x), max(_SHOWN_MASS / height, np.finfo(float).tiny)))
 
 
 @quiet()
-def _without_tied_tails(edges: Array, logs: Array) -> Array:
-    """A far tail in which the likelihood ratios are constant is one cell, or rounding would rank
-    its parts at random."""
+def _tied_run(logs: Array) -> int:
+    """How many cells, from the first, to pool. In a far tail whose likelihood ratios have settled,
+    rounding would rank them at random."""
     top = logs.max(axis=0)
-    first, last = np.flatnonzero(top > -_DEPTH)[[0, -1]]
-    ratios, rounding = logs - top, TIE + _LOG_ROUNDING * np.abs(logs)
-
-    def is_tied(inner: int, outer: slice) -> bool:
-        return not (np.abs(ratios[:, outer] - ratios[:, [inner]]) > rounding[:, outer]).any()
-
-    start = max(first - 1, 0) if is_tied(first, slice(first)) else 0
-    return edges[start : last + 1 if is_tied(last, slice(last, None)) else None]
+    ratios = logs - top
+    drift = np.abs(ratios - ratios[:, [np.argmax(top > -_DEPTH)]])
+    is_tied = ~(drift > _SETTLED + _LOG_ROUNDING * np.abs(top)).any(axis=0)
+    is_far = np.exp(top).cumsum() < _POOLED_MASS
+    return int(max(np.argmin(is_tied & is_far), np.argmax(top > -np.inf) + 1))
 
 
 @quiet()
@@ -320,7 +335,10 @@ class Discrete(Distributions):
         if not len(edges):
             return np.zeros(1)
         low, high = self.windows[model]
-        starts, ends = np.r_[edges[0] - 1, edges], np.r_[edges, edges[-1] + 1]
+        starts, ends = (
+            np.r_[min(edges[0] - 1, self._first_value), edges],
+            np.r_[edges, edges[-1] + 1],
+        )
         # A cell of several values lies in a tail, and is ruled by its value nearest the centre.
         logs = self._tails.log_density(model, np.where(ends <= low, ends - 1, starts))
         pooled = np.diff(np.r_[self.low, edges, self.high + 1]) > 1

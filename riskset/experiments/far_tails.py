@@ -38,7 +38,7 @@ def _believed(model: Distribution, sign: int, places: Array) -> tuple[Array, Arr
     logs = model.log_density(sign * places)
     good = np.isfinite(logs)
     if np.isinf(model.support()[int(sign > 0)]):
-        good[1:] &= logs[1:] <= logs[:-1]
+        good[1:] &= logs[1:] < logs[:-1]
     if not (logs[good] < _LEAST_FLOAT).any():
         good &= logs > LOG_UNDERFLOW
     count = len(good) if good.all() else int(good.argmin())

@@ -141,7 +141,7 @@ class Line(Experiment):
         starts, statistic = [0], self.statistic
         for start, end in pairwise([*super().run_starts(codes)[1:].tolist(), len(codes)]):
             is_sliver = (
-                self.ends[end] - self.ends[start] < statistic.resolution
+                self.ends[end] - self.ends[start] < statistic.resolution_at(self.ends[start])
                 and self.table[:, start:end].sum(axis=1).max() < statistic.sliver_mass
             )
             if not is_sliver and codes[start] != codes[starts[-1]]:

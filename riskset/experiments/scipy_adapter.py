@@ -20,7 +20,7 @@ from numpy.typing import ArrayLike
 from riskset.numbers.arrays import Array
 
 Frozen: TypeAlias = Any  # such as norm(0, 1) or Normal(); SciPy has no public type for them
-_LARGEST_LOG_DENSITY = 700  # stands in at a pole, so that the density is still a float
+LOG_POLE = 700  # stands in at a pole, so that the density is still a float
 LOG_UNDERFLOW = -700  # below this, the logarithm of a float soon loses its digits
 _LARGE_COUNT = 2_000  # from here, one term of Stirling's series beats SciPy's rounding
 _ULPS = 4  # by which a right quantile may be rounded
@@ -104,7 +104,7 @@ class DistributionFunctions(ABC):
             with quiet():
                 direct = np.log(self.density(x))
             logs = np.where(direct > LOG_UNDERFLOW, direct, logs)
-        return np.asarray(np.fmax(np.minimum(logs, _LARGEST_LOG_DENSITY), -np.inf))
+        return np.asarray(np.fmax(np.minimum(logs, LOG_POLE), -np.inf))
 
 
 class Distribution(DistributionFunctions):
@@ -175,15 +175,21 @@ class Distribution(DistributionFunctions):
     def _overrides(self, method: str) -> bool:
         """Subclasses of rv_continuous give a formula by overriding; the default is numerical."""
         owner = next((k for k in type(self._generator).__mro__ if method in vars(k)), None)
-        return owner is None or owner.__name__ != "rv_continuous"
+        return owner is None or owner.__name__ not in ("rv_continuous", "rv_generic")
 
     @cached_property
-    def has_cdf_formula(self) -> bool:
-        return self._overrides("_cdf")
+    def has_density_formula(self) -> bool:
+        return self._overrides("_pdf") or self._overrides("_logpdf")
 
     @cached_property
     def has_quantile_formula(self) -> bool:
-        return self._overrides("_ppf")
+        """Also if the density has none, since quantiles are then the best that there is."""
+        return self._overrides("_ppf") or not self.has_density_formula
+
+    @cached_property
+    def has_cdf_formula(self) -> bool:
+        """One that comes with no quantiles is often a quadrature, slow and wild in the tails."""
+        return self._overrides("_cdf") and self.has_quantile_formula
 
     @property
     def family(self) -> str:

@@ -92,7 +92,7 @@ class Statistic(ABC):
         if not self.resolution or not np.isfinite(x):
             return repr(x)
         # Only digits that are the same all over the cut's doubt; so 0 never shows as 3e-10.
-        resolution = self.resolution_at(x)
+        resolution = self.shown_to(x)
         places, doubt = -math.ceil(math.log10(resolution)), resolution * self.doubt
         while round(x - doubt, places) != round(x + doubt, places):
             places -= 1
@@ -100,3 +100,7 @@ class Statistic(ABC):
 
     def resolution_at(self, x: float) -> float:
         return self.resolution
+
+    def shown_to(self, x: float) -> float:
+        """The width to which a cut at x is printed."""
+        return self.resolution_at(x)

@@ -57,6 +57,35 @@ def test_mass_between_neighbouring_floats_is_refused(models):
         best(*models)
 
 
+def test_ratios_that_settle_in_a_heavy_tail_give_plain_cuts():
+    shifted = Problem.testing([stats.cauchy(), stats.cauchy(1)])
+    assert shifted.minimax().rule.behaviour == "keep if x < 0.5; reject if x ≥ 0.5"
+    heavy = best(stats.pareto(0.05), stats.pareto(0.02))
+    assert heavy.statement == "reject if x ≥ 1.048576e+26"
+
+
+def test_listed_values_with_gaps():
+    models = [
+        stats.rv_discrete(values=([0, 5, 900], p)) for p in ([0.2, 0.3, 0.5], [0.5, 0.3, 0.2])
+    ]
+    assert best(*models).power == pytest.approx(0.125)
+
+
+def test_users_own_distributions():
+    class Pole(stats.rv_continuous):
+        def _pdf(self, x):
+            return 0.5 / np.sqrt(x)
+
+    class Logistic(stats.rv_continuous):
+        def _cdf(self, x):
+            return 1 / (1 + np.exp(-x))
+
+    pole, logistic = Pole(a=0, b=1), Logistic()
+    power = 1 - 0.8**0.5 + ((0.2**0.5 + 0.05) ** 2 - 0.2) ** 0.5
+    assert best(pole(), pole(loc=0.2)).power == pytest.approx(power, abs=1e-6)
+    assert best(logistic(), logistic(1)).rule.threshold == pytest.approx(math.log(19), abs=1e-6)
+
+
 def test_a_pole_at_zero_is_followed():
     test = best(stats.beta(0.02, 1), stats.beta(0.01, 1))
     assert test.power == pytest.approx(0.05**0.5, abs=1e-6)
@@ -166,7 +195,17 @@ def test_a_bad_threshold_is_inside_the_risk_set():
     assert (1, 0.6) not in shape
 
 
-QUICK = ["f", "wald", "skewcauchy", "rice", "mielke", "semicircular", "poisson"]
+QUICK = [
+    "f",
+    "wald",
+    "skewcauchy",
+    "rice",
+    "mielke",
+    "geninvgauss",
+    "jf_skew_t",
+    "semicircular",
+    "poisson",
+]
 QUICK += random.Random(0).sample(["burr", "gompertz", "maxwell", "nakagami", "logser"], 3)
 
 
