@@ -33,7 +33,9 @@ def _integral(function, model, low, high):
     low, high = max(low, start), min(high, end)
     if not low < high:
         return 0
-    ends = np.unique(np.r_[low, _quantiles(model), 0, 1, high].clip(low, high))
+    marks = _quantiles(model)
+    far = np.ptp(marks) * np.geomspace(1e-3, 1e18, 22)
+    ends = np.unique(np.r_[low, marks[0] - far, marks, 0, 1, marks[-1] + far, high].clip(low, high))
 
     def integrand(x):
         x = np.where(np.abs(x) < NEAR_ZERO, NEAR_ZERO, x)
@@ -43,10 +45,10 @@ def _integral(function, model, low, high):
         warnings.simplefilter("ignore")
         # Tanh-sinh takes arrays, so it is quick, but kinks and poles at an end need QUADPACK.
         quick = integrate.tanhsinh(
-            integrand, ends[:-1], ends[1:], minlevel=3, maxlevel=4, rtol=1e-13
+            integrand, ends[:-1], ends[1:], minlevel=3, maxlevel=4, rtol=1e-13, atol=1e-15
         )
         return sum(
-            value if done else integrate.quad(integrand, a, b, epsabs=0, epsrel=1e-10)[0]
+            value if done else integrate.quad(integrand, a, b, epsabs=1e-13, epsrel=1e-10)[0]
             for value, done, (a, b) in zip(
                 quick.integral, quick.success, pairwise(ends), strict=True
             )

@@ -21,6 +21,7 @@ _LOBATTO_SHARES = np.array([9, 49, 64, 49, 9]) / 180
 _ROUNDING = 1e-15  # the absolute error of a difference of two probabilities
 _AGREEMENT = 1e-10  # two results this near, relatively, have converged
 _CDF_NOISE = 1e-9  # a larger disagreement is not the distribution function's inaccuracy
+_END_NOISE = 1e-12  # the same for an end cell, of which the density sees only the edge
 _PARTS = 4  # into which a cell is split
 _MOST_LEVELS = 20  # of splitting, which narrows a jump down to _AGREEMENT
 _LEVELS_WITH_CDF = 3  # a jump is then left to the distribution function
@@ -103,7 +104,7 @@ def log_cell_masses(
             pieces = lows[cells], highs[cells], first[cells]
             logs[cells] = _log_integrals(log_density, *pieces, floors, most)
     if distribution.has_cdf_formula:
-        noise = np.where(np.isinf(ends - starts), _ROUNDING, _CDF_NOISE)
+        noise = np.where(np.isinf(ends - starts), _END_NOISE, _CDF_NOISE)
         logs = np.where(np.abs(np.exp(logs) - direct) > noise, np.log(direct), logs)
     return logs, np.abs(np.exp(logs) - np.exp(first)) > _CDF_NOISE
 

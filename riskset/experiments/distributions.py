@@ -148,14 +148,17 @@ class Distributions(Statistic):
     def measure(self, edges: Array) -> Array:
         _check_cells(len(self.models), len(edges) + 1)
         table = from_logs(self._log_table(edges))
-        totals = table.sum(axis=1)
+        return np.asarray(table / self._totals(table)[:, None])
+
+    def _totals(self, table: Array) -> Array:
+        totals: Array = table.sum(axis=1)
         for model, total in zip(self.models, totals, strict=True):
             if not abs(total - 1) <= _LOST_MASS:
                 raise RiskSetError(
                     f"likelihood: SciPy's probabilities for {in_words(model)} do not sum to 1, "
                     f"but to {total:.7g}"
                 )
-        return np.asarray(table / totals[:, None])
+        return totals
 
     def _require_known(self, x: float) -> None:
         """A rule cannot be trusted to change where it rests on a guess at a density."""
@@ -196,6 +199,7 @@ class Continuous(Distributions):
         between = np.linspace(*self._centres, _BETWEEN_CELLS)
         return np.concatenate([edges, low - far, high + far, between]), likely
 
+    @quiet()
     def _prepared(self, edges: Array) -> Array:
         """With jumps and spikes in cells of their own, so that rules can follow them."""
         _check_cells(len(self.models), len(edges) + 1)
@@ -209,6 +213,7 @@ class Continuous(Distributions):
                 break
             cuts = np.linspace(edges[cells], edges[cells + 1], _PARTS_PER_ROUGH_CELL + 1)
             edges = np.union1d(edges, cuts)
+        self._totals(np.exp(logs))
         self._require_divisible(ends.clip(self.low, self.high), np.exp(logs))
         first, last = _tied_run(logs), len(edges) + 1 - _tied_run(logs[:, ::-1])
         if first > last:

@@ -46,6 +46,9 @@ class Range:
     def _through(self, monotone: Callable[[Any], Any]) -> "Range":
         return _hull(*monotone(np.array([self.low, self.high])).tolist())
 
+    def __pos__(self) -> "Range":
+        return self
+
     def __neg__(self) -> "Range":
         return Range(-self.high, -self.low)
 
