@@ -14,8 +14,8 @@ from scipy.ndimage import minimum_filter1d
 from scipy.signal import fftconvolve
 
 from riskset.errors import LimitError, RiskSetError, quote
+from riskset.experiments.continuous import Continuous
 from riskset.experiments.discretisation import subdivided
-from riskset.experiments.distributions import Continuous
 from riskset.experiments.statistic import Statistic
 from riskset.numbers.arrays import Array
 from riskset.numbers.tails import from_logs

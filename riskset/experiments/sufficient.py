@@ -9,8 +9,10 @@ import numpy as np
 from scipy import stats
 
 from riskset.errors import RiskSetError, quote
+from riskset.experiments.continuous import Continuous
+from riskset.experiments.discrete import Discrete
 from riskset.experiments.distribution_names import number_in_words
-from riskset.experiments.distributions import Continuous, Discrete, Distributions
+from riskset.experiments.distributions import Distributions
 from riskset.experiments.scipy_adapter import Distribution, Frozen, quiet
 from riskset.numbers.arrays import Array
 
