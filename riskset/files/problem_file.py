@@ -126,6 +126,7 @@ def interpret(keys: Keys, folder: Path = Path(), textbook_labels: bool = False) 
     With ``textbook_labels``, states and actions that nothing names are θ1, θ2, … and a1, a2, ….
     """
     inputs: list[Path] = []
+    ignored: list[Any] = []
     choices = Choices.of(keys.keep, keys.ignore, keys.labels)
 
     def table(key: str) -> Any:
@@ -141,6 +142,7 @@ def interpret(keys: Keys, folder: Path = Path(), textbook_labels: bool = False) 
             # The column of labels is named for the loss table, if there is one.
             is_main = key != "likelihood" or not keys.has("loss", "payoff")
             value = table_in(grid, key, choices if is_main else choices._replace(labels=None))
+            ignored.extend(value.ignored)
         elif (value := _numbers(keys, key)) is not None and choices.keep:
             value = replace(read_table(value, key), choices=choices)
         if textbook_labels and value is not None:
@@ -154,6 +156,7 @@ def interpret(keys: Keys, folder: Path = Path(), textbook_labels: bool = False) 
         problem = _from_tables(keys, table, costs, priors[0] if priors else None)
         if not inputs:
             keys.refuse("tables that are not in files of their own", "ignore", "labels")
+        choices.check_ignored(ignored)
         if priors and isinstance(priors[0], str) and not is_uniform(priors[0]):  # a row's name
             priors = [problem.prior, *priors[1:]]
     else:

@@ -61,5 +61,8 @@ def read_table(
     choices = Choices.of(keep, ignore, labels)
     if isinstance(path, str | PathLike) or not is_frame(path):
         grid = read_grid(Path(path), MAX_TABLE_BYTES, decimal, sheet)  # type: ignore[arg-type]
-        return table_in(grid, choices=choices)
-    return frame_table(path, "the frame", choices, decimal)
+        table = table_in(grid, choices=choices)
+    else:
+        table = frame_table(path, "the frame", choices, decimal)
+    choices.check_ignored(table.ignored)
+    return table

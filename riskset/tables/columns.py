@@ -42,6 +42,11 @@ class Choices(NamedTuple):
     def keeps(self, label: object) -> bool:
         return bool(self.keep) and fold(label) in map(fold, self.keep)
 
+    def check_ignored(self, ignored: Sequence[Any]) -> None:
+        """Refuse a label that was to be ignored and was not found, as it may be misspelt."""
+        if lacking := [label for label in self.ignore if fold(label) not in map(fold, ignored)]:
+            raise RiskSetError(f"ignore: no row or column is labelled {listing(lacking)}", "ignore")
+
     def ignores(self, label: object) -> bool:
         return bool(self.ignore) and fold(label) in map(fold, self.ignore)
 
@@ -64,6 +69,7 @@ class Columns:
     index: Sequence[Any] | None = None  # labels that came apart from the cells, as a frame's do
     corner: str = ""  # what stood beside or above the first heading
     notes: tuple[str, ...] = ()
+    ignored: tuple[Any, ...] = ()  # the labels that were left out on request
     delimiter: str | None = None
     decimal: str | None = None
     is_frame: bool = False  # whose labels keep their types, where a file's are text
@@ -72,6 +78,11 @@ class Columns:
 
     def reader(self, cells: Iterable[str]) -> CellReader:
         return CellReader(cells, self.decimal, semicolons=self.delimiter == ";")
+
+    def ignoring(self, label: object, what: str) -> "Columns":
+        return replace(
+            self.noting(f"{what} is left out, as asked."), ignored=(*self.ignored, label)
+        )
 
     def noting(self, note: str) -> "Columns":
         return replace(self, notes=(*self.notes, note))
@@ -111,7 +122,8 @@ def without_units(table: Columns) -> Columns:
     # Under a column of labels, a word of its own would make this a state or an action.
     first = next((j for j, column in enumerate(table.columns) if not is_blank(column[1])), 0)
     label = table.index[0] if table.index else row[first]
-    if (table.index or not is_number(table.columns[first][1])) and not (
+    has_labels = bool(table.index) or not is_number(table.columns[first][1])
+    if has_labels and not (
         is_blank(label)
         or _MONEY_UNIT.fullmatch(str(label))
         or _THOUSANDS.fullmatch(str(label))
@@ -124,7 +136,7 @@ def without_units(table: Columns) -> Columns:
         for cell, heading, column in zip(row, table.header, table.columns, strict=True)
         if not is_blank(cell) and is_number(column[1]) and role_named(heading) is None
     ]
-    if not units or any(map(is_missing, units)):
+    if not units or (not has_labels and any(map(is_missing, units))):
         return table
     units = list(dict.fromkeys(units))
     if len(set(map(fold, units))) > 1 and all(map(_MONEY_UNIT.search, units)):

@@ -35,7 +35,8 @@ def with_row_labels(
     if not verdict:
         return replace(table, first=None)
     labels = labels_in(first, table.is_frame)
-    table = table.noting(f"The column {quote(heading)} is read as the labels of the rows.")
+    instead = "" if table.rows is None else ", in place of that counter"
+    table = table.noting(f"The column {quote(heading)} is read as the labels of the rows{instead}.")
     return replace(
         table,
         cells=table.cells[:, 1:],

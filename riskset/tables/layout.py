@@ -54,6 +54,7 @@ class Layout(NamedTuple):
     corner: str
     notes: tuple[str, ...]
     first: Array | None
+    ignored: tuple[Any, ...]
 
 
 def layout(table: Columns, choices: Choices) -> Layout:
@@ -75,7 +76,7 @@ def layout(table: Columns, choices: Choices) -> Layout:
     is_counted = rows is None or (at is not None and corner == "" and _is_counter(table, at))
     may_be_labels = is_counted and header is not None and len(used) > 1
     first = table.columns[used[0]] if may_be_labels else None
-    return Layout(cells, rows, header, corner, table.notes + notes, first)
+    return Layout(cells, rows, header, corner, table.notes + notes, first, table.ignored)
 
 
 def labels_in(column: Array, is_frame: bool) -> list[Any]:
@@ -123,7 +124,7 @@ def _without_ignored(
     table: Columns, used: list[int], choices: Choices
 ) -> tuple[Columns, list[int]]:
     for j in (ignored := [j for j in used if choices.ignores(_heading(table, j))]):
-        table = table.noting(f"{_called(table, j)} is left out, as asked.")
+        table = table.ignoring(_heading(table, j), _called(table, j))
     return table, [j for j in used if j not in ignored]
 
 
@@ -249,7 +250,7 @@ def _row_labels(
     if rows is None or not choices.ignore:
         return table, rows
     for label in filter(choices.ignores, rows):
-        table = table.noting(f"The row {quote(label)} is left out, as asked.")
+        table = table.ignoring(label, f"The row {quote(label)}")
     kept = [row for row, label in enumerate(rows) if not choices.ignores(label)]
     if not kept:
         raise RiskSetError("every row is ignored")

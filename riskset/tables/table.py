@@ -40,6 +40,7 @@ class Table:
     is_frame: bool = False
     is_indexed: bool = False  # whether a side without labels is pandas' 0, 1, 2, …
     choices: Choices = _NO_CHOICES
+    ignored: tuple[Any, ...] = ()  # the labels that were left out on request
     first: Array | None = None  # the first column as given, while its numbers might be labels
 
     def transposed(self) -> "Table":

@@ -21,6 +21,7 @@ SAME = {
     "|récession|-800.25|-20|0|",
     "dashes among money": CLEAN.replace("300", "$300").replace(",0\n", ", - \n"),
     "units": CLEAN.replace("wait\n", "wait\n,£000,£000,£000\n"),
+    "no units": CLEAN.replace("wait\n", "wait\n,-,-,-\n"),
     "inputs above": "Price,5\nCost,3\n\n" + CLEAN,
     "footnote": CLEAN + "\nAll figures are estimates\n",
     "by action, a prior above": "Probability,25%,75%\nDecision," + BY_ACTION,

@@ -77,6 +77,8 @@ def test_numbers_alone_are_refused_until_an_option_settles_them(pose):
     assert pose(text, keep=["Outlook"]).actions[-1] == "Outlook"
     assert pose(text, actions=["Build", "Rent", "Outlook"]).actions[-1] == "Outlook"
     assert read(pose(text, ignore="Outlook")) == READ
+    with pytest.raises(RiskSetError, match="no row or column is labelled 'Outlok'"):
+        pose(text, ignore="Outlok")
 
 
 SUMMARIES = [
