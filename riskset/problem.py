@@ -43,7 +43,7 @@ from riskset.tables.argument_types import (
     TableLike,
     VectorLike,
 )
-from riskset.tables.columns import Choices
+from riskset.tables.choices import Choices
 from riskset.tables.labels import ByLabel, Labels
 from riskset.tables.table import read_table
 from riskset.vocabulary.display import html_table

@@ -14,7 +14,8 @@ from riskset.experiments.scipy_adapter import Frozen, quiet
 from riskset.numbers.arrays import Array, rounded
 from riskset.numbers.branches import branch_points
 from riskset.numbers.reading import read_number
-from riskset.tables.frames import frame_columns, is_frame, is_pandas
+from riskset.tables.frame_types import is_frame, is_pandas
+from riskset.tables.frames import frame_columns
 
 Function: TypeAlias = Callable[[Array], Array]
 RealFunction: TypeAlias = Callable[[Any], Any]  # a user's; it need not take arrays

@@ -32,7 +32,7 @@ from riskset.estimation.losses import Loss
 from riskset.estimation.models import BetaBinomial, NormalNormal
 from riskset.experiments.scipy_adapter import Distribution, Frozen, quiet
 from riskset.numbers.arrays import Array
-from riskset.tables.frames import is_pandas
+from riskset.tables.frame_types import is_pandas
 from riskset.tables.table import as_mapping
 
 Counts: TypeAlias = ArrayLike | Mapping[int, int]

@@ -13,7 +13,7 @@ import numpy as np
 from riskset.errors import RiskSetError, listing
 from riskset.experiments.experiment import Experiment
 from riskset.experiments.line import Line
-from riskset.tables.frames import is_frame
+from riskset.tables.frame_types import is_frame
 from riskset.tables.labels import Labels
 from riskset.tables.orientation import Clue, orient_likelihood
 from riskset.tables.origin import Origin

@@ -15,7 +15,7 @@ from riskset.experiments.experiment import Thresholds
 from riskset.experiments.statistic import Statistic
 from riskset.numbers.arrays import Array, each, is_exact, to_exact, to_float, whole
 from riskset.numbers.reading import MAX_EXACT_FLOAT_CELLS, settle
-from riskset.tables.frames import index_labels, is_pandas
+from riskset.tables.frame_types import index_labels, is_pandas
 from riskset.tables.labels import Labels, fold
 
 _POSITIVE_WORDS = {"1", "+", "true", "yes", "y", "positive", "pos"}

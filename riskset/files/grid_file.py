@@ -1,26 +1,14 @@
 """A grid of cells from any file that holds one: delimited text or a workbook."""
 
-import re
 from pathlib import Path
 
 from riskset.errors import RiskSetError
 from riskset.files.csv_file import csv_grid
+from riskset.files.sheet_names import file_and_sheet
 from riskset.files.text import naming, read_bytes
 from riskset.tables.grid import Grid
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_WITH_SHEET = re.compile(rf"(.*?(?:{'|'.join(map(re.escape, WORKBOOK_SUFFIXES))}))#(.+)", re.I)
-
-
-def file_and_sheet(name: str | Path) -> tuple[Path, str | None]:
-    """A sheet's name may follow its workbook's.
-
-    >>> file_and_sheet("plans.xlsx#Loss")[1], file_and_sheet("plan #2.csv")[1]
-    ('Loss', None)
-    """
-    found = _WITH_SHEET.fullmatch(str(name))
-    return (Path(found[1]), found[2]) if found else (Path(name), None)
 
 
 def read_grid(

@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from riskset.errors import RiskSetError
-from riskset.files.grid_file import WORKBOOK_SUFFIXES, file_and_sheet, read_grid
 from riskset.files.models import LOSSES, likelihood_of
 from riskset.files.schema import LABEL_KEYS, TABLE_KEYS, Keys, read_keys, read_score_keys
 from riskset.files.score_file import read_scores
-from riskset.files.table_file import MAX_TABLE_BYTES
+from riskset.files.sheet_names import WORKBOOK_SUFFIXES, file_and_sheet
+from riskset.files.table_file import table_from
 from riskset.files.text import naming, read_toml
 from riskset.numbers.cells import CellReader, as_written
 from riskset.numbers.notation import is_arithmetic, parse
 from riskset.problem import Problem
-from riskset.tables.columns import Choices
+from riskset.tables.choices import Choices
 from riskset.tables.labels import fold
 from riskset.tables.priors import are_priors, is_uniform
-from riskset.tables.table import read_table, table_in
+from riskset.tables.table import read_table
 
 
 @dataclass(frozen=True)
@@ -138,10 +138,10 @@ def interpret(keys: Keys, folder: Path = Path(), textbook_labels: bool = False) 
             return LOSSES[fold(value)]
         if isinstance(value, str):
             inputs.append(file_and_sheet(folder / value)[0])
-            grid = read_grid(folder / value, MAX_TABLE_BYTES, keys.decimal, wanted=key)
             # The column of labels is named for the loss table, if there is one.
             is_main = key != "likelihood" or not keys.has("loss", "payoff")
-            value = table_in(grid, key, choices if is_main else choices._replace(labels=None))
+            own = choices if is_main else choices._replace(labels=None)
+            value = table_from(folder / value, keys.decimal, own, key=key)
             ignored.extend(value.ignored)
         elif (value := _numbers(keys, key)) is not None and choices.keep:
             value = replace(read_table(value, key), choices=choices)

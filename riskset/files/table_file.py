@@ -3,13 +3,12 @@
 from collections.abc import Hashable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from riskset.files.grid_file import read_grid
 from riskset.tables.argument_types import SupportsArray
-from riskset.tables.columns import Choices
-from riskset.tables.frames import is_frame
-from riskset.tables.table import Table, frame_table, table_in
+from riskset.tables.choices import Choices
+from riskset.tables.frame_types import is_frame
+from riskset.tables.table import Table
 
 MAX_TABLE_BYTES = 250_000_000  # 1,000,000 × 10 floats at full precision take about 200 MB
 
@@ -59,10 +58,19 @@ def read_table(
     ('Large plant', 'Small plant')
     """
     choices = Choices.of(keep, ignore, labels)
-    if isinstance(path, str | PathLike) or not is_frame(path):
-        grid = read_grid(Path(path), MAX_TABLE_BYTES, decimal, sheet)  # type: ignore[arg-type]
-        table = table_in(grid, choices=choices)
-    else:
-        table = frame_table(path, "the frame", choices, decimal)
+    table = table_from(path, decimal, choices, sheet)
     choices.check_ignored(table.ignored)
     return table
+
+
+def table_from(
+    source: Any, decimal: str | None, choices: Choices, sheet: str | None = None, key: str = ""
+) -> Table:
+    """From a file or a frame. ``key`` is what the table is for, if that is known yet."""
+    # A problem file with its tables in it starts sooner without these.
+    from riskset.files.grid_file import read_grid
+    from riskset.tables.sheet_table import frame_table, table_in
+
+    if is_frame(source):
+        return frame_table(source, "the frame", choices, decimal)
+    return table_in(read_grid(Path(source), MAX_TABLE_BYTES, decimal, sheet, key), key, choices)

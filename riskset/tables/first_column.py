@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from riskset.errors import RiskSetError, quote
-from riskset.tables.columns import ELSEWHERE, option
+from riskset.tables.choices import ELSEWHERE, option
 from riskset.tables.headings import is_one_of
 from riskset.tables.labels import fold
 from riskset.tables.layout import labels_in

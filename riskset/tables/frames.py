@@ -9,24 +9,9 @@ import numpy as np
 from riskset.errors import RiskSetError
 from riskset.numbers.arrays import Array
 from riskset.tables.columns import Columns, is_blank, is_number
+from riskset.tables.frame_types import index_labels, is_pandas
 from riskset.tables.grid import OPENING_ROWS, Grid, columns_of
 from riskset.tables.headings import is_unnamed
-
-
-def is_frame(value: object) -> bool:
-    return hasattr(type(value), "columns")
-
-
-def is_pandas(value: object) -> bool:
-    return hasattr(value, "iloc")
-
-
-def index_labels(index: Any) -> list[Any] | None:
-    """The labels of a pandas index; None if it only counts from 0, as a default one does."""
-    counts = type(index).__name__ == "RangeIndex" and range(len(index)) == range(
-        index.start, index.stop, index.step
-    )
-    return None if counts else index.tolist()
 
 
 def frame_columns(frame: Any, name: str) -> Columns:

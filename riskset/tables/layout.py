@@ -14,17 +14,8 @@ from riskset.errors import RiskSetError, listing, quote, unknown
 from riskset.numbers.arrays import Array
 from riskset.numbers.notation import CURRENCY
 from riskset.tables.body import read_body
-from riskset.tables.columns import (
-    ELSEWHERE,
-    Choices,
-    Columns,
-    as_text,
-    is_blank,
-    is_missing,
-    is_number,
-    option,
-    without_units,
-)
+from riskset.tables.choices import ELSEWHERE, Choices, option
+from riskset.tables.columns import Columns, as_text, is_blank, is_missing, is_number, without_units
 from riskset.tables.grid import OPENING_ROWS
 from riskset.tables.headings import (
     is_corner,

@@ -12,9 +12,9 @@ import numpy as np
 
 from riskset.errors import RiskSetError, quote
 from riskset.numbers.arrays import Array, Scalar
+from riskset.numbers.notation import looks_numeric
 from riskset.numbers.reading import read_number
-from riskset.tables.columns import ELSEWHERE, is_number, option
-from riskset.tables.first_column import with_row_labels
+from riskset.tables.choices import ELSEWHERE, option
 from riskset.tables.headings import Name, is_one_of, role_named
 from riskset.tables.labels import fold
 from riskset.tables.orientation import MOST_COMPARED, Clue, sums_to_one
@@ -49,8 +49,11 @@ def take_apart(table: Table, known: Known, is_likelihood: bool = False) -> Parts
     """Settle the labels of the rows, and take out the prior and any summaries."""
     if table.rows is None and table.columns is None:
         return Parts(table, None, [])
-    lists = [*known.reserved, *([known.states] if known.states else [])]
-    table = with_row_labels(table, lists, known.rows, is_likelihood)
+    if table.first is not None:
+        from riskset.tables.first_column import with_row_labels
+
+        lists = [*known.reserved, *([known.states] if known.states else [])]
+        table = with_row_labels(table, lists, known.rows, is_likelihood)
     named = [_named(table, labels, known) for labels in (table.rows, table.columns)]
     if not any(named):
         return Parts(table, None, [])
@@ -255,7 +258,7 @@ def _refuse_unnamed_prior(table: Table, known: Known) -> None:
 
 def _refuse_unnamed_summary(table: Table, labels: Sequence[Any], known: Known) -> None:
     last = len(table) - 1
-    if is_number(labels[last]) or is_one_of(labels[last], labels[-_ENDS:-1]):
+    if looks_numeric(str(labels[last])) or is_one_of(labels[last], labels[-_ENDS:-1]):
         return
     values = table.floats(np.s_[:, :_ENDS])
     if not np.isfinite(values).all() or not np.ptp(values[last]):

@@ -10,11 +10,9 @@ import numpy as np
 from riskset.errors import RiskSetError, quote
 from riskset.numbers.arrays import Array, each, public, public_array, rounded
 from riskset.numbers.reading import checked_at_once, entry
-from riskset.tables.columns import Choices, Columns
-from riskset.tables.frames import frame_columns, index_labels, is_frame, is_pandas
-from riskset.tables.grid import Grid, columns_of
+from riskset.tables.choices import Choices
+from riskset.tables.frame_types import index_labels, is_frame, is_pandas
 from riskset.tables.labels import ByLabel, Labels
-from riskset.tables.layout import layout
 from riskset.tables.memory import FLOAT_BYTES, check_memory
 from riskset.tables.origin import Origin
 
@@ -186,29 +184,6 @@ def as_mapping(value: Any, labels: Labels | None = None) -> Mapping[Any, Any] | 
     return value if isinstance(value, Mapping) else None
 
 
-def table_in(grid: Grid, argument: str = "", choices: Choices = _NO_CHOICES) -> Table:
-    """The table in a grid. Errors belong to the ``argument``, if it is known yet."""
-    with Origin(argument or grid.name).locating():
-        try:
-            columns = columns_of(grid)
-        except RiskSetError as error:
-            raise error.within(grid.name) from None
-        return _of_columns(columns, choices)._with(states_first=False)
-
-
-def frame_table(frame: Any, name: str, choices: Choices, decimal: str | None = None) -> Table:
-    try:
-        columns = replace(frame_columns(frame, name), decimal=decimal)
-    except RiskSetError as error:
-        raise error.within(name) from None
-    return _of_columns(columns, choices)._with(is_indexed=is_pandas(frame))
-
-
-def _of_columns(columns: Columns, choices: Choices) -> Table:
-    found = layout(columns, choices)._asdict()
-    return Table(columns.name, **found, is_sheet=True, is_frame=columns.is_frame, choices=choices)
-
-
 def read_table(raw: Any, name: str, reserved: Sequence[Sequence[Any]] = ()) -> Table:
     """The argument called ``name`` as a table. ``reserved`` labels are never a frame's corner."""
     with Origin(name).locating():
@@ -222,6 +197,8 @@ def _as_table(raw: Any, name: str, reserved: Sequence[Sequence[Any]]) -> Table:
     if isinstance(raw, Table):
         table = raw if raw.name else replace(raw, name=name)
     elif is_frame(raw):
+        from riskset.tables.sheet_table import frame_table
+
         listed = [label for own in reserved if len(own) <= _MOST_RESERVED for label in own]
         table = frame_table(raw, name, Choices(keep=listed))
     elif isinstance(raw, Mapping):
