@@ -23,7 +23,8 @@ def save(path, **sheets):
     if path.suffix == ".ods":
         with pd.ExcelWriter(path, engine="odf") as book:
             for name, rows in sheets.items():
-                pd.DataFrame(rows).to_excel(book, sheet_name=name, header=False, index=False)
+                cells = pd.DataFrame([dict(enumerate(row)) for row in rows])
+                cells.to_excel(book, sheet_name=name, header=False, index=False)
     elif path.suffix == ".xls":
         book = xlwt.Workbook()
         for name, rows in sheets.items():
