@@ -64,6 +64,8 @@ class Statistic(ABC):
 
     def value_of(self, x: Any) -> Array:
         """The number that an observation, or an array of them, comes to."""
+        if np.ma.is_masked(x):
+            raise RiskSetError("an observation is masked; leave it out, as .compressed() does")
         try:
             values = np.asarray(x, float)
         except (TypeError, ValueError, OverflowError):
