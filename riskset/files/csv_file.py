@@ -44,19 +44,18 @@ def _count_lines(content: bytes) -> int:
 
 
 def _encoding(path: Path, content: bytes) -> str:
-    if content.isascii() and b"\0" not in content:
+    if content.isascii() and b"\0" not in content:  # without the library's import or a copy
         return "ascii"
     from charset_normalizer import from_bytes
 
-    # Its own ranking goes by natural language, and takes a short table's UTF-8 £ for Â£.
+    # Its own best() goes by natural language, and takes a short table's UTF-8 £ for Â£.
     matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
-    possible = {name for match in matches for name in match.could_be_from_charset}
-    encoding = next((name for name in _ENCODINGS if name in possible), None)
-    if encoding is None or (encoding != "utf_16" and b"\0" in content):
+    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+    if match is None or "\0" in str(match):
         raise RiskSetError(
             f'{path} is no workbook, and no text that is known; save it as "CSV UTF-8"'
         )
-    return "utf_8_sig" if encoding == "utf_8" else encoding
+    return match.encoding.replace("utf_8", "utf_8_sig")
 
 
 def _lines(content: bytes, encoding: str) -> Iterator[str]:
