@@ -21,10 +21,23 @@ CHECKED = [
     "riskset.decision",
     "riskset.experiments",
     "riskset.plots",
+    "riskset.files",
+    "riskset.tables",
+    "riskset.errors",
+    "riskset.vocabulary",
 ]
 
 # Fields that help() should not offer to users.
 INTERNAL_FIELDS = {"Rule": {"setting", "strategy", "weights"}, "RiskSet": {"setting"}}
+
+# Classes that users meet, with the only members that are for them. The rest, and the classes that
+# only those lead to, such as Origin, are plumbing.
+USERS_MEMBERS = {
+    "Table": {"name", "cells", "rows", "columns", "corner", "notes"},
+    "Labels": {"find", "index"},
+    "ByLabel": {"at", "label", "to_dict"},
+    "RiskSetError": set(),
+}
 
 # The methods for users, in classes whose other methods are for subclasses and need no example.
 USERS_METHODS = {"Experiment": {"describe", "likelihood_at", "locate"}}
@@ -35,12 +48,16 @@ def is_checked(thing):
     return any(f"{module}.".startswith(f"{package}.") for package in CHECKED)
 
 
+def is_for_users(cls, name):
+    return not name.startswith("_") and name in USERS_MEMBERS.get(cls.__name__, {name})
+
+
 def own_members(cls):
     """The public methods and properties by name, each with its function."""
     for name, member in vars(cls).items():
         for wrapped in ("fget", "func", "__func__"):
             if inspect.isfunction(function := getattr(member, wrapped, member)):
-                if not name.startswith("_"):
+                if is_for_users(cls, name):
                     yield name, function, isinstance(member, property | cached_property)
                 break
 
@@ -49,12 +66,14 @@ def public_fields(cls):
     is_data = dataclasses.is_dataclass(cls)
     names = [f.name for f in dataclasses.fields(cls)] if is_data else getattr(cls, "_fields", ())
     internal = INTERNAL_FIELDS.get(cls.__name__, ())
-    return [name for name in names if not name.startswith("_") and name not in internal]
+    return [name for name in names if is_for_users(cls, name) and name not in internal]
 
 
 def classes_in(hint):
     if inspect.isclass(hint) and not typing.get_args(hint):
         yield hint
+    elif inspect.isclass(generic := typing.get_origin(hint)):  # as in ByLabel[Number]
+        yield generic
     for part in typing.get_args(hint):
         yield from classes_in(part)
 
@@ -136,7 +155,7 @@ def test_help_is_complete(thing):
 
 def test_the_walk_reaches_classes_inside_results():
     names = {thing.__name__ for thing in public_names()}
-    assert {"binomial", "Minimax", "Criterion", "Row", "Interval", "Experiment"} <= names
+    assert {"binomial", "Minimax", "Criterion", "Row", "Interval", "Experiment", "ByLabel"} <= names
 
 
 def test_each_kind_of_gap_is_found():

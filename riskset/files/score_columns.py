@@ -11,7 +11,7 @@ import numpy as np
 
 from riskset.errors import RiskSetError, listing, quote
 from riskset.numbers.arrays import Array
-from riskset.tables.columns import as_text, is_blank
+from riskset.tables.columns import as_text, is_blank, is_number
 from riskset.tables.grid import Rows
 from riskset.tables.labels import Labels, fold
 
@@ -53,9 +53,12 @@ def find_header(rows: Rows, asked: Asked) -> tuple[int, list[str], dict[str, lis
             return start, header, found
     wanted = " and ".join(quote(asked[role] or role) for role in ("label", "score"))
     first = next((row for row in rows if sum(not is_blank(cell) for cell in row) > 1), [])
+    advice = f"Name them with {_NAME_THEM}"
+    if any(map(is_number, first)):
+        advice = "If that is a case, add a header above it, such as label,score"
     raise RiskSetError(
         f"no header names both of the columns {wanted}; the first row has "
-        f"{listing(first) or 'too few'}. Name them with {_NAME_THEM}"
+        f"{listing(first) or 'too few'}. {advice}"
     )
 
 

@@ -11,6 +11,7 @@ from riskset.numbers.arrays import Array
 from riskset.numbers.cells import CellReader
 from riskset.numbers.notation import CURRENCY
 from riskset.numbers.reading import MAX_EXACT_FLOAT_CELLS, MAX_FLOAT_INTEGER
+from riskset.tables.choices import option
 from riskset.tables.columns import Columns, Fault, is_blank
 from riskset.tables.headings import role_named
 
@@ -53,6 +54,9 @@ def read_body(
                 place += f", cell {table.address(table.lines[row], used[column])}"
             place += f", row {row + 1 if rows is None else quote(labels[0])}"
             place += f", column {column + 1 if header is None else quote(labels[1])}"
+            if is_blank(cell) and (label := _without_prior(*labels)) is not None:
+                advice = f"if {quote(label)} is no state, say {option('ignore', label)}"
+                error = RiskSetError(f"{error}; {advice}", row=row, column=column)
             raise error.within(place) from None
     note = f"A dash among amounts of money is read as 0 ({dashes} in all)."
     return cells, (note,) if dashes else ()
@@ -61,6 +65,14 @@ def read_body(
 def _may_be_left_out(row: Any, column: Any) -> bool:
     names = role_named(row), role_named(column)
     return all(names) or any(name and name.is_sure and name.role != "prior" for name in names)
+
+
+def _without_prior(row: Any, column: Any) -> Any:
+    """The line that a gap here would leave with no prior probability, if any."""
+    for label, other in ((row, column), (column, row)):
+        if (name := role_named(label)) and name.role == "prior":
+            return other
+    return None
 
 
 def _typed_numbers(columns: list[Array]) -> Array | None:

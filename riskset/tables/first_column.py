@@ -71,10 +71,12 @@ def _by_order(table: Table, columns: Sequence[Any], rows: str | None) -> bool:
     if rises and rows == "actions" and len(columns) > 2 and values[0] >= 0:
         return True
     is_even = len(steps) > 1 and np.allclose(steps, steps[0])
-    if (rises or falls) and (is_even or len(values) >= _SORTED_ON_PURPOSE):
+    is_p = fold(heading) == "p"  # a binomial's parameter, or else the prior
+    if (rises or falls) and (is_even or is_p or len(values) >= _SORTED_ON_PURPOSE):
+        options = ("labels", "prior", "keep") if is_p else ("labels", "keep")
         raise RiskSetError(
             f"{table.name}: cannot tell whether the first column holds labels or numbers, as "
-            f"they are in order; say {option('labels', heading)} or {option('keep', heading)} "
+            f"they are in order; say {' or '.join(option(name, heading) for name in options)} "
             f"{ELSEWHERE}",
             table.origin.table,
             column=0,

@@ -10,7 +10,7 @@ from riskset.errors import RiskSetError
 from riskset.numbers.arrays import Array
 from riskset.tables.columns import Columns, is_blank, is_number
 from riskset.tables.frame_types import index_labels, is_pandas
-from riskset.tables.grid import OPENING_ROWS, Grid, columns_of
+from riskset.tables.grid import OPENING_ROWS, Grid, columns_of, is_under_summaries
 from riskset.tables.headings import is_unnamed
 
 
@@ -19,7 +19,7 @@ def frame_columns(frame: Any, name: str) -> Columns:
     table = _of_pandas(frame, name) if is_pandas(frame) else _of_other(frame, name)
     if not table.columns or not len(table.columns[0]):
         raise RiskSetError("the frame is empty")
-    if table.index is None and _holds_its_header(table):
+    if table.index is None and (_holds_its_header(table) or _ends_in_text(table)):
         top = [["" if is_unnamed(heading) else heading for heading in _headings(table)]]
         rows = np.array(table.columns, object).T.tolist()
         rows = [["" if is_blank(cell) else cell for cell in row] for row in top + rows]
@@ -37,12 +37,20 @@ def frame_columns(frame: Any, name: str) -> Columns:
 
 def _holds_its_header(table: Columns) -> bool:
     """Whether the frame is a whole sheet, read with no header or with a title in its place."""
-    headings = [heading for heading in _headings(table) if not is_unnamed(heading)]
+    headings = [
+        heading for heading in _headings(table) if _is_word(heading) and not is_unnamed(heading)
+    ]
     has_words = all(
         column.dtype == object and any(map(_is_word, column[:OPENING_ROWS]))
         for column in table.columns[-2:]
     )
     return len(headings) < 2 <= len(table.columns) and has_words
+
+
+def _ends_in_text(table: Columns) -> bool:
+    if len(table.columns[0]) < 2 or not is_blank(table.columns[0][-1]):
+        return False
+    return is_under_summaries(*([column[row] for column in table.columns] for row in (-2, -1)))
 
 
 def _headings(table: Columns) -> Sequence[Any]:

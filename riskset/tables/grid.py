@@ -102,6 +102,8 @@ def _table_among_text(grid: Grid) -> Columns:
         raise RiskSetError("the file holds no table")
     start, corner = _header_line(grid.rows, lines[:OPENING_ROWS])
     end = _end(grid.rows, lines, start)
+    while end > start + 2 and is_under_summaries(*(grid.rows[i] for i in lines[end - 2 : end])):
+        end -= 1
     around = sorted(around + lines[:start] + lines[end:])
     lines = lines[start:end]
     if len(lines) > 2 and _is_prior_over_header(*(grid.rows[line] for line in lines[:2])):
@@ -218,10 +220,19 @@ def _end(rows: Rows, lines: list[int], start: int) -> int:
     return len(lines)
 
 
+def is_under_summaries(above: list[Any], row: list[Any]) -> bool:
+    """Whether a row begins with a word such as "Maximum", to the right of the numbers' start."""
+    j = next((j for j, cell in enumerate(row) if not is_blank(cell)), 0)
+    name = role_named(str(row[j]))
+    return name is not None and name.role != "prior" and sum(map(is_number, above[:j])) > 1
+
+
 def _is_prior_over_header(first: list[Any], second: list[Any]) -> bool:
     label, *rest = _filled(first)
     name = role_named(label)
     is_prior = name is not None and name.role == "prior" and _has_numbers(rest)
+    if is_number(label) and len(_filled(second)) == len(rest) + 2:  # one that lacks its name
+        is_prior = is_corner(corner := _filled(second)[0]) and str(corner)[0].isalpha()
     return is_prior and len(_filled(second)) > 1 and not _has_numbers(second)
 
 

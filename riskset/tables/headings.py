@@ -23,7 +23,8 @@ _CORNER_WORDS = "|".join([_STATE_WORDS, *_OTHER_WORDS.values(), _TABLE_WORDS, "o
 _COUNTER = (
     r"#|index|idx|id|x|n[or°]?\.?|num(ber)?\.?|rows?( \w+\.?)?|s\.?[ /]?no?\.?|level_0|\w+[ _]id"
 )
-_NO_HEADING = r"|unnamed: \d+(_level_\d+)?|\.\.\.\d+|__unnamed__\d+|_duplicated_\d+"  # by programs
+# What programs write for an empty heading.
+_NO_HEADING = r"|unnamed: [\d.]+(_level_\d+)?|\.\.\.\d+|__unnamed__\d+|_duplicated_\d+"
 _REMARKS = r"\b(remarks?|notes?|comments?|descriptions?|details?|sources?|units?)\b"
 _GRADES = (
     r"\b(low|mid|medium|moderate|high|small|large|good|fair|poor|bad|weak|strong|best|worst|up|down"
@@ -36,11 +37,12 @@ Role = Literal[
 
 # For each role: names that can mean nothing else, and words that only may mean it.
 _SIDE = r"(?:row|col|column|grand)"
-_PROBABILITY = r"(?:probs?|probabili\w*|wahrscheinlichkeit\w*)"
+_PROBABILITY = r"(?:probs?|probab\w*|wahrsch\w*)"
 _ROLES: dict[Role, tuple[str, str]] = {
     "prior": (
         rf"(?:a )?priori?s?(?: {_PROBABILITY})?|(?:state )?{_PROBABILITY}(?: of \w+)?"
-        r"|pr? (?:states?|θ|theta|s)|π",
+        r"|pr? (?:states?|θ|theta|s)|π|frequency|frequencies"
+        rf"|cum(?:ulative)?(?: {_PROBABILITY})?|cdf",
         rf"{_PROBABILITY}|priori?s?|^pr?$|^pr? \w+$|π|^pi$|chances?|likelihoods?|weight(?:s|ing)?"
         r"|^w$|beliefs?|freq\w*|proportions?|shares?|odds",
     ),

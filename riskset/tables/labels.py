@@ -29,7 +29,23 @@ def _can_hash(label: object) -> bool:
 
 
 class Labels:
-    """Distinct labels in order. Lookup is exact first, then forgiving where that is unambiguous."""
+    """Distinct labels in order, such as an experiment's observations.
+
+    Lookup is exact first, then forgives case and spacing where that is unambiguous.
+
+    Parameters
+    ----------
+    kind : str
+        What messages call one of them, such as "state".
+    values : iterable
+        The labels.
+
+    Examples
+    --------
+    >>> states = Labels("state", ["oil", "dry"])
+    >>> list(states), states[1], len(states)
+    (['oil', 'dry'], 'dry', 2)
+    """
 
     def __init__(self, kind: str, values: Iterable[Hashable]) -> None:
         self.kind = kind
@@ -94,6 +110,18 @@ class Labels:
         return found
 
     def find(self, label: object) -> int | None:
+        """The position of a label, or None.
+
+        Parameters
+        ----------
+        label : object
+            The one to look for.
+
+        Examples
+        --------
+        >>> Labels("state", ["oil", "dry"]).find("Dry")
+        1
+        """
         if isinstance(self.values, range) and isinstance(label, int | np.integer):
             return self.values.index(int(label)) if int(label) in self.values else None
         if not _can_hash(label):
@@ -102,6 +130,19 @@ class Labels:
         return self._folded.get(fold(label)) if index is None else index
 
     def index(self, label: object) -> int:
+        """The position of a label. If it is not there, the error names the nearest.
+
+        Parameters
+        ----------
+        label : object
+            The one to look for.
+
+        Examples
+        --------
+        >>> Labels("state", ["oil", "dry"]).index("dyr")
+        Traceback (most recent call last):
+        riskset.errors.RiskSetError: unknown state 'dyr'; did you mean 'dry'?
+        """
         index = self.find(label)
         if index is None:
             raise unknown(self.kind, label, self.values)
@@ -146,8 +187,8 @@ class ByLabel(tuple[T, ...]):
     Examples
     --------
     >>> prior = Labels("state", ["oil", "dry"]).tag([0.2, 0.8])
-    >>> prior["dry"], prior[0], prior == (0.2, 0.8), prior.to_dict()
-    (0.8, 0.2, True, {'oil': 0.2, 'dry': 0.8})
+    >>> prior["dry"], prior[0], prior == (0.2, 0.8)
+    (0.8, 0.2, True)
     >>> chances = Labels("state", [1, 2]).tag([0.2, 0.8])
     >>> chances[1], chances.at(1)
     (0.2, 0.8)
@@ -183,7 +224,18 @@ class ByLabel(tuple[T, ...]):
         return iter(self[::-1])
 
     def at(self, position: SupportsIndex) -> T:
-        """The entry at a position, whatever the labels are."""
+        """The entry at a position, whatever the labels are.
+
+        Parameters
+        ----------
+        position : int
+            From 0, or negative from the end.
+
+        Examples
+        --------
+        >>> Labels("state", [1, 2]).tag([0.2, 0.8]).at(0)
+        0.2
+        """
         return super().__getitem__(position)
 
     def in_order_of(self, labels: Labels) -> tuple[T, ...]:
@@ -193,9 +245,26 @@ class ByLabel(tuple[T, ...]):
         return tuple(map(self.at, labels.order(self._labels.values, labels.kind)))
 
     def label(self, position: int) -> Any:
-        """The label at a position."""
+        """The label at a position.
+
+        Parameters
+        ----------
+        position : int
+            From 0, or negative from the end.
+
+        Examples
+        --------
+        >>> Labels("state", ["oil", "dry"]).tag([0.2, 0.8]).label(1)
+        'dry'
+        """
         return self._labels[position]
 
     def to_dict(self) -> dict[Any, T]:
-        """The entries by label."""
+        """The entries by label.
+
+        Examples
+        --------
+        >>> Labels("state", ["oil", "dry"]).tag([0.2, 0.8]).to_dict()
+        {'oil': 0.2, 'dry': 0.8}
+        """
         return dict(zip(self._labels, self, strict=True))

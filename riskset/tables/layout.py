@@ -134,13 +134,19 @@ def _label_column(table: Columns, used: list[int], choices: Choices) -> int | No
         if is_corner(heading := _heading(table, j)) and not is_unnamed(heading):
             return j
     leading = [j for j in used[: len(worded) + 1] if j in full and j != used[-1]]
-    leading = leading or [j for j in worded if j == used[0]]
+    # A few words beside a column with no heading are a merged caption of the labels in that one.
+    if not leading and used[0] in worded and not _has_unnamed(table, used[1:2]):
+        leading = used[:1]
     if leading and (leading[0] == used[0] or not _numbers_are_labels(table, used, strictly=True)):
         return leading[0]
     used = [j for j in used if j not in worded]
     if len(used) > 2 and _is_counter(table, used[0]) and _numbers_are_labels(table, used[1:], True):
         return used[1]
     return used[0] if len(used) > 1 and _numbers_are_labels(table, used) else None
+
+
+def _has_unnamed(table: Columns, used: list[int]) -> bool:
+    return table.header is not None and any(is_unnamed(table.header[j]) for j in used)
 
 
 def _numbers_are_labels(table: Columns, used: list[int], strictly: bool = False) -> bool:
@@ -174,7 +180,8 @@ def _is_counter(table: Columns, j: int) -> bool:
     if len(texts) < len(cells) or not all(map(str.isdecimal, texts)):
         return False
     numbers = list(map(int, texts))[:OPENING_ROWS]
-    if is_unnamed(heading) or fold(heading) in ("index", "id"):  # rows may have been picked since
+    is_old_index = fold(heading) == "index" and j == 0 and table.index is None  # else a fund, say
+    if is_unnamed(heading) or is_old_index or fold(heading) == "id":  # rows may have been picked
         return len(set(numbers)) == len(numbers)
     return len(numbers) > 1 and any(numbers == [*range(i, len(numbers) + i)] for i in (0, 1))
 
@@ -193,22 +200,25 @@ def _number_columns(
         if is_outside and is_one_of(heading, [_heading(table, k) for k in numeric[:OPENING_ROWS]]):
             is_outside = False  # so its words are faults
         is_before = at is not None and j < at
-        is_first = is_before or (has_labels and j == used[0] and not may_name_a_choice(heading))
+        is_at_end = (has_labels and j == used[0]) or (j == used[-1] and not is_unnamed(heading))
+        may_count = is_before or (is_at_end and not may_name_a_choice(heading))
         if choices.keeps(heading):
             kept.append(j)
         elif (is_outside and table.header is not None) or _is_remarks(table, j):
             table = table.noting(f"{_called(table, j)} holds no numbers, and is left out.")
-            if not table.corner and is_before:
+            if is_before and not table.corner.strip("\\"):
                 caption = [cell for cell in _sample(table, j) if not is_blank(cell)]
                 table = replace(table, corner=str(caption[0]) if len(caption) == 1 else "")
-        elif is_first and len(numeric) > 1 and _is_counter(table, j):
+        elif may_count and len(numeric) > 1 and _is_counter(table, j):
             table = table.noting(f"{_called(table, j)} numbers the rows, and is left out.")
         else:
             kept.append(j)
     if not kept:
-        raise RiskSetError("the table holds no numbers")
-    if at is not None and kept[0] < at < kept[-1] and not choices.keeps(_heading(table, kept[0])):
-        heading = _heading(table, kept[0])
+        example = f"; {quote(table.columns[used[-1]][0])} is not read as one" if used else ""
+        raise RiskSetError(f"the table holds no numbers{example}")
+    heading = _heading(table, kept[0])
+    is_explained = choices.keeps(heading) or role_named(heading) == ("prior", True)
+    if at is not None and kept[0] < at < kept[-1] and not is_explained:
         raise RiskSetError(
             f"{quote(heading)} stands before the labels, so it may only number the rows; say "
             f"{option('ignore', heading)} or {option('keep', heading)} {ELSEWHERE}"
@@ -236,6 +246,8 @@ def _row_labels(
             row = rows.index("")
             where = f" ({table.address(table.lines[row], at)})" if table.address else ""
             advice = 'name the row, as "Probability" if it is the prior'
+            if table.is_frame:
+                advice += ' (pandas reads "None" as empty, unless keep_default_na=False)'
             message = f"label {row + 1} in the first column{where} is empty; {advice}"
             raise RiskSetError(message, row=row)
     if rows is None or not choices.ignore:

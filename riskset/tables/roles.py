@@ -18,7 +18,13 @@ from riskset.tables.choices import ELSEWHERE, option
 from riskset.tables.headings import Name, is_one_of, role_named
 from riskset.tables.labels import fold
 from riskset.tables.orientation import MOST_COMPARED, Clue, sums_to_one
-from riskset.tables.summaries import is_weighted_mean, plain_summary_of, summary_of
+from riskset.tables.summaries import (
+    is_nearly_mean,
+    is_plainly_expected_value,
+    is_weighted_mean,
+    plain_summary_of,
+    summary_of,
+)
 from riskset.tables.table import Table, Vector
 
 _ENDS = 100  # of a longer side, only so many labels at each end can have a role
@@ -49,6 +55,8 @@ def take_apart(table: Table, known: Known, is_likelihood: bool = False) -> Parts
     """Settle the labels of the rows, and take out the prior and any summaries."""
     if table.rows is None and table.columns is None:
         return Parts(table, None, [])
+    if table.first is not None and table.columns and _is_prior(table.columns[0], known):
+        table = replace(table, first=None)
     if table.first is not None:
         from riskset.tables.first_column import with_row_labels
 
@@ -76,6 +84,10 @@ def take_apart(table: Table, known: Known, is_likelihood: bool = False) -> Parts
 
 def names_line(prior: object, label: object) -> bool:
     return isinstance(prior, str) and fold(prior) == fold(label)
+
+
+def _is_prior(label: object, known: Known) -> bool:
+    return names_line(known.prior, label) or role_named(label) == ("prior", True)
 
 
 def _is_settled(table: Table, label: object, known: Known) -> bool:
@@ -157,16 +169,21 @@ def _without_summaries(table: Table, named: dict[int, Name], across: dict[int, N
                 f"The {_line(table, row)} is the {what} of the others, and is left out."
             )
             dropped.append(row)
+        elif name.is_sure and np.isnan(values[row]).all():  # such as the prior's own total
+            table = table.noting(f"The {_line(table, row)} has no entries, and is left out.")
+            dropped.append(row)
         elif name.is_sure and table.is_sheet:  # in a dict, "minimax" may well name a rule
             kind = "sum" if name.role == "sum" else "summary"
             doubt = f"is not the {kind} of the others that its name says"
             raise _refusal(table, row, doubt, "ignore", "keep")
         else:
-            base.append(row)
             if is_outside and table.is_sheet:
+                if name.role == "mean" and is_nearly_mean(values[row], values[base]):
+                    raise _refusal(table, row, "is nearly the mean of the others", "ignore", "keep")
                 table = table.noting(
                     f"The {_line(table, row)} is no summary of the others, and is kept."
                 )
+            base.append(row)
     return table.with_rows([row for row in range(len(table)) if row not in dropped])
 
 
@@ -204,7 +221,7 @@ def _prior_row(table: Table, named: dict[int, Name], known: Known) -> int | None
         raise _refusal(table, row, "may be a prior in percent", "prior", "keep")
     if not np.isclose(values.sum(), 1):
         doubt = f"is named as a prior, but sums to {values.sum():.12g}, not 1"
-        raise _refusal(table, row, doubt + "; if it is no prior", "keep", "ignore")
+        raise _refusal(table, row, doubt, "keep", "ignore")
     return row
 
 
@@ -237,7 +254,7 @@ def refuse_unnamed_roles(table: Table, known: Known) -> None:
         _refuse_unnamed_prior(by_action, known)
     for side in (table, by_action):
         if side.rows is not None and len(side) > 2 and side.cells.shape[1] > 1:
-            _refuse_unnamed_summary(side, side.rows, known)
+            _refuse_unnamed_summary(side, side.rows, known, are_states=side is table)
 
 
 def _refuse_unnamed_prior(table: Table, known: Known) -> None:
@@ -256,7 +273,9 @@ def _refuse_unnamed_prior(table: Table, known: Known) -> None:
                 raise _refusal(table, row, doubt, "prior", "keep", "ignore")
 
 
-def _refuse_unnamed_summary(table: Table, labels: Sequence[Any], known: Known) -> None:
+def _refuse_unnamed_summary(
+    table: Table, labels: Sequence[Any], known: Known, are_states: bool
+) -> None:
     last = len(table) - 1
     if looks_numeric(str(labels[last])) or is_one_of(labels[last], labels[-_ENDS:-1]):
         return
@@ -269,3 +288,6 @@ def _refuse_unnamed_summary(table: Table, labels: Sequence[Any], known: Known) -
         if what := plain_summary_of(values[last], values[:count]):
             doubt = f"is the {what} of {'the' if count == last else 'some'} others"
             raise _refusal(table, last, f"{doubt}, so it may only sum them up", "ignore", "keep")
+    if are_states and is_plainly_expected_value(values[last], values[:last]):
+        doubt = "is a weighted mean of the others, so it may be an expected value"
+        raise _refusal(table, last, doubt, "ignore", "keep")

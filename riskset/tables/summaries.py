@@ -39,11 +39,32 @@ def plain_summary_of(line: Array, others: Array) -> str | None:
     return next(filter(None, (summary_of(line, others, role) for role in roles)), None)
 
 
+def is_nearly_mean(line: Array, others: Array) -> bool:
+    """Whether the line is the mean but for coarse rounding, or for a few stale cells."""
+    agree = np.abs(others.mean(axis=0) - line) <= _half_unit(line)
+    return 2 * int(agree.sum()) > len(line)
+
+
+def is_plainly_expected_value(line: Array, others: Array) -> bool:
+    """Whether some weights give the line, though it has more numbers than they could fit."""
+    is_between = ((others.min(axis=0) < line) & (line < others.max(axis=0))) | (others == line).all(
+        0
+    )
+    if np.count_nonzero(np.ptp(others, axis=0)) <= len(others) or not is_between.all():
+        return False
+    errors = np.abs(_nearest_mixture(line, others) - line)
+    return bool(errors.max() <= _allowed_error(line, is_rounded=False))
+
+
+def _half_unit(line: Array) -> float:
+    """Of the last decimal place that the line shows."""
+    shown = (d for d in range(_MOST_DECIMALS) if np.allclose(line, line.round(d), _ARITHMETIC, 0))
+    return 10.0 ** -next(shown, _MOST_DECIMALS) / 2
+
+
 def _allowed_error(line: Array, is_rounded: bool) -> float:
     size = float(np.abs(line).max())
-    shown = (d for d in range(_MOST_DECIMALS) if np.allclose(line, line.round(d), _ARITHMETIC, 0))
-    half_unit = 10.0 ** -next(shown, _MOST_DECIMALS) / 2
-    return _ARITHMETIC * size + is_rounded * min(half_unit, _MOST_ROUNDED * size)
+    return _ARITHMETIC * size + is_rounded * min(_half_unit(line), _MOST_ROUNDED * size)
 
 
 def _candidates(line: Array, others: Array, role: Role) -> Iterator[tuple[str, Array]]:
@@ -55,7 +76,7 @@ def _candidates(line: Array, others: Array, role: Role) -> Iterator[tuple[str, A
         yield from (("maximum", high), ("minimum", low))
     if role in ("extreme", "regret"):
         yield from (("largest regret", regret.max(axis=0)) for regret in regrets)
-    if role in ("mean", "expectation"):
+    if role in ("mean", "expectation", "sum"):  # a pivot table's "All" may be either
         yield "mean", others.mean(axis=0)
     if role == "expectation":
         yield "expected value", _nearest_mixture(line, others)

@@ -23,7 +23,30 @@ _AS_GIVEN, _NO_CHOICES = Origin(), Choices()
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Cells, with whatever labels came with them. ``name`` is what messages call the table."""
+    """A table as `riskset.files.read_table` gives it, to be passed to `Problem`.
+
+    It still holds any prior and summaries, and may be either way round: `Problem` settles those.
+
+    Attributes
+    ----------
+    name : str
+        What messages call it.
+    cells : ndarray
+        The numbers, as they stood.
+    rows, columns : sequence or None
+        Their labels, if there were any.
+    corner : str
+        The heading of the row labels.
+    notes : tuple of str
+        What has been left out or reinterpreted so far.
+
+    Examples
+    --------
+    >>> from riskset import files
+    >>> table = files.read_table("examples/plant_payoff.csv")
+    >>> table.rows[0], table.cells.shape[1]
+    ('Large plant', 2)
+    """
 
     name: str
     cells: Array
@@ -33,7 +56,7 @@ class Table:
     states_first: bool = True  # whether, without labels, it has one row per state by convention
     origin: Origin = _AS_GIVEN
     textbook_labels: bool = False  # whether missing labels are θ1, θ2, … and a1, a2, …
-    notes: tuple[str, ...] = ()  # on what was left out or reinterpreted
+    notes: tuple[str, ...] = ()
     is_sheet: bool = False  # whether it is from a file or frame, where more than the table may be
     is_frame: bool = False
     is_indexed: bool = False  # whether a side without labels is pandas' 0, 1, 2, …
@@ -199,8 +222,7 @@ def _as_table(raw: Any, name: str, reserved: Sequence[Sequence[Any]]) -> Table:
     elif is_frame(raw):
         from riskset.tables.sheet_table import frame_table
 
-        listed = [label for own in reserved if len(own) <= _MOST_RESERVED for label in own]
-        table = frame_table(raw, name, Choices(keep=listed))
+        table = frame_table(raw, name, _keeping(reserved))
     elif isinstance(raw, Mapping):
         table = _from_mapping(raw, name)
     elif isinstance(raw, np.ndarray) and raw.ndim == 2:
@@ -215,10 +237,19 @@ def _as_table(raw: Any, name: str, reserved: Sequence[Sequence[Any]]) -> Table:
         raise RiskSetError(f"{name} must be a table with one row per state, not {quote(raw)}")
     if not table.cells.size:
         raise RiskSetError(f"{name} is empty")
+    is_keyed_one_way = (table.rows is None) != (table.columns is None) and not table.is_sheet
+    if is_keyed_one_way and isinstance(table.cells[0, 0], str):
+        from riskset.tables.sheet_table import named_columns_table
+
+        table = named_columns_table(table, _keeping(reserved)) or table
     height, width = table.cells.shape  # too large a table is refused before any pass over it
     what = f"{table.name}, with {height:,} × {width:,} entries,"
     check_memory(what, height * width * FLOAT_BYTES, "use fewer rows or columns")
     return table
+
+
+def _keeping(reserved: Sequence[Sequence[Any]]) -> Choices:
+    return Choices(keep=[label for own in reserved if len(own) <= _MOST_RESERVED for label in own])
 
 
 def _from_mapping(raw: Mapping[Any, Any], name: str) -> Table:

@@ -14,8 +14,25 @@ from riskset.vocabulary.terms import Terms
 
 
 class Run(NamedTuple):
-    """Neighbouring columns of an experiment, up to but not including ``end``, where a rule takes
-    each action with the same ``probabilities``."""
+    """Neighbouring observations at which a rule does the same, from `Rule.runs`.
+
+    Attributes
+    ----------
+    experiment : Experiment
+        Whose observations they are.
+    start, end : int
+        Their columns in its likelihood, up to but not including ``end``.
+    probabilities : ByLabel
+        Of each action there.
+
+    Examples
+    --------
+    >>> from riskset import Problem
+    >>> oil = Problem([[0, 10], [12, 1]], [[0.2, 0.3, 0.5], [0.6, 0.3, 0.1]])
+    >>> run = oil.rule([1, 0, 0]).runs[1]
+    >>> list(run.members), run.condition, run.probabilities == (1, 0)
+    ([1, 2], 'x ≥ 1', True)
+    """
 
     experiment: Experiment
     start: int

@@ -14,28 +14,49 @@ from riskset.numbers.printing import plain
 class Terms:
     """The words for one kind of table, from `Problem.terms`. The defaults are those for a loss.
 
+    Attributes
+    ----------
+    quantity : str
+        What the table holds.
+    risk, symbol : str
+        A rule's mean of that in one state, and the letter for it.
+    bayes_risk : str
+        The mean of the risk under a prior.
+    risk_set, risk_table : str
+        The set of all rules' risks, and the table of the non-random rules'.
+    minimax, minimin : str
+        The criteria of the worst case and of the best.
+    is_gain : bool
+        Whether more is better.
+    best, worst, better, worse, better_than, worse_than : str
+        Words of comparison, such as "smallest", "lower" and "below".
+    boundary, best_corner : str
+        The side of the risk set that is admissible, and the corner that it faces.
+    regret_formula : str
+        How regret is worked out.
+
     Examples
     --------
     >>> PAYOFF.minimax, PAYOFF.risk, PAYOFF.shown(-3)
     ('maximin', 'expected payoff', 3)
     """
 
-    quantity: str = "loss"  # what the table holds
-    risk: str = "risk"  # a rule's mean of that, in one state
-    symbol: str = "R"  # for the same
-    bayes_risk: str = "Bayes risk"  # the mean of the risk under a prior
+    quantity: str = "loss"
+    risk: str = "risk"
+    symbol: str = "R"
+    bayes_risk: str = "Bayes risk"
     risk_set: str = "risk set"
     risk_table: str = "risk table"
     minimax: str = "minimax"
     minimin: str = "minimin"
-    is_gain: bool = False  # whether more is better
+    is_gain: bool = False
     best: str = "smallest"
     worst: str = "largest"
     better: str = "lower"
     worse: str = "higher"
     better_than: str = "below"
     worse_than: str = "above"
-    boundary: str = "lower"  # the side of the risk set that is admissible
+    boundary: str = "lower"
     best_corner: str = "lower left"
     regret_formula: str = "the loss minus the least loss in its state"
 
@@ -52,11 +73,33 @@ class Terms:
         return f"{self.best} {self.bayes_risk}{self.under_prior}"
 
     def shown(self, loss: Any) -> Any:
-        """A loss or a risk, or an array of them, with the sign of the user's table."""
+        """A loss or a risk, or an array of them, with the sign of the user's table.
+
+        Parameters
+        ----------
+        loss : number or ndarray
+            In terms of loss.
+
+        Examples
+        --------
+        >>> LOSS.shown(3), PAYOFF.shown(3)
+        (3, -3)
+        """
         return 0 - loss if self.is_gain else loss
 
     def risk_in(self, state: object) -> str:
-        """The symbol for a rule's risk in a state, such as R(dry)."""
+        """The symbol for a rule's risk in a state.
+
+        Parameters
+        ----------
+        state : label
+            Any state.
+
+        Examples
+        --------
+        >>> LOSS.risk_in("dry")
+        'R(dry)'
+        """
         return f"{self.symbol}({plain(state)})"
 
 

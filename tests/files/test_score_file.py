@@ -123,3 +123,9 @@ def test_a_fault_in_an_array_has_its_row(arguments, table):
 def test_series_are_paired_by_their_index():
     labels, scores = pd.Series(LABELS, list("abcd")), pd.Series(SCORES, list("abcd"))
     assert Problem.from_scores(labels, scores[::-1]).bayes([0.4, 0.6]).rule.threshold == 0.4
+
+
+def test_a_file_with_no_header_is_told_to_add_one(tmp_path):
+    (path := tmp_path / "s.csv").write_text("0,0.1\n1,0.8\n")
+    with pytest.raises(RiskSetError, match="add a header"):
+        read_scores(path)

@@ -91,6 +91,8 @@ SUMMARIES = [
     ("Hurwicz (α = 0.8)", 64, 42),
     ("Max regret", 50, 40),
     ("Total", 50, 60),
+    ("All", 25, 30),
+    ("id", 1, 2),
     ("Rank", 2, 1),
     ("Range", 130, 40),
     ("Remarks", "risky", ""),
@@ -120,6 +122,7 @@ STAY = {
     "doing nothing": ("Decision,Boom,Slump/Build,90,4/Rent,50,10/Nothing,0,0", 2, 3),
     "a state named P": ("State,Go,Stop/H,0,1/P,1,0", 2, 2),
     "a state named No": ("Decision,No,Yes/A,0,5/B,1,2", 2, 2),
+    "an index fund": ("State,Index,Bond/Down,5,3/Up,12,4", 2, 2),
     "an electric car": (f"{PLAIN}/EV,60,30", 2, 3),
 }
 
@@ -138,6 +141,11 @@ REFUSED = {
     "'EMV' is not the summary": with_column("EMV", 500, 22),
     "'Gesamt' is the sum": with_column("Gesamt", 50, 60),
     "'Höchstwert' is the maximum": with_column("Höchstwert", 90, 50),
+    "'Frequency' is named as a prior, but sums to 35": f"{PLAIN}/Frequency,10,25",
+    "'Cumulative' is a second prior": f"{PLAIN}/Probability,0.3,0.7/Cumulative,0.3,1",
+    "'Average' is nearly the mean": "Decision,A,B,C,Average/x,10,20,20,17/y,5,5,30,13",
+    "'Mean' is nearly the mean": with_column("Mean", 25, 30, 9, text=f"{PLAIN}/Sell,8,2"),
+    "'VME' is a weighted mean": with_column("VME", -1, 22, 6, text=f"{PLAIN}/Sell,20,0"),
     "'Code' stands before the labels": "Code,Decision,Boom,Slump/7,Build,90,-40/9,Rent,50,10",
 }
 
@@ -154,6 +162,51 @@ def test_a_row_counter_is_left_out(pose, heading):
     best = problem.minimax(randomized=False)
     assert (best.rule.label, best.value, problem.states) == ("Rent", 30, ("Boom", "Slump"))
     assert "numbers the rows" in problem.notes[0]
+
+
+LAYOUTS = {
+    "saved twice": "Unnamed: 0.1,Unnamed: 0,Decision,Boom,Slump/0,0,Build,90,-40/1,1,Rent,50,10",
+    "the prior's total": with_column("Total", "", "", 1, text=f"{PLAIN}/Probability,0.3,0.7"),
+    "the prior before the labels": "Probability,State,Build,Rent/0.3,Boom,90,50/0.7,Slump,-40,10",
+    "the prior over the header": f"Probability,0.3,0.7/{PLAIN}",
+    "the best of a summary": "Decision,Boom,Slump,,Min/Build,90,-40,,-40/Rent,50,10,,10/,,,Max,10",
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_what_stands_around_the_table(pose, name):
+    problem = pose(LAYOUTS[name])
+    assert read(problem) == READ
+    assert problem.notes
+
+
+def test_a_merged_caption_beside_numeric_labels(pose):
+    problem = pose(",,Low,High/Decision,10,50,50/,20,20,100")
+    assert read(problem) == (("Low", "High"), ("10", "20"), [[50, 20], [50, 100]])
+
+
+def test_a_gap_in_the_prior_names_the_line_to_ignore(pose):
+    text = with_column("VME", -1, 22, "", text=f"{PLAIN}/Probabilidad,0.3,0.7")
+    with pytest.raises(RiskSetError, match=r"say --ignore 'VME'|prior, state 'VME': nan"):
+        pose(text)
+    assert read(pose(text, ignore="VME")) == READ
+
+
+def test_a_first_column_of_probabilities(pose):
+    text = "p,a,b/0.2,0,5/0.8,5,0"
+    with pytest.raises(RiskSetError, match="--labels 'p' or --prior 'p'"):
+        pose(text, rows="states")
+    assert read(pose(text, rows="states", labels="p"))[0] == ("0.2", "0.8")
+    assert pose(text, prior="p").prior == (F(1, 5), F(4, 5))
+    even = pose("Probability,a,b/0.1,0,5/0.2,5,0/0.3,2,2/0.4,7,1")
+    assert (even.actions, even.prior.at(3)) == (("a", "b"), F(2, 5))
+
+
+@pytest.mark.parametrize("form", ["list", "records"])
+def test_dicts_with_a_column_of_labels_are_read_as_their_frame(form):
+    frame = pd.read_csv(io.StringIO(with_column("Row max", 90, 50).replace("/", "\n")))
+    problem = Problem(payoff=frame.to_dict(form))
+    assert (read(problem), problem.notes) == (READ, Problem(payoff=frame).notes)
 
 
 def test_a_first_column_of_numbers(pose):
