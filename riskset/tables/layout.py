@@ -30,6 +30,7 @@ from riskset.tables.headings import (
 from riskset.tables.labels import fold
 
 _FEW_WORDS = 0.1  # a smaller share of words among numbers are slips, and not labels
+_SURE_COUNT = 3  # two payoffs may well be 1 and 2
 _AMOUNT_WITH_UNIT = re.compile(rf"[-−+(~<>≈ ]*(?:{CURRENCY})? ?\d[\d., ]*\S{{0,9}}|=.*")  # as 12k
 
 
@@ -186,6 +187,16 @@ def _is_counter(table: Columns, j: int) -> bool:
     return len(numbers) > 1 and any(numbers == [*range(i, len(numbers) + i)] for i in (0, 1))
 
 
+def _counts_at_length(table: Columns, j: int) -> bool:
+    """The stronger sign that a last column needs, since counters seldom stand there."""
+    cells = _sample(table, j)[:_SURE_COUNT]
+    counts = [list(map(str, range(start, start + _SURE_COUNT))) for start in (0, 1)]
+    return (
+        not is_unnamed(_heading(table, j))
+        and [str(cell).removesuffix(".0") for cell in cells] in counts
+    )
+
+
 def _number_columns(
     table: Columns, used: list[int], at: int | None, choices: Choices
 ) -> tuple[Columns, list[int]]:
@@ -200,7 +211,7 @@ def _number_columns(
         if is_outside and is_one_of(heading, [_heading(table, k) for k in numeric[:OPENING_ROWS]]):
             is_outside = False  # so its words are faults
         is_before = at is not None and j < at
-        is_at_end = (has_labels and j == used[0]) or (j == used[-1] and not is_unnamed(heading))
+        is_at_end = (has_labels and j == used[0]) or (j == used[-1] and _counts_at_length(table, j))
         may_count = is_before or (is_at_end and not may_name_a_choice(heading))
         if choices.keeps(heading):
             kept.append(j)

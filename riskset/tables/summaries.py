@@ -13,6 +13,7 @@ from riskset.tables.headings import Role
 _ARITHMETIC = 1e-9  # relative; the error of a spreadsheet's own arithmetic
 _MOST_ROUNDED = 0.01  # relative; a mean that is further off was not just rounded for show
 _MOST_DECIMALS = 8
+_BY_CHANCE = 2  # so many cells of a real state may happen to be the mean
 
 
 def summary_of(line: Array, others: Array, role: Role) -> str | None:
@@ -42,7 +43,7 @@ def plain_summary_of(line: Array, others: Array) -> str | None:
 def is_nearly_mean(line: Array, others: Array) -> bool:
     """Whether the line is the mean but for coarse rounding, or for a few stale cells."""
     agree = np.abs(others.mean(axis=0) - line) <= _half_unit(line)
-    return 2 * int(agree.sum()) > len(line)
+    return bool(agree.all() or agree.sum() > max(len(line) / 2, _BY_CHANCE))
 
 
 def is_plainly_expected_value(line: Array, others: Array) -> bool:

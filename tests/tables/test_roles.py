@@ -92,7 +92,6 @@ SUMMARIES = [
     ("Max regret", 50, 40),
     ("Total", 50, 60),
     ("All", 25, 30),
-    ("id", 1, 2),
     ("Rank", 2, 1),
     ("Range", 130, 40),
     ("Remarks", "risky", ""),
@@ -122,6 +121,8 @@ STAY = {
     "doing nothing": ("Decision,Boom,Slump/Build,90,4/Rent,50,10/Nothing,0,0", 2, 3),
     "a state named P": ("State,Go,Stop/H,0,1/P,1,0", 2, 2),
     "a state named No": ("Decision,No,Yes/A,0,5/B,1,2", 2, 2),
+    "Idaho": (with_column("ID", 3, 7), 3, 2),
+    "twice near the mean": (with_column("Average", 25, 30, 9, text=f"{PLAIN}/Sell,8,2"), 3, 3),
     "an index fund": ("State,Index,Bond/Down,5,3/Up,12,4", 2, 2),
     "an electric car": (f"{PLAIN}/EV,60,30", 2, 3),
 }
@@ -144,7 +145,7 @@ REFUSED = {
     "'Frequency' is named as a prior, but sums to 35": f"{PLAIN}/Frequency,10,25",
     "'Cumulative' is a second prior": f"{PLAIN}/Probability,0.3,0.7/Cumulative,0.3,1",
     "'Average' is nearly the mean": "Decision,A,B,C,Average/x,10,20,20,17/y,5,5,30,13",
-    "'Mean' is nearly the mean": with_column("Mean", 25, 30, 9, text=f"{PLAIN}/Sell,8,2"),
+    "'Mean' is nearly the mean": with_column("Mean", 25, 30, 5, 9, text=f"{PLAIN}/A,8,2/B,4,6"),
     "'VME' is a weighted mean": with_column("VME", -1, 22, 6, text=f"{PLAIN}/Sell,20,0"),
     "'Code' stands before the labels": "Code,Decision,Boom,Slump/7,Build,90,-40/9,Rent,50,10",
 }
@@ -162,6 +163,12 @@ def test_a_row_counter_is_left_out(pose, heading):
     best = problem.minimax(randomized=False)
     assert (best.rule.label, best.value, problem.states) == ("Rent", 30, ("Boom", "Slump"))
     assert "numbers the rows" in problem.notes[0]
+
+
+def test_a_counter_after_the_numbers(pose):
+    problem = pose("usual,new,id/10,12,1/11,9,2/8,14,3", rows="states")
+    assert problem.actions == ("usual", "new")
+    assert is_noted(problem, "id")
 
 
 LAYOUTS = {
