@@ -4,7 +4,7 @@ import os
 import sys
 from importlib import import_module
 
-NAMES = ("peers", "sweep", "calls", "reading", "marking", "estimation", "catalogue")
+NAMES = ("peers", "sweep", "calls", "reading", "marking", "estimation", "catalogue", "parametric")
 
 if __name__ == "__main__":
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # HiGHS uses one thread, so riskset does too

@@ -9,8 +9,12 @@ Problem
     A decision problem, with a method for each criterion.
 Rule
     A decision rule and its risk.
+ParametricProblem
+    A problem whose parameters lie on a range, with answers that hold all over it.
 binomial, hypergeometric
     Exact likelihoods of counts.
+multinomial, normal, poisson, independent
+    Likelihoods of parameters; and independent likelihoods as one.
 load, plot, check
     Read a problem file; draw a problem; mark answers to an exercise.
 estimation
@@ -34,16 +38,20 @@ from typing import TYPE_CHECKING
 from riskset.decision.rule import Rule
 from riskset.errors import LimitError, RiskSetError, SolverError
 from riskset.experiments.counts import binomial, hypergeometric
+from riskset.experiments.families import multinomial, normal, poisson
+from riskset.experiments.products import independent
 from riskset.problem import Problem
 
 if TYPE_CHECKING:
     from riskset import estimation
     from riskset.exercises import check
     from riskset.files import load
+    from riskset.parametric import ParametricProblem
     from riskset.plots import plot
 
 __all__ = [
     "LimitError",
+    "ParametricProblem",
     "Problem",
     "RiskSetError",
     "Rule",
@@ -52,12 +60,16 @@ __all__ = [
     "check",
     "estimation",
     "hypergeometric",
+    "independent",
     "load",
+    "multinomial",
+    "normal",
     "plot",
+    "poisson",
 ]
 
 # The packages of the names that are loaded on first use, to keep start-up quick.
-_LAZY = {"check": "exercises", "load": "files", "plot": "plots"}
+_LAZY = {"ParametricProblem": "parametric", "check": "exercises", "load": "files", "plot": "plots"}
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
 

@@ -17,6 +17,7 @@ EXPORTERS = ["riskset", "riskset.estimation", "riskset.exercises", "riskset.file
 # A public name is checked if it is defined in one of these packages or modules.
 CHECKED = [
     "riskset.problem",
+    "riskset.parametric",
     "riskset.criteria",
     "riskset.decision",
     "riskset.experiments",

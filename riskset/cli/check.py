@@ -14,6 +14,7 @@ from riskset.errors import RiskSetError
 from riskset.exercises import marks
 from riskset.exercises.exercise import Exercise, Marked
 from riskset.exercises.kinds import KINDS
+from riskset.files.problem_file import finite
 from riskset.numbers.printing import plain
 from riskset.present.document import Block, Paragraph
 from riskset.present.report import statement
@@ -159,7 +160,7 @@ def _one_question(path: Path | None, given: Mapping[str, Any]) -> Exercise:
     if "likelihood" in keys and not keys.keys() & {"loss", "payoff", "null"}:
         keys["costs"] = [1, 1]  # a likelihood alone is a test of its first state
     with working("Solving"):
-        return Exercise.single(common.open_problem(path, keys), question)
+        return Exercise.single(finite(common.open_problem(path, keys)), question)
 
 
 def _report(task: Exercise, sheet: Marked, path: Path | None) -> Iterable[Block]:

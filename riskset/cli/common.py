@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 import click
 
 from riskset.errors import RiskSetError
-from riskset.files.problem_file import ProblemFile, interpret, read
+from riskset.files.problem_file import ProblemFile, interpret, read_any
+from riskset.files.range_file import RangeFile
 from riskset.files.schema import TABLE_KEYS, read_keys
 from riskset.numbers.notation import DECIMAL_MARKS
 from riskset.output import write_all
@@ -57,7 +58,7 @@ def table_options(command: Command) -> Command:
     return command
 
 
-def open_problem(file: Path | None, keys: Mapping[str, Any]) -> ProblemFile:
+def open_problem(file: Path | None, keys: Mapping[str, Any]) -> ProblemFile | RangeFile:
     """The problem in a file or in tables. ``keys`` are those of a problem file, from options."""
     given = {key: value for key, value in keys.items() if value is not None}
     tables = [f"--{key}" for key in (*TABLE_KEYS, "scores") if key in given]
@@ -69,7 +70,7 @@ def open_problem(file: Path | None, keys: Mapping[str, Any]) -> ProblemFile:
             "`riskset new` writes a file to start from"
         )
     if file is not None:
-        return read(file, given)
+        return read_any(file, given)
     typed = [key for key in TABLE_KEYS if key in given and _TYPED_TABLE.fullmatch(given[key])]
     given |= {key: _typed_table(given[key]) for key in typed}
     return interpret(read_keys(given), textbook_labels=bool(typed))

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,8 @@ from riskset.cli import common
 from riskset.cli.common import PATH, per_state, split
 from riskset.cli.progress import working
 from riskset.errors import RiskSetError
+from riskset.files import ProblemFile
+from riskset.files.range_file import RangeFile
 from riskset.present.analysis import Analysis
 
 
@@ -35,7 +38,9 @@ from riskset.present.analysis import Analysis
 @click.option("--regret", is_flag=True, default=None, help="Work with regret in place of loss.")
 @click.option("--plot", type=PATH, multiple=True, help="Draw to a .png, .svg or .pdf file.")
 @click.option(
-    "--kind", help="The picture: risk_set, profile, envelope, simplex, 3d, projection, roc, power."
+    "--kind",
+    help="The picture: risk_set, profile, envelope, simplex, 3d, projection, roc, power; "
+    "on a range, risk or rule.",
 )
 @click.option("--states", metavar="A,B", help="The two states of a projection.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the report.")
@@ -56,37 +61,69 @@ def solve(
         raise RiskSetError("--kind and --states choose a picture, so they need --plot FILE")
     with working("Reading") as begin:
         found = common.open_problem(file, _as_keys(options))
-        if plot:
-            from riskset import plots
-            from riskset.present.figures.kinds import choose_kind
-
-            # A picture that cannot be drawn is refused before the wait for the report.
-            choose_kind(found.problem, kind, found.alpha is not None, bool(states))
-        analysis = Analysis(
-            found.problem,
-            found.title,
-            found.priors,
-            found.prior_set,
-            found.alpha,
-            found.optimism,
-            found.max_risk,
-            begin,
-        )
-        report = _report(analysis, as_json)
-        if plot:
-            begin("Drawing")
-            display = plots.plot(
-                found.problem,
-                list(found.priors) or None,
-                kind,
-                alpha=found.alpha,
-                states=split(states) if states else None,
-                title=found.title,
-            )
-            common.save(
-                {path: display.render(form) for path, form in formats.items()}, found.inputs
-            )
+        if isinstance(found, RangeFile):
+            if states:
+                raise RiskSetError("--states does not go with parameters on a range")
+            begin("Solving")
+            report = _solve_on_range(found, formats, kind, as_json)
+        else:
+            report = _solve(found, formats, kind, states, as_json, begin)
     click.echo(report, nl=False)
+
+
+def _solve(
+    found: ProblemFile,
+    formats: dict[Path, str],
+    kind: str | None,
+    states: str | None,
+    as_json: bool,
+    begin: Callable[[str], None],
+) -> str:
+    if formats:
+        from riskset import plots
+        from riskset.present.figures.kinds import choose_kind
+
+        # A picture that cannot be drawn is refused before the wait for the report.
+        choose_kind(found.problem, kind, found.alpha is not None, bool(states))
+    analysis = Analysis(
+        found.problem,
+        found.title,
+        found.priors,
+        found.prior_set,
+        found.alpha,
+        found.optimism,
+        found.max_risk,
+        begin,
+    )
+    report = _report(analysis, as_json)
+    if formats:
+        begin("Drawing")
+        display = plots.plot(
+            found.problem,
+            list(found.priors) or None,
+            kind,
+            alpha=found.alpha,
+            states=split(states) if states else None,
+            title=found.title,
+        )
+        common.save({path: display.render(form) for path, form in formats.items()}, found.inputs)
+    return report
+
+
+def _solve_on_range(
+    found: RangeFile, formats: dict[Path, str], kind: str | None, as_json: bool
+) -> str:
+    from riskset.present import range_report
+
+    answers = range_report.answers(found.problem, found.alpha, found.prior)
+    if formats:
+        from riskset import plots
+
+        display = plots.plot(next(iter(answers.values())), kind=kind, title=found.title)
+        common.save({path: display.render(form) for path, form in formats.items()}, found.inputs)
+    if as_json:
+        return common.as_json(range_report.as_data(found.title, answers))
+    return common.as_text(list(range_report.report(found.title, answers)))
 
 
 def _report(analysis: Analysis, as_json: bool) -> str:

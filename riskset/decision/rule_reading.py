@@ -31,6 +31,9 @@ def read_rule(setting: Setting, spec: Any) -> Rule:
     if callable(spec):
         experiment, values = setting.experiment.following(spec)
         return _from_answers(setting.on(experiment), values)
+    is_mask = isinstance(spec, np.ndarray) and spec.dtype == bool
+    if is_mask and spec.shape == (setting.game.n,) and (rule := _from_yes_or_no(setting, spec)):
+        return rule
     if isinstance(spec, ByLabel):
         spec = spec.in_order_of(setting.experiment.observations)
     choices = setting.experiment.observations if setting.experiment.has_data else setting.actions
@@ -92,8 +95,20 @@ def _action_index(actions: Labels, answer: Any) -> int | None:
     return int(answer) if found is None and yes_or_no else found
 
 
+def _from_yes_or_no(setting: Setting, answers: Array) -> Rule | None:
+    """Two look-ups serve for any number of answers. None unless both stand for actions."""
+    picks = [_action_index(setting.actions, answer) for answer in (False, True)]
+    return (
+        None if None in picks else Rule(setting, setting.game.pure(np.array(picks).take(answers)))
+    )
+
+
 def _from_answers(setting: Setting, answers: list[Any]) -> Rule:
     """Each answer is an action, or the probabilities of the actions."""
+    if set(map(type, answers)) <= {bool, np.bool_} and (
+        rule := _from_yes_or_no(setting, np.fromiter(answers, bool, len(answers)))
+    ):
+        return rule
     picks = [_action_index(setting.actions, answer) for answer in answers]
     split = [x for x, pick in enumerate(picks) if pick is None]
     pure = setting.game.pure(np.array([pick or 0 for pick in picks]))

@@ -9,7 +9,6 @@ import numpy as np
 
 from riskset.decision.rule_names import Names
 from riskset.errors import LimitError, RiskSetError, quote
-from riskset.experiments.counts import whole_number
 from riskset.experiments.experiment import Experiment
 from riskset.numbers.arrays import (
     Array,
@@ -22,7 +21,7 @@ from riskset.numbers.arrays import (
     survives_rounding,
 )
 from riskset.numbers.printing import brief
-from riskset.numbers.reading import entry, settle
+from riskset.numbers.reading import entry, settle, whole_number
 from riskset.solvers.game import Game
 from riskset.solvers.strategy import Strategy
 from riskset.tables.labels import Labels

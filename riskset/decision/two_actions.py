@@ -22,11 +22,16 @@ from riskset.tables.table import is_list, read_vector
 TEST_ACTIONS = ("keep", "reject")
 
 
-def _error_loss(null: Array, costs: Any, exact: bool | None) -> Array:
-    """The loss table: the first cost for a type I error, the second for a type II error."""
+def read_costs(costs: Any, exact: bool | None) -> Array:
     read = settle(read_vector(costs, Labels("error type", ["I", "II"]), "costs"), exact)
     if not (read > 0).all():
         raise RiskSetError(f"both costs must be positive, not {vector(read)}")
+    return read
+
+
+def _error_loss(null: Array, costs: Any, exact: bool | None) -> Array:
+    """The loss table: the first cost for a type I error, the second for a type II error."""
+    read = read_costs(costs, exact)
     loss = zeros(read, (len(null), 2))
     loss[null, 1], loss[~null, 0] = read
     return loss

@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 
 from riskset.errors import RiskSetError
 from riskset.estimation.expectation import DivergenceError, expect
-from riskset.estimation.family import Family
 from riskset.estimation.inputs import (
     Function,
     Memoized,
@@ -23,6 +22,7 @@ from riskset.estimation.inputs import (
     whole,
 )
 from riskset.estimation.losses import Loss
+from riskset.experiments.distribution_family import Family
 from riskset.experiments.scipy_adapter import Distribution, Frozen, quiet
 from riskset.numbers.arrays import Array
 from riskset.vocabulary.display import Shown

@@ -13,7 +13,6 @@ from scipy.optimize import brentq
 
 from riskset.errors import RiskSetError, quote
 from riskset.estimation.expectation import expect
-from riskset.estimation.family import Family
 from riskset.estimation.inputs import (
     SUM_TOLERANCE,
     Function,
@@ -24,14 +23,16 @@ from riskset.estimation.inputs import (
     Values,
     branches_of,
     numbers,
-    on_arrays,
     returned,
 )
 from riskset.estimation.losses import Loss
-from riskset.estimation.search import PEAK_TOLERANCE, ThetaRange, refine_maximum, resolving
+from riskset.estimation.search import PEAK_TOLERANCE, ThetaRange, resolving
+from riskset.experiments.distribution_family import Family
 from riskset.experiments.scipy_adapter import Frozen, is_distribution
+from riskset.experiments.user_functions import on_arrays
 from riskset.numbers.arrays import Array, public_array
 from riskset.numbers.printing import plain, shortened
+from riskset.solvers.ranges.bisection import refine_maximum
 from riskset.vocabulary.display import Shown
 
 GRID_SIZE = 201  # values of θ: enough to draw a smooth curve

@@ -10,14 +10,15 @@ import numpy as np
 
 from riskset.errors import LimitError, RiskSetError
 from riskset.estimation.curves import RiskCurve
-from riskset.estimation.family import Family
 from riskset.estimation.inputs import Function, Memoized
 from riskset.estimation.losses import Loss
 from riskset.estimation.priors import BayesEstimator, Prior
-from riskset.estimation.search import PEAK_TOLERANCE, ThetaRange, distinct, peaks_of, refine_maximum
+from riskset.estimation.search import PEAK_TOLERANCE, ThetaRange, distinct, peaks_of
 from riskset.estimation.tabulation import Mesh
 from riskset.estimation.weights import least_favorable
+from riskset.experiments.distribution_family import Family
 from riskset.numbers.arrays import Array
+from riskset.solvers.ranges.bisection import refine_maximum
 
 MAX_GRID = 2000  # about 250 standard errors
 _IMPOSSIBLE = 1e-30  # a value of x this unlikely needs no estimate

@@ -1,18 +1,16 @@
 """Users' numbers, intervals and functions, checked once as they come in."""
 
 import math
-import pickle
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from riskset.errors import RiskSetError, quote
-from riskset.experiments.scipy_adapter import Frozen, quiet
+from riskset.experiments.scipy_adapter import Frozen
+from riskset.experiments.user_functions import Vectorized
 from riskset.numbers.arrays import Array, rounded
-from riskset.numbers.branches import branch_points
 from riskset.numbers.reading import read_number
 from riskset.tables.frame_types import is_frame, is_pandas
 from riskset.tables.frames import frame_columns
@@ -22,10 +20,7 @@ RealFunction: TypeAlias = Callable[[Any], Any]  # a user's; it need not take arr
 ModelFunction: TypeAlias = Callable[[Any], Frozen]
 Values: TypeAlias = float | Array  # a float for one number, an array for an array
 Interval: TypeAlias = Sequence[float] | Array
-FEW_POINTS = 3  # for so few, a loop is as quick as trying an array and checking the answer
-_LARGEST_INT = 1e7  # smaller whole numbers are passed as int, for indices and factorials
 NO_BRANCHES = np.empty(0)
-_FARTHEST_BRANCH = 1e30  # further out, overflow would look like a change of branch
 TINY = 1e-300  # added to a divisor that may be 0
 SUM_TOLERANCE = 1e-9  # how far a user's probabilities may be from summing to 1
 
@@ -91,73 +86,9 @@ def read_interval(interval: Any, infinite: bool = False) -> tuple[float, float]:
     return low, high
 
 
-class UserFunction:
-    """A function that can be pickled even if it is a lambda, which goes by value."""
-
-    def __init__(self, function: Callable[[Any], Any]) -> None:
-        self.function = function
-
-    def __getstate__(self) -> dict[str, Any]:
-        import cloudpickle
-
-        return {**vars(self), "function": cloudpickle.dumps(self.function)}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, function=pickle.loads(state["function"]))
-
-    def __deepcopy__(self, memo: object) -> "UserFunction":
-        """Copies share the function, as they do any other."""
-        return self
-
-
-class _Vectorized(UserFunction):
-    def __init__(self, function: RealFunction, what: str) -> None:
-        self.function, self._what = function, what
-
-    @cached_property
-    def branches(self) -> Array:
-        return np.array(branch_points(self.function, -_FARTHEST_BRANCH, _FARTHEST_BRANCH) or [])
-
-    def _at(self, x: float) -> float:
-        argument = int(x) if x.is_integer() and abs(x) < _LARGEST_INT else x
-        try:
-            return float(self.function(argument))
-        except RiskSetError:
-            raise
-        except (ArithmeticError, ValueError):
-            return math.nan
-        except (TypeError, LookupError) as error:
-            raise RiskSetError(
-                f"{self._what} must map a number to a number; at {x:g}: {error}"
-            ) from error
-
-    def __call__(self, points: Array) -> Array:
-        flat = np.ravel(points).astype(float)
-        with quiet():
-            if flat.size > FEW_POINTS:
-                with suppress(TypeError, ValueError, LookupError, AttributeError):
-                    values, i = np.asarray(self.function(flat.copy()), float), flat.size // 3
-                    if values.shape == flat.shape and math.isclose(values[i], self._at(flat[i])):
-                        return values.reshape(np.shape(points))
-            return np.array([self._at(x) for x in flat.tolist()]).reshape(np.shape(points))
-
-
-def on_arrays(function: RealFunction, what: str) -> Function:
-    """A user's function of one number, applied to arrays: at once if it can be, else in a loop.
-
-    Where the function is undefined, the value is NaN.
-
-    >>> on_arrays(lambda x: max(1 / x, 0), "g")(np.array([-1.0, 0.0, 2.0]))
-    array([0. , nan, 0.5])
-    """
-    if not callable(function):
-        raise RiskSetError(f"{what} must be a function, not {quote(function)}")
-    return _Vectorized(function, what)
-
-
 def branches_of(*functions: Function) -> Array:
     """Where these are known to jump or have a pole, in order. Only users' functions do."""
-    found = (each.branches for each in functions if isinstance(each, _Vectorized))
+    found = (each.branches for each in functions if isinstance(each, Vectorized))
     return np.unique(np.concatenate([NO_BRANCHES, *found]))
 
 

@@ -10,8 +10,9 @@ from riskset.errors import RiskSetError
 from riskset.estimation.conjugate import Conjugate
 from riskset.estimation.curves import risk_curve
 from riskset.estimation.expectation import expect
-from riskset.estimation.inputs import Interval, RealFunction, on_arrays, read_interval
+from riskset.estimation.inputs import Interval, RealFunction, read_interval
 from riskset.experiments.scipy_adapter import Distribution
+from riskset.experiments.user_functions import on_arrays
 from riskset.numbers.printing import shortened
 from riskset.vocabulary.display import Shown
 

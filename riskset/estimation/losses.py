@@ -7,8 +7,9 @@ from scipy.optimize import brentq
 
 from riskset.errors import RiskSetError, unknown
 from riskset.estimation.expectation import DivergenceError, expect
-from riskset.estimation.inputs import TINY, Function, RealFunction, branches_of, on_arrays
+from riskset.estimation.inputs import TINY, Function, RealFunction, branches_of
 from riskset.experiments.scipy_adapter import Distribution, quiet
+from riskset.experiments.user_functions import on_arrays
 from riskset.numbers.arrays import Array
 
 _KINDS = ("squared", "absolute", "relative", "weighted")

@@ -1,26 +1,32 @@
 """Minimax estimation on an interval of θ, under squared or weighted squared loss."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.stats import binom
 
 from riskset.errors import RiskSetError, SolverError
 from riskset.estimation.curves import RiskCurve
 from riskset.estimation.exchange import exchange, sparsest
-from riskset.estimation.family import Family
 from riskset.estimation.grid_problem import GridProblem
-from riskset.estimation.inputs import TINY, Interval, ModelFunction, RealFunction, Values, positive
+from riskset.estimation.inputs import TINY, Interval, RealFunction, Values, positive
 from riskset.estimation.losses import Loss
 from riskset.estimation.priors import BayesEstimator, Prior
+from riskset.estimation.proof import largest_risk
 from riskset.estimation.search import ThetaRange
+from riskset.experiments.distribution_family import Family
+from riskset.experiments.families import ParametricLikelihood, parts_of
 from riskset.experiments.scipy_adapter import quiet
 from riskset.numbers.arrays import public_array
 from riskset.numbers.printing import shortened
+from riskset.solvers.ranges.bernstein import MAX_DEGREE
 from riskset.vocabulary.display import Shown
 
 _LEAST_TOLERANCE = 1e-8  # the quadrature's own error is a tenth of this
+_PROOF_DIVISOR = 50  # the proof adds at most tolerance/50 to the gap
 _FAILED_RATIO = 2  # bounds further apart than this say that the risk has no bound
 
 
@@ -40,6 +46,9 @@ class MinimaxEstimator(Shown):
         The relative gap that was asked for.
     curve : RiskCurve
         The estimator's risk over the interval.
+    proved : bool
+        Whether the upper bound is proved, rounding included. That needs a model such as
+        ``riskset.binomial(10, "p")`` and plain squared loss; otherwise the bounds are estimates.
 
     Examples
     --------
@@ -54,6 +63,7 @@ class MinimaxEstimator(Shown):
     bounds: tuple[float, float]
     tolerance: float
     curve: RiskCurve
+    proved: bool
 
     @property
     def value(self) -> float:
@@ -131,12 +141,23 @@ class MinimaxEstimator(Shown):
             "largest risk": f"{self.value:.7g}",
             "minimax risk": f"at least {self.bounds[0]:.7g}",
             "relative gap": f"{self.gap:.1e}{short}",
+            "bounds": "proved" if self.proved else "estimated by a search, and not proved",
             "least favourable prior": shortened(pairs),
         }
 
 
+def _binomial_trials(model: Any) -> int | None:
+    """The n of ``binomial(n, "p")``; None for a function, of which nothing can be proved."""
+    if not isinstance(model, ParametricLikelihood):
+        return None
+    part, *others = parts_of(model) or ()
+    if others or part.kind != "binomial" or not str(part.arguments[0]).isidentifier():
+        raise RiskSetError('model must be binomial(n, "p"), or a function from θ to a distribution')
+    return part.trials
+
+
 def minimax_estimator(
-    model: ModelFunction,
+    model: Any,
     interval: Interval,
     weight: RealFunction | None = None,
     *,
@@ -149,7 +170,8 @@ def minimax_estimator(
     Parameters
     ----------
     model : callable
-        Maps θ to the frozen ``scipy.stats`` distribution of one number x.
+        Maps θ to the frozen ``scipy.stats`` distribution of one number x. Or
+        ``riskset.binomial(n, "p")``, for which the bounds can be proved.
     interval : (float, float)
         The least and greatest θ, both finite.
     weight : callable, optional
@@ -174,7 +196,11 @@ def minimax_estimator(
     >>> round(best.value, 7), best.prior.atoms, round(best.estimator(0.5), 6)
     (0.4495995, array([-1.,  1.]), 0.462117)
     """
-    family, criterion = Family(model), Loss(loss, of, weight)
+    trials = _binomial_trials(model)
+    family, criterion = (
+        Family(model if trials is None else partial(binom, trials)),
+        Loss(loss, of, weight),
+    )
     if criterion.kind == "absolute":
         raise RiskSetError("minimax_estimator needs squared, weighted or relative loss")
     tolerance = positive(tolerance, "tolerance")
@@ -184,9 +210,17 @@ def minimax_estimator(
         problem = GridProblem(family, criterion, ThetaRange.read(interval, family, criterion))
         candidate = sparsest(exchange(problem, tolerance), tolerance)
         bounds, curve = candidate.verified()
+    is_plain = criterion.kind == "squared" and weight is None and of is None
+    if proved := trials is not None and trials <= MAX_DEGREE and is_plain:
+        estimates = np.asarray(candidate.estimator(np.arange((trials or 0) + 1))).clip(0, 1)
+        ends = np.array(curve.interval)
+        bounds = (
+            bounds[0],
+            largest_risk(estimates, ends, bounds[1], tolerance * bounds[1] / _PROOF_DIVISOR),
+        )
     if not bounds[1] <= _FAILED_RATIO * bounds[0]:
         raise SolverError(
             f"no estimator was found with a bounded risk near θ = {curve.worst_theta:.6g}"
         )
     prior = Prior(*map(public_array, candidate.prior))
-    return MinimaxEstimator(candidate.estimator, prior, bounds, tolerance, curve)
+    return MinimaxEstimator(candidate.estimator, prior, bounds, tolerance, curve, proved)

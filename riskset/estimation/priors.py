@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from scipy.linalg import eigh_tridiagonal
 
 from riskset.errors import RiskSetError
-from riskset.estimation.family import Family
 from riskset.estimation.inputs import Values, numbers, returned
 from riskset.estimation.losses import Loss
 from riskset.estimation.search import peaks_of
+from riskset.experiments.distribution_family import Family
 from riskset.experiments.scipy_adapter import quiet
 from riskset.numbers.arrays import Array
 

@@ -1,8 +1,7 @@
 """The largest value of a risk function over an interval of θ.
 
-A grid is bisected wherever a parabola, curved more than the risk is nearby, could rise above the
-largest value so far: branch and bound with estimated bounds. The limit at an open end is found by
-Aitken's extrapolation.
+`solvers.ranges.bisection` searches a grid that approaches the ends. The limit at an open end is
+found by Aitken's extrapolation.
 """
 
 from dataclasses import dataclass
@@ -11,9 +10,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from riskset.errors import RiskSetError
-from riskset.estimation.family import Family
-from riskset.estimation.inputs import TINY, Function, Interval, read_interval
+from riskset.estimation.inputs import Interval, read_interval
 from riskset.estimation.losses import Loss
+from riskset.experiments.distribution_family import Family
 from riskset.numbers.arrays import Array
 
 PEAK_TOLERANCE = 1e-10  # relative; about the accuracy of the risks themselves
@@ -21,9 +20,6 @@ _LEAST_WIDTH = 1e-9  # of an interval, relative to its ends; a grid needs the ot
 _UNIT = 3  # stretches an infinite interval's grid, so that half of it lies within a few units
 _OPEN_GAPS = 10.0 ** -np.arange(2.5, 10.1, 0.5)  # shares of the interval, from a grid's step down
 _CLOSED_GAPS = _OPEN_GAPS[:8]  # to 1e-6, since the end itself is on the grid
-_GROWTH = 4  # a search may add about this many points for each that it was given,
-_SPARE_POINTS = 500  # and these; a flat, noisy risk would take any number
-_CURVATURE_MARGIN = 3  # a safety factor, since curvature is only estimated
 _NEAR_REPEAT = 1e-5  # of the steps nearby
 _MOST_PASSED = 0.1  # the probability that may cross a branch point in one step of θ
 _MOST_HALVINGS = 40  # of such a step, which is then near the spacing of floats
@@ -101,40 +97,6 @@ def resolving(family: Family, thetas: Array, branches: Array) -> Array:
             break
         thetas = np.union1d(thetas, thetas[steps] / 2 + thetas[steps + 1] / 2)
     return thetas
-
-
-def refine_maximum(risk: Function, thetas: Array, precision: float) -> tuple[Array, Array, float]:
-    """Halve every step of θ that might hide a risk above the rest by a share ``precision``.
-
-    Gives the finer grid, its risks, and how far above them the largest risk may still lie.
-    """
-    risks, budget = risk(thetas), _GROWTH * len(thetas) + _SPARE_POINTS
-    while np.isfinite(risks).all():
-        excess = _upper_estimates(thetas, risks) - risks.max()
-        middles = thetas[:-1] + np.diff(thetas) / 2
-        halvable = (thetas[:-1] < middles) & (middles < thetas[1:])
-        steps = np.flatnonzero(halvable & (excess > precision * risks.max()))
-        if not len(steps) or len(thetas) > budget:
-            return thetas, risks, float(excess[halvable].max())
-        thetas = np.insert(thetas, steps + 1, middles[steps])
-        risks = np.insert(risks, steps + 1, risk(middles[steps]))
-    return thetas, risks, np.inf
-
-
-def _upper_estimates(thetas: Array, risks: Array) -> Array:
-    """The top of a parabola over each step, more curved than the risk is anywhere near it.
-
-    Unlike a search for peaks among the samples, this is not misled by a sharp dip beside a peak.
-    """
-    widths, rises = np.diff(thetas), np.diff(risks)
-    curvatures = -np.diff(rises / widths) / (widths[1:] + widths[:-1])
-    parabolas = (
-        _CURVATURE_MARGIN
-        * widths**2
-        * sliding_window_view(np.pad(curvatures.clip(0), 3), 6).max(axis=1)
-    )
-    above = (parabolas - np.abs(rises)).clip(0) ** 2 / (4 * parabolas + TINY)
-    return np.asarray(np.maximum(risks[1:], risks[:-1]) + above)
 
 
 def distinct(thetas: Array) -> Array:

@@ -11,7 +11,6 @@ from scipy.special import ndtr
 
 from riskset.errors import LimitError, SolverError
 from riskset.estimation.expectation import NEAR_UNDERFLOW, likely_values, require_total
-from riskset.estimation.family import Family
 from riskset.experiments.discretisation import (
     NODES_PER_PANEL,
     node_masses,
@@ -19,6 +18,7 @@ from riskset.experiments.discretisation import (
     shared_edges,
     subdivided,
 )
+from riskset.experiments.distribution_family import Family
 from riskset.experiments.scipy_adapter import Rows
 from riskset.numbers.arrays import Array
 

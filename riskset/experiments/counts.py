@@ -3,24 +3,19 @@
 from __future__ import annotations  # so that help() shows the types by their short names
 
 import math
-from typing import Any
+from collections.abc import Callable
+from typing import Any, overload
 
 import numpy as np
 from flint import fmpq
 
 from riskset.errors import RiskSetError, quote
+from riskset.experiments.families import ParametricLikelihood, Part
 from riskset.numbers.printing import brief
-from riskset.numbers.reading import read_number
+from riskset.numbers.reading import read_number, whole_number
 from riskset.tables.argument_types import VectorLike
 from riskset.tables.memory import check_memory, exact_bytes
 from riskset.tables.table import Table, as_mapping, is_list
-
-
-def whole_number(value: Any, name: str, least: int = 0) -> int:
-    number = read_number(value, name)
-    if number.denominator != 1 or number < least:
-        raise RiskSetError(f"{name} must be a whole number from {least} up, not {brief(number)}")
-    return int(number.numerator)
 
 
 def _per_state(values: Any, name: str) -> tuple[list[Any] | None, list[Any]]:
@@ -31,19 +26,24 @@ def _per_state(values: Any, name: str) -> tuple[list[Any] | None, list[Any]]:
     return None if keyed is None else list(keyed), listed
 
 
-def binomial(n: int, probabilities: VectorLike) -> Table:
+@overload
+def binomial(n: int, probabilities: str | Callable[..., Any]) -> ParametricLikelihood: ...  # type: ignore[overload-overlap]
+@overload
+def binomial(n: int, probabilities: VectorLike) -> Table: ...
+def binomial(n: int, probabilities: Any) -> Table | ParametricLikelihood:
     """The exact likelihood of the number of successes in n independent trials.
 
     Parameters
     ----------
     n : int
         The number of trials, from 0 up.
-    probabilities : list or mapping
-        The probability of success in each state. A mapping's keys label the states.
+    probabilities : list, mapping, str or callable
+        The probability of success in each state. A mapping's keys label the states. For
+        `ParametricProblem`, an expression in the parameters, such as "p", or a function of them.
 
     Returns
     -------
-    Table
+    Table or ParametricLikelihood
         One row per state, and a column for each of 0 to n, to pass as a likelihood.
 
     Raises
@@ -61,6 +61,8 @@ def binomial(n: int, probabilities: VectorLike) -> Table:
     (Fraction(0, 1), Fraction(0, 1), Fraction(1, 1))
     """
     n = whole_number(n, "the number of trials")
+    if isinstance(probabilities, str) or callable(probabilities):
+        return ParametricLikelihood((Part("binomial", (probabilities,), n),))
     states, listed = _per_state(probabilities, "the success probabilities")
     chances = [read_number(chance, "a success probability") for chance in listed]
     for chance in chances:

@@ -12,6 +12,7 @@ import numpy as np
 
 from riskset.errors import RiskSetError, listing
 from riskset.experiments.experiment import Experiment
+from riskset.experiments.families import ParametricLikelihood
 from riskset.experiments.line import Line
 from riskset.tables.frame_types import is_frame
 from riskset.tables.labels import Labels
@@ -37,6 +38,12 @@ class Likelihood:
 
     @classmethod
     def read(cls, raw: Any, known: Known) -> "Likelihood":
+        if isinstance(raw, ParametricLikelihood):
+            raise RiskSetError(
+                "this likelihood depends on parameters, so it needs a ParametricProblem; for "
+                "finitely many states, give a list with one probability for each",
+                "likelihood",
+            )
         if isinstance(raw, Experiment):
             states = None if raw.states.values == range(len(raw.states)) else raw.states.values
             return cls(Table("likelihood", raw.table, states), "experiment", ready=raw)

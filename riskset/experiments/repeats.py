@@ -26,7 +26,7 @@ class Counts(Experiment):
     def __init__(self, single: Experiment, n: int) -> None:
         self.single, self.draws, self.outcomes = single, n, single.table.shape[1]
         _check_size(single.table, n)
-        counts = np.array(list(_compositions(n, self.outcomes)))[::-1]
+        counts = np.array(list(compositions(n, self.outcomes)))[::-1]
         labels = range(n + 1) if self.outcomes == 2 else map(tuple, counts.tolist())
         table = (_exact_table if single.exact else _float_table)(single.table, n, counts)
         super().__init__(single.states, Labels("observation", labels), table)
@@ -43,7 +43,7 @@ class Counts(Experiment):
         return self.observations.index(counts[1] if self.outcomes == 2 else counts)
 
 
-def _count_vectors(outcomes: int, n: int) -> float:
+def count_vectors(outcomes: int, n: int) -> float:
     """The number of ways in which n draws can fall, or infinity if it is far past the limit."""
     few, total = min(n, outcomes - 1), n + outcomes - 1
     # C(total, few) is at least (total / few) ** few.
@@ -52,7 +52,7 @@ def _count_vectors(outcomes: int, n: int) -> float:
     return math.comb(total, few)
 
 
-def _compositions(n: int, parts: int) -> Iterator[list[int]]:
+def compositions(n: int, parts: int) -> Iterator[list[int]]:
     """Every way to write n as an ordered sum of so many parts, by stars and bars."""
     for bars in combinations(range(n + parts - 1), parts - 1):
         yield [high - low - 1 for low, high in pairwise((-1, *bars, n + parts - 1))]
@@ -61,7 +61,7 @@ def _compositions(n: int, parts: int) -> Iterator[list[int]]:
 def _check_size(single: Array, n: int) -> None:
     (m, outcomes), size = single.shape, FLOAT_BYTES
     what, advice = f"iid({quote(n)}) of {outcomes:,} outcomes", "use fewer draws or outcomes"
-    vectors = _count_vectors(outcomes, n)
+    vectors = count_vectors(outcomes, n)
     if vectors * outcomes > MAX_COUNTS:
         raise LimitError(f"{what} is past the limit of {MAX_COUNTS:,} counts; {advice}")
     if is_exact(single):

@@ -5,11 +5,19 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from riskset.errors import RiskSetError
 from riskset.files.models import LOSSES, likelihood_of
-from riskset.files.schema import LABEL_KEYS, TABLE_KEYS, Keys, read_keys, read_score_keys
+from riskset.files.range_file import RangeFile, interpret_ranges
+from riskset.files.schema import (
+    LABEL_KEYS,
+    RANGE_KEYS,
+    TABLE_KEYS,
+    Keys,
+    read_keys,
+    read_score_keys,
+)
 from riskset.files.score_file import read_scores
 from riskset.files.sheet_names import WORKBOOK_SUFFIXES, file_and_sheet
 from riskset.files.table_file import table_from
@@ -21,6 +29,9 @@ from riskset.tables.choices import Choices
 from riskset.tables.labels import fold
 from riskset.tables.priors import are_priors, is_uniform
 from riskset.tables.table import read_table
+
+if TYPE_CHECKING:
+    from riskset.parametric import ParametricProblem
 
 
 @dataclass(frozen=True)
@@ -63,7 +74,7 @@ class ProblemFile:
     inputs: list[Path] = field(default_factory=list)
 
 
-def load(path: str | PathLike[str]) -> Problem:
+def load(path: str | PathLike[str]) -> "Problem | ParametricProblem":
     """Read the problem in a problem file.
 
     Parameters
@@ -73,7 +84,7 @@ def load(path: str | PathLike[str]) -> Problem:
 
     Returns
     -------
-    Problem
+    Problem or ParametricProblem
         With the file's first prior as its default. `riskset.files.read` gives the other keys too.
 
     Raises
@@ -86,7 +97,7 @@ def load(path: str | PathLike[str]) -> Problem:
     >>> load("examples/oil.toml").minimax().value
     Fraction(261, 59)
     """
-    return read(path).problem
+    return read_any(path).problem
 
 
 def read(path: str | PathLike[str], overrides: Mapping[str, Any] | None = None) -> ProblemFile:
@@ -108,6 +119,21 @@ def read(path: str | PathLike[str], overrides: Mapping[str, Any] | None = None) 
     >>> read("examples/oil.toml", {"prior": "uniform"}).problem.prior["dry"]
     Fraction(1, 2)
     """
+    return finite(read_any(path, overrides))
+
+
+def finite(found: ProblemFile | RangeFile) -> ProblemFile:
+    if isinstance(found, RangeFile):
+        raise RiskSetError(
+            f"{found.inputs[0]}: only `riskset solve` and riskset.load take parameters on a range"
+        )
+    return found
+
+
+def read_any(
+    path: str | PathLike[str], overrides: Mapping[str, Any] | None = None
+) -> ProblemFile | RangeFile:
+    """As `read`, but the parameters may be on a range."""
     path = Path(path)
     if file_and_sheet(path)[0].suffix.lower() in (".csv", ".tsv", *WORKBOOK_SUFFIXES):
         raise RiskSetError(
@@ -115,7 +141,8 @@ def read(path: str | PathLike[str], overrides: Mapping[str, Any] | None = None) 
         )
     contents = read_toml(path)
     with naming(path):
-        found = interpret(read_keys(contents, overrides or {}), path.parent)
+        keys = read_keys(contents, overrides or {})
+        found = interpret_ranges(keys) if keys.has("parameters") else interpret(keys, path.parent)
     found.inputs.append(path)
     return found
 
@@ -125,6 +152,7 @@ def interpret(keys: Keys, folder: Path = Path(), textbook_labels: bool = False) 
 
     With ``textbook_labels``, states and actions that nothing names are θ1, θ2, … and a1, a2, ….
     """
+    keys.refuse("finitely many states", *RANGE_KEYS)
     inputs: list[Path] = []
     ignored: list[Any] = []
     choices = Choices.of(keys.keep, keys.ignore, keys.labels)

@@ -45,6 +45,9 @@ class Keys(NamedTuple):
     optimism: Any = None
     max_risk: Any = None
     null: Any = None
+    parameters: Annotated[dict[str, Any] | None, "ranges by name, as in { p = [0, 1] }"] = None
+    alternatives: Any = None
+    where: Text = None
     iid: Any = None
     exact: Flag = None
     regret: Flag = None
@@ -74,11 +77,13 @@ class ScoreKeys(NamedTuple):
 
 
 TABLE_KEYS = ("loss", "payoff", "likelihood")
+RANGE_KEYS = ("parameters", "alternatives", "where")
 LABEL_KEYS = ("states", "actions", "observations")
 # TOML puts every key after a [heading] under it. These are no labels, so they were meant above.
 _MISPLACED = {*TABLE_KEYS, *LABEL_KEYS, "title"}
 _MISPLACED_UNDER = {
     **dict.fromkeys(TABLE_KEYS, _MISPLACED),
+    "parameters": _MISPLACED | {"null", "alternatives", "where", "regret"},
     "rules": _MISPLACED | {"prior", "alpha"},
 }
 

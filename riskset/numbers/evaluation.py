@@ -2,9 +2,9 @@
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq
 
@@ -62,7 +62,11 @@ def _choose(n: Any, k: Any) -> Any:
     return fmpq(math.comb(int(n), int(k)) if 0 <= k <= n else 0)
 
 
-_FUNCTIONS: dict[tuple[str, int], Callable[..., Any]] = {
+# Each sign and function, by its name and the number of its arguments.
+Operations: TypeAlias = Mapping[tuple[str, int], Callable[..., Any]]
+EXACT: Operations = {
+    **{(sign, 2): function for sign, function in _OPERATORS.items()},
+    ("^", 2): _power,
     ("sqrt", 1): lambda x: _power(x, fmpq(1, 2)),
     ("root", 2): lambda n, x: _power(x, 1 / n),
     ("exp", 1): lambda x: arb(x).exp(),
@@ -92,15 +96,15 @@ def starts_anew(factor: Node) -> bool:
     return factor.follows_space and next(factor.leaves()).kind in ("NUMBER", "SIGNED")
 
 
-def evaluate(tree: Node, leaf: Callable[[Node], Any]) -> Any:
+def evaluate(tree: Node, leaf: Callable[[Node], Any], operations: Operations = EXACT) -> Any:
     """``leaf`` gives the value of each number and name: a rational, a ball or a polynomial."""
     with ctx.workprec(_WORKING_BITS):
-        return _value(tree, leaf)
+        return _value(tree, leaf, operations)
 
 
-def _value(node: Node, leaf: Callable[[Node], Any]) -> Any:
+def _value(node: Node, leaf: Callable[[Node], Any], operations: Operations) -> Any:
     def of(part: Node) -> Any:
-        return _value(part, leaf)
+        return _value(part, leaf, operations)
 
     def apply(function: Callable[..., Any], *values: Any) -> Any:
         try:
@@ -119,25 +123,25 @@ def _value(node: Node, leaf: Callable[[Node], Any]) -> Any:
         case "sum" | "product":
             total = of(parts[0])
             for sign, part in zip(parts[1::2], parts[2::2], strict=True):
-                total = apply(_OPERATORS[sign.value], total, of(part))
+                total = apply(operations[sign.value, 2], total, of(part))
             return total
         case "implied" if not any(map(starts_anew, parts[1:])):
             total = of(parts[0])
             for before, part in pairwise(parts):
                 _refuse_unclear_reach(before, part)
-                total = apply(operator.mul, total, of(part))
+                total = apply(operations["×", 2], total, of(part))
             return total
         case "power":
             if _is_bare_call(parts[0]):
                 raise _two_readings(
                     parts[0], parts[0].parts[1], node.source[parts[0].end : node.end]
                 )
-            return apply(_power, of(parts[0]), of(parts[2]))
+            return apply(operations["^", 2], of(parts[0]), of(parts[2]))
         case "count" if len(parts) == 2:
-            return apply(_gamma, of(parts[0]) + 1)
+            return apply(operations["Γ", 1], of(parts[0]) + 1)
         case "count":
-            return apply(_choose, of(parts[0]), of(parts[2]))
-        case "call" if function := _FUNCTIONS.get((parts[0].value, len(arguments(node)))):
+            return apply(operations["C", 2], of(parts[0]), of(parts[2]))
+        case "call" if function := operations.get((parts[0].value, len(arguments(node)))):
             return apply(function, *map(of, arguments(node)))
     raise RiskSetError(f"{quote(node.text)} is not a number")
 

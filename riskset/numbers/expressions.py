@@ -5,16 +5,19 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from flint import arb
 
 from riskset.errors import LimitError, RiskSetError, quote, unknown
-from riskset.numbers.arrays import Scalar, rational, rounded
+from riskset.numbers.arrays import Array, Scalar, rational, rounded
 from riskset.numbers.evaluation import COMPARISONS, CONSTANTS, evaluate, middle, written
+from riskset.numbers.float_operations import IN_FLOATS
 from riskset.numbers.markup import without_markup
 from riskset.numbers.notation import Amount
 from riskset.numbers.syntax import Node, Style, scan, stop, tree_of
 
 MAX_LENGTH = 4_000  # characters
+_MAX_ALTERNATIVES = 100  # of a condition, once its brackets are multiplied out
 
 
 @dataclass(frozen=True)
@@ -64,22 +67,47 @@ class Expression:
 
         return evaluate(self.tree, leaf)
 
-    def holds(self, values: Mapping[str, Any]) -> bool:
-        """Whether a condition is true. Every link of a chain must be; "and" binds before "or"."""
+    def on_arrays(self, values: Mapping[str, Array]) -> Any:
+        """The value in floats at many points at once; NaN or infinite where there is none."""
+
+        def leaf(node: Node) -> Any:
+            is_variable = node.kind == "NAME" and isinstance(node.value, str)
+            return values[node.value] if is_variable else np.float64(rounded(Expression(node).at()))
+
+        with np.errstate(all="ignore"):
+            return evaluate(self.tree, leaf, IN_FLOATS)
+
+    def comparisons(self) -> list[list[tuple["Expression", str, "Expression"]]]:
+        """A condition as alternatives, each a list of comparisons that must all be true.
+
+        Every link of a chain is one; "and" binds before "or".
+        """
         tree = self.tree
         if tree.kind == "bracket" and len(tree.parts) == 3:
-            return Expression(tree.parts[1]).holds(values)
+            return Expression(tree.parts[1]).comparisons()
         if tree.kind == "list":
-            either = [[tree.parts[0]]]
+            current = Expression(tree.parts[0]).comparisons()
+            done = current[:0]
             for joint, part in zip(tree.parts[1::2], tree.parts[2::2], strict=True):
-                either += [[]] * (joint.value == "or")
-                either[-1].append(part)
-            return any(all(Expression(part).holds(values) for part in each) for each in either)
+                following = Expression(part).comparisons()
+                if joint.value == "or":
+                    done, current = [*done, *current], following
+                else:
+                    current = [first + second for first in current for second in following]
+                if len(current) > _MAX_ALTERNATIVES:
+                    raise LimitError(f"it is past the limit of {_MAX_ALTERNATIVES} alternatives")
+            return [*done, *current]
         if tree.kind != "relation":
             raise RiskSetError(f"{quote(tree.text)} is not a condition")
-        sides = [rational(Expression(part).at(values)) for part in tree.parts[::2]]
-        links = zip(tree.parts[1::2], sides, sides[1:], strict=False)
-        return all(COMPARISONS[sign.value](left, right) for sign, left, right in links)
+        sides, signs = list(map(Expression, tree.parts[::2])), tree.parts[1::2]
+        return [list(zip(sides, (sign.value for sign in signs), sides[1:], strict=False))]
+
+    def holds(self, values: Mapping[str, Any]) -> bool:
+        """Whether a condition is true."""
+        return any(
+            all(COMPARISONS[sign](*(rational(x.at(values)) for x in (a, b))) for a, sign, b in each)
+            for each in self.comparisons()
+        )
 
     def __str__(self) -> str:
         return written(self.tree)

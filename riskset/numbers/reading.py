@@ -13,6 +13,7 @@ from flint import fmpq
 from riskset.errors import RiskSetError, quote
 from riskset.numbers.arrays import Array, Scalar, each, rational, to_exact, to_float
 from riskset.numbers.notation import parse
+from riskset.numbers.printing import brief
 
 MAX_EXACT_FLOAT_CELLS = 10_000  # more floats than this were computed, not typed
 MAX_EXACT_DRAWS = 10_000  # more states of whole numbers or short decimals are a simulation's
@@ -153,3 +154,10 @@ def read_number(value: Any, what: str) -> Scalar:
         return settle(np.array([entry(value)], object), exact=True)[0]
     except RiskSetError as error:
         raise error.within(what) from None
+
+
+def whole_number(value: Any, name: str, least: int = 0) -> int:
+    number = read_number(value, name)
+    if number.denominator != 1 or number < least:
+        raise RiskSetError(f"{name} must be a whole number from {least} up, not {brief(number)}")
+    return int(number.numerator)

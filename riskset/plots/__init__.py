@@ -32,8 +32,9 @@ def plot(
 
     Parameters
     ----------
-    problem : Problem, or a model or result from `riskset.estimation`
-        What to draw. Those of estimation take only ``kind``, ``ax``, ``title`` and two options:
+    problem : Problem, ParametricProblem or its result, or one from `riskset.estimation`
+        What to draw. On a range, ``kind`` is "risk" (the default) or "rule".
+        Those of estimation take only ``kind``, ``ax``, ``title`` and two options:
         ``data``, for a conjugate model's posterior, and ``curves``, which maps labels to more
         risk functions of θ.
     prior : sequence, mapping or "uniform", or a list of up to 12 of those, optional
@@ -81,6 +82,12 @@ def plot(
     <Display: Least expected regret against the prior>
     """
     if not isinstance(problem, Problem):
+        from riskset.plots.ranges import figure_of
+
+        if (on_range := figure_of(problem, kind, title, prior, alpha, states, marks)) is not None:
+            from riskset.plots.canvas import draw
+
+            return Display(draw(on_range, ax, Options.read(options)))
         from riskset.plots.estimation import plot_estimation
 
         named: dict[str, Any] = {"prior": prior, "alpha": alpha, "states": states, "marks": marks}

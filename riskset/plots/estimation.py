@@ -18,8 +18,8 @@ from riskset.estimation import (
     RiskCurve,
 )
 from riskset.estimation.conjugate import Conjugate, Model
-from riskset.estimation.inputs import on_arrays
 from riskset.experiments.scipy_adapter import Distribution
+from riskset.experiments.user_functions import on_arrays
 from riskset.numbers.arrays import Array
 from riskset.plots import dark, style
 from riskset.plots.display import Display

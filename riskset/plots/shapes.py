@@ -1,14 +1,16 @@
 """Each kind of shape as Matplotlib artists."""
 
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
 from riskset.numbers.arrays import Array
@@ -24,6 +26,7 @@ _TINTS = ("#e9f1f8", "#f6d9b0", "#a9c7e3", "#d5e8cb", "#dcc3e0", "#ffffff")
 _FACE_COLOURS = {True: to_rgb("#6aa8e0"), False: to_rgb("#fafafa")}  # by whether admissible
 _LIGHT = (0.0, 0.6, 0.8)  # the direction from which faces are lit
 _CONTOUR_LEVELS = 7
+_MOST_OUTLINED = 5_000  # cells; the lines between more would hide them
 
 
 def draw_shape(ax: Axes, shape: data.Shape) -> Legend:
@@ -45,6 +48,10 @@ def draw_shape(ax: Axes, shape: data.Shape) -> Legend:
             ax.add_collection(LineCollection(rings, colors=sample.get_color(), linewidths=width))
         case data.Contours():
             sample = _contours(ax, shape)
+        case data.Shades():
+            return _shades(ax, shape)
+        case data.Cells():
+            sample = _cells(ax, shape)
         case data.Text():
             sample = _text(ax, shape)
         case data.Faces():
@@ -88,6 +95,32 @@ def _contours(ax: Axes, shape: data.Contours) -> Artist:
     curves = ax.tricontour(xs, ys, shape.values, _CONTOUR_LEVELS, linestyles="-", **look)
     ax.clabel(curves, fmt=lambda value: wording.number(float(value)), fontsize=style.SMALL)
     return sample
+
+
+def _shades(ax: Axes, shape: data.Shades) -> Legend:
+    """Each band of values is in the legend, the highest first."""
+    bands = ax.contourf(
+        *np.moveaxis(shape.points, -1, 0), shape.values, _CONTOUR_LEVELS, cmap="Blues"
+    )
+    ends = [wording.number(float(level)) for level in np.asarray(bands.levels)]
+    entries = [data.LegendEntry(f"{low} to {high}") for low, high in pairwise(ends)]
+    samples: list[Artist] = [
+        Patch(fc=colour, ec=style.GREY) for colour in np.asarray(bands.get_facecolor())
+    ]
+    heading: Legend = [(Patch(visible=False), data.LegendEntry(shape.name))]
+    return heading + list(zip(samples, entries, strict=True))[::-1]
+
+
+def _cells(ax: Axes, shape: data.Cells) -> Artist:
+    colour = style.INK if shape.index < 0 else _TINTS[shape.index]
+    corners = (
+        shape.points[:, None] + shape.size * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
+    )
+    edge = "white" if len(corners) <= _MOST_OUTLINED else colour
+    ax.add_collection(PolyCollection(list(corners), fc=colour, ec=edge, lw=0.4, label=shape.name))
+    for axis, size in zip((ax.xaxis, ax.yaxis), shape.size, strict=True):
+        axis.set_major_locator(MaxNLocator(integer=size % 1 == 0, steps=[1, 2, 5, 10]))
+    return Patch(fc=colour, ec=style.GREY)
 
 
 def _text(ax: Axes, shape: data.Text) -> Artist:

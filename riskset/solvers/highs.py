@@ -22,6 +22,8 @@ from riskset.solvers.simplex.tableau import StuckError
 
 _LINPROG_SIZE = 1000  # of its rows, which shrinks the effect of its absolute tolerances as much
 _LEAST_SCALE = 1e-6  # of the largest effect, so that no scaled entry is vast
+_REGION_NODES = 200  # a limit on work, unlike one on time, gives every machine the same region
+_REGION_SECONDS = 10  # only a guard
 
 
 def solve_part(part: Part, start: Basis) -> tuple[Basis, Array]:
@@ -67,6 +69,46 @@ def proposing_choice(
         )
         yield lambda: None if call.result().x is None else part.likeliest(call.result().x[:-1])
         call.result()
+
+
+def proposed_region(
+    gains: Array, floors: Array, caps: Array, steps: Array, start: Array, free: Array
+) -> tuple[Array | None, bool]:
+    """A set of observations whose least total of ``gains`` is greatest, and whether HiGHS finished.
+
+    Each total is at least its floor, and each total of ``caps`` at most 1. With the first of a pair
+    of ``steps``, the set holds the second. It differs from ``start`` only where it is ``free``.
+    """
+    from scipy import sparse
+    from scipy.optimize import Bounds, LinearConstraint, milp
+
+    fixed, places = start & ~free, np.cumsum(free) - 1
+    count, (inner, outer) = int(free.sum()), steps
+    low, high = np.zeros(count + 1), np.r_[np.ones(count), np.inf]
+    low[places[outer[fixed[inner] & free[outer]]]] = 1
+    high[places[inner[free[inner] & ~free[outer] & ~start[outer]]]] = 0
+    pairs, unit = places[steps[:, free[steps].all(axis=0)]], sparse.eye_array(count + 1).tocsr()
+    scale = _LINPROG_SIZE / max((gains @ start).min(), _LEAST_SCALE)
+    rows, held = np.pad(gains[:, free], ((0, 0), (0, 1))) * scale, gains @ fixed * scale
+    constraints = [
+        LinearConstraint(rows - (np.arange(count + 1) == count), -held),
+        LinearConstraint(rows, floors * scale - held),
+        LinearConstraint(np.pad(caps[:, free], ((0, 0), (0, 1))), ub=1 - caps @ fixed),
+        LinearConstraint(unit[pairs[0]] - unit[pairs[1]], ub=0),
+    ]
+    binary = (np.arange(count + 1) < count).astype(int)
+    options: Any = {
+        "node_limit": _REGION_NODES,
+        "time_limit": _REGION_SECONDS,
+        "mip_rel_gap": PROOF,
+    }
+    given: Any = {"integrality": binary, "bounds": Bounds(low, high), "constraints": constraints}
+    with without_stray_line():
+        result = _started(lambda: milp(binary - 1.0, options=options, **given)).result()
+    if result.x is None:
+        return None, False
+    fixed[free] = result.x[:-1] > 0.5
+    return fixed, result.status == 0
 
 
 def _arrays(part: Part, chosen: Array, size: float) -> tuple[Array, Array, Array, Any, Array]:

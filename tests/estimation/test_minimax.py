@@ -9,7 +9,7 @@ from scipy import stats
 import riskset
 from riskset import LimitError, RiskSetError
 from riskset.estimation import minimax_estimator
-from riskset.estimation.search import refine_maximum
+from riskset.solvers.ranges.bisection import refine_maximum
 
 
 def binomial(n):

@@ -91,6 +91,20 @@ class Contours(Shape):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Shades(Shape):
+    """A function's values on a grid, as a map. ``points`` is rows × columns × 2; NaN is blank."""
+
+    values: Array
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Cells(Shape):
+    """A rectangle of this ``size`` about each point. Index -1 is for a choice left to chance."""
+
+    size: Array
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Text(Shape):
     """``name`` written at one fixed point, turned by ``angle`` degrees."""
 

@@ -1,12 +1,16 @@
-"""A user's model, θ → frozen scipy.stats distribution, evaluated at many θ at once."""
+"""A user's model, θ → frozen scipy.stats distribution, evaluated at many θ at once.
 
+A θ of several parameters is a row of numbers, which are the model's arguments.
+"""
+
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 
 from riskset.errors import RiskSetError, quote
-from riskset.estimation.inputs import FEW_POINTS, ModelFunction, UserFunction
-from riskset.experiments.scipy_adapter import Distribution, Rows, is_distribution, quiet
+from riskset.experiments.scipy_adapter import Distribution, Frozen, Rows, is_distribution, quiet
+from riskset.experiments.user_functions import FEW_POINTS, UserFunction, point_text
 from riskset.numbers.arrays import Array
 
 _EXAMPLE = "a function from θ to a frozen scipy.stats distribution, such as lambda t: norm(t, 1)"
@@ -15,7 +19,7 @@ _SAME = 1e-12  # relatively; arrays may round differently from single numbers
 
 
 class Family:
-    def __init__(self, model: ModelFunction) -> None:
+    def __init__(self, model: Callable[..., Frozen]) -> None:
         if not callable(model) or hasattr(model, "dist"):
             raise RiskSetError(f"model must be {_EXAMPLE}, not {quote(model)}")
         self._model = UserFunction(model)
@@ -28,11 +32,11 @@ class Family:
     def __setstate__(self, model: UserFunction) -> None:
         Family.__init__(self, model.function)
 
-    def _freeze(self, theta: float) -> Distribution | None:
+    def _freeze(self, *theta: float) -> Distribution | None:
         """The distribution at θ, or None if θ is outside the model."""
         with quiet():
             try:
-                frozen = self._model.function(theta)
+                frozen = self._model.function(*theta)
             except (ArithmeticError, ValueError):
                 return None
             except TypeError as error:
@@ -48,15 +52,17 @@ class Family:
     def allows(self, theta: float) -> bool:
         return self._frozen(float(theta)) is not None
 
-    def at(self, theta: float) -> Distribution:
-        distribution = self._frozen(float(theta))
+    def at(self, theta: float | Array) -> Distribution:
+        point = tuple(np.ravel(theta).astype(float).tolist())
+        distribution = self._frozen(*point)
         if distribution is None:
-            raise RiskSetError(f"the model has no distribution at θ = {theta:g}")
+            raise RiskSetError(f"the model has no distribution at θ = {point_text(point)}")
         return distribution
 
     def _all_at_once(self, thetas: Array) -> Distribution:
+        columns = thetas.reshape(len(thetas), -1).T[:, :, None].copy()
         with quiet():
-            return Distribution(self._model.function(thetas[:, None].copy()))
+            return Distribution(self._model.function(*columns))
 
     def rows(self, thetas: Array) -> Rows:
         if self._broadcasts is None and len(thetas) > FEW_POINTS:

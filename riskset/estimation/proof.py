@@ -1,0 +1,24 @@
+"""A proved bound on an estimator's risk under squared loss, for a binomial count."""
+
+import numpy as np
+from flint import fmpq, fmpq_mpoly_ctx
+
+from riskset.numbers.arrays import Array, rational
+from riskset.solvers.ranges.bernstein import Bernstein
+from riskset.solvers.ranges.subdivision import upper_bound
+from riskset.solvers.ranges.trials import Trials, mean_of
+
+
+def largest_risk(estimates: Array, ends: Array, known: float, tolerance: float) -> float:
+    """The risk is E[δ²] − 2p E[δ] + p², for estimates in [0, 1] of a chance p between the ends."""
+    (u,) = fmpq_mpoly_ctx.get(("u", 1), "lex").gens()
+    low, high = map(rational, ends.tolist())
+    p = low + (high - low) * u
+    powers = np.column_stack([estimates**2, estimates, np.ones(len(estimates))])
+    means = mean_of(powers, [Trials(len(estimates) - 1, [1 - p, p], 1)], 1)
+    first, *others = (
+        means[place] * Bernstein.of(factor, [2])
+        for place, factor in enumerate([0 * p + fmpq(1), -2 * p, p * p])
+    )
+    risk = sum(others, first)
+    return max(known, upper_bound(risk, known, tolerance, negative=2, size=4).ceiling)

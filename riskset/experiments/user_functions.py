@@ -1,0 +1,91 @@
+"""Users' functions of numbers, made to take arrays and to pickle."""
+
+import math
+import pickle
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from riskset.errors import RiskSetError, quote
+from riskset.experiments.scipy_adapter import quiet
+from riskset.numbers.arrays import Array
+from riskset.numbers.branches import branch_points
+
+FEW_POINTS = 3  # for so few, a loop is as quick as trying an array and checking the answer
+_LARGEST_INT = 1e7  # smaller whole numbers are passed as int, for indices and factorials
+_FARTHEST_BRANCH = 1e30  # further out, overflow would look like a change of branch
+
+
+def point_text(point: tuple[float, ...]) -> str:
+    text = ", ".join(f"{x:g}" for x in point)
+    return text if len(point) == 1 else f"({text})"
+
+
+class UserFunction:
+    """A function that can be pickled even if it is a lambda, which goes by value."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+
+    def __getstate__(self) -> dict[str, Any]:
+        import cloudpickle
+
+        return {**vars(self), "function": cloudpickle.dumps(self.function)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, function=pickle.loads(state["function"]))
+
+    def __deepcopy__(self, memo: object) -> "UserFunction":
+        """Copies share the function, as they do any other."""
+        return self
+
+
+class Vectorized(UserFunction):
+    def __init__(self, function: Callable[..., Any], what: str) -> None:
+        self.function, self._what = function, what
+
+    @cached_property
+    def branches(self) -> Array:
+        """Where a function of one number jumps or has a pole."""
+        return np.array(branch_points(self.function, -_FARTHEST_BRANCH, _FARTHEST_BRANCH) or [])
+
+    def _at(self, *point: float) -> float:
+        arguments = (int(x) if x.is_integer() and abs(x) < _LARGEST_INT else x for x in point)
+        try:
+            return float(self.function(*arguments))
+        except RiskSetError:
+            raise
+        except (ArithmeticError, ValueError):
+            return math.nan
+        except (TypeError, LookupError) as error:
+            given = "a number" if len(point) == 1 else f"{len(point)} numbers"
+            raise RiskSetError(
+                f"{self._what} must map {given} to a number; at {point_text(point)}: {error}"
+            ) from error
+
+    def __call__(self, *arguments: Array) -> Array:
+        flat = np.array([np.ravel(each) for each in arguments], float)
+        shape, count = np.shape(arguments[0]), flat.shape[1]
+        with quiet():
+            if count > FEW_POINTS:
+                with suppress(TypeError, ValueError, LookupError, AttributeError):
+                    values, i = np.asarray(self.function(*flat.copy()), float), count // 3
+                    if values.shape == (count,) and math.isclose(values[i], self._at(*flat[:, i])):
+                        return values.reshape(shape)
+            return np.array([self._at(*point) for point in flat.T.tolist()]).reshape(shape)
+
+
+def on_arrays(function: Callable[..., Any], what: str) -> Callable[..., Array]:
+    """A user's function of numbers, applied to arrays: at once if it can be, else in a loop.
+
+    Where the function is undefined, the value is NaN.
+
+    >>> on_arrays(lambda x: max(1 / x, 0), "g")(np.array([-1.0, 0.0, 2.0]))
+    array([0. , nan, 0.5])
+    """
+    if not callable(function):
+        raise RiskSetError(f"{what} must be a function, not {quote(function)}")
+    return Vectorized(function, what)

@@ -1,0 +1,31 @@
+"""The signs and functions of expressions, on arrays of floats."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from riskset.numbers.evaluation import EXACT, Operations
+
+
+def _special(name: str) -> Callable[..., Any]:
+    return lambda *values: getattr(import_module("scipy.special"), name)(*values)
+
+
+IN_FLOATS: Operations = {
+    **EXACT,
+    ("^", 2): np.power,
+    ("sqrt", 1): np.sqrt,
+    ("root", 2): lambda n, x: np.power(x, 1 / n),
+    ("exp", 1): np.exp,
+    ("log", 1): np.log,
+    ("log2", 1): np.log2,
+    ("log10", 1): np.log10,
+    ("Φ", 1): _special("ndtr"),
+    ("Φ^-1", 1): _special("ndtri"),
+    ("Γ", 1): _special("gamma"),
+    ("C", 2): _special("binom"),
+    ("min", 2): np.minimum,
+    ("max", 2): np.maximum,
+}

@@ -1,0 +1,135 @@
+"""Bayes rules for priors with a density, by Gauss's rule on panels."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from riskset.decision.rule import Rule
+from riskset.decision.setting import Setting
+from riskset.errors import RiskSetError
+from riskset.experiments.scipy_adapter import Distribution, is_distribution
+from riskset.numbers.arrays import Array
+from riskset.numbers.tolerances import PROOF, TIE
+from riskset.parametric.exchange import check_size
+from riskset.parametric.formulas import Formula, read_formula
+from riskset.parametric.setting import Piece, RangeSetting
+from riskset.solvers.ranges.peaks import grid, spaced
+from riskset.solvers.strategy import Strategy
+from riskset.tables.priors import is_uniform
+from riskset.tables.table import as_mapping
+
+_ORDERS = (2, 3, 5, 8, 12)  # nodes to a panel, tried in turn until the value settles
+_MOST_NODES = 400_000
+_PANEL = 4  # steps of the search's grid
+_LEVELS = np.array([1e-9, 1e-6, 1e-4, 0.003, 0.03, 0.15, 0.35, 0.5])  # where panels also end
+_FINE_NODES = 1_000_000  # for the least loss, which has kinks but needs no likelihood
+
+
+class Density:
+    """A formula, or an independent distribution for each parameter, cut off at the ranges."""
+
+    def __init__(self, prior: Any, setting: RangeSetting) -> None:
+        names = setting.parameters.names
+        self.setting, self.marginals = setting, list[Distribution]()
+        self.formula: Formula | None = None
+        keyed = {names[0]: prior} if is_distribution(prior) else as_mapping(prior)
+        if keyed is None:
+            self.formula = read_formula(
+                1 if is_uniform(prior) else prior, setting.parameters, "prior"
+            )
+        else:
+            given = list(keyed.values())
+            if not all(is_distribution(each) and not Distribution(each).discrete for each in given):
+                raise RiskSetError("prior: each parameter needs a continuous SciPy distribution")
+            self.marginals = [Distribution(given[place]) for place in names.order(keyed, "prior")]
+        if any(each.region.patches[0].dimension < len(names) for each in setting.pieces):
+            raise RiskSetError("a prior with a density gives no weight to a point or an equality")
+
+    def _axis(self, ends: Array, order: int, axis: int | None) -> tuple[Array, Array]:
+        """Nodes and weights from 0 to 1. With an ``axis``, each panel has its marginal's mass."""
+        nodes, weights = np.polynomial.legendre.leggauss(order)
+        if axis is not None:
+            marginal, (low, high) = self.marginals[axis], self.setting.parameters.box[:, axis]
+            marks = np.r_[marginal.quantile(_LEVELS), marginal.upper_quantile(_LEVELS)]
+            ends = np.union1d(
+                ends, ((np.r_[marks, marginal.support()] - low) / (high - low)).clip(0, 1)
+            )
+        widths = np.diff(ends)[:, None]
+        nodes, weights = ends[:-1, None] + widths * (nodes + 1) / 2, widths * weights / 2
+        if axis is not None:
+            weights = weights * np.exp(marginal.log_density(low + (high - low) * nodes).clip(-600))
+            cuts = low + (high - low) * ends
+            below, above = marginal.cdf(cuts), marginal.survival(cuts)
+            masses = np.where(below[1:] < 0.5, np.diff(below), -np.diff(above))
+            weights *= (masses / weights.sum(axis=1).clip(np.finfo(float).tiny))[:, None]
+        return nodes.ravel(), weights.ravel()
+
+    def nodes(self, order: int, fine: bool = False) -> Iterator[tuple[Piece, Array, Array]]:
+        """Points with their weights, for each patch."""
+        box = self.setting.parameters.box
+        for piece in self.setting.pieces:
+            for patch in piece.region.patches:
+                count, size = patch.dimension, len(self.setting.axes(patch)[0]) // _PANEL + 2
+                ends = spaced(int(_FINE_NODES ** (1 / count)) // order if fine else size)
+                corners = patch.image(grid([np.array([0.0, 1.0])] * count))
+                by_mass = bool(self.marginals) and np.array_equal(corners, grid(list(box.T)))
+                rules = [self._axis(ends, order, i if by_mass else None) for i in range(count)]
+                cube = grid([nodes for nodes, _ in rules])
+                weights = grid([weights for _, weights in rules]).prod(axis=1)
+                points = patch.image(cube)
+                weights *= patch.allows(points) * (1 if by_mass else patch.volumes(cube))
+                points, weights = points[weights > 0], weights[weights > 0]
+                yield piece, points, weights if by_mass else weights * self._at(points)
+
+    def _at(self, points: Array) -> Array:
+        if self.formula is None:
+            pairs = zip(self.marginals, points.T, strict=True)
+            return np.asarray(np.prod([each.density(column) for each, column in pairs], axis=0))
+        values = self.formula.at(points)
+        if values.min(initial=0) < 0:
+            where = self.setting.parameters.in_words(points[values.argmin()])
+            raise RiskSetError(f"the prior's density is negative at {where}", "prior")
+        return values
+
+    def mean_least_loss(self, order: int) -> float:
+        parts = [
+            (weights @ piece.plain_losses(points).min(axis=1), weights.sum())
+            for piece, points, weights in self.nodes(order, fine=True)
+        ]
+        total, mass = np.sum(parts, axis=0)
+        return float(total / mass)
+
+
+def bayes(setting: RangeSetting, prior: Any) -> tuple[Rule, float, float]:
+    """The rule, its Bayes risk, and an estimate of that value's error."""
+    check_size(setting)
+    density, values = Density(prior, setting), [np.inf]
+    for order in _ORDERS:
+        nodes = list(density.nodes(order))
+        mass = sum(weights.sum() for *_, weights in nodes)
+        if not mass > 0:
+            raise RiskSetError("the prior has no weight within the ranges", "prior")
+
+        def solve(cells: Setting, nodes: Any = nodes) -> tuple[Strategy, float]:
+            edges = getattr(cells.experiment, "edges", None)
+            totals = [
+                setting.model.totals(piece.plain_losses(points) * weights[:, None], points, edges)
+                for piece, points, weights in nodes
+            ]
+            costs = np.sum(totals, axis=0)
+            least = costs.min(axis=1, keepdims=True)
+            choice = (costs <= least + TIE * np.abs(least)).argmax(axis=1)  # ties go to the first
+            return cells.game.pure(choice), float(least.sum())
+
+        cells, strategy, total = setting.finite(setting.centres).refined(solve)
+        values.append(total / mass)
+        error, count = abs(values[-1] - values[-2]), sum(len(points) for _, points, _ in nodes)
+        is_costly = count * 2 ** len(setting.parameters) > _MOST_NODES
+        if error <= PROOF * abs(values[-1]) or (is_costly and error < np.inf):
+            break
+    value = values[-1]
+    if setting.pieces[0].regret:
+        rough, least = (density.mean_least_loss(order) for order in _ORDERS[:2])
+        value, error = max(value - least, 0), error + abs(least - rough)
+    return Rule(cells, strategy), float(value), float(error)

@@ -1,0 +1,160 @@
+"""The exchange method: solve on a few states, add the peaks of the rule's risk, and repeat.
+
+The finite problem's optimum is a lower bound, and the rule's largest risk over the whole range an
+upper one. Each piece is either *scored*, so that its largest risk is minimised, or has a *cap*.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from riskset.criteria.optimisation import optimise
+from riskset.decision.rule import Rule
+from riskset.decision.setting import Setting
+from riskset.errors import LimitError
+from riskset.numbers.arrays import Array
+from riskset.parametric.risk import GAP, Peak, Risk, Worst
+from riskset.parametric.setting import Piece, RangeSetting
+from riskset.solvers.goal import Goal
+from riskset.solvers.ranges.central import central_rule
+from riskset.solvers.ranges.peaks import grid, spaced
+
+MAX_CHOICES = 250_000  # observations × actions of a problem that is solved: two arms of 350
+CAP_MARGIN = 0.4 * GAP  # the states' cap is this much lower, to leave room between them
+_AIM = 0.5 * GAP  # of the peaks above the lower bound, before a proof is tried
+_MOST_ROUNDS = 60
+_FIRST_GAP = 1e-2  # of the largest regret
+_FINER = 30  # how much more finely a round is solved than the gap that the last one left
+_NEARBY = 1.0  # standard deviations of the data, about
+_HEAVY = 1e-2  # of the prices; lighter states say nothing of where an atom is
+_WORTH_ADDING = 0.05  # of the highest peak's excess; lower peaks would only slow the solver
+_ON_THE_WAY = (0.3, 0.6)
+_FIRST_POINTS = (1, 17, 7, 4)  # along each axis of a patch, by dimension
+_SAME_POINT = 1e-9  # of a range's width
+_NEGLIGIBLE = 1e-12  # of the largest loss: a gap that rounding could explain
+
+
+@dataclass(frozen=True, eq=False)
+class Exchanged:
+    """The last rule, and for each piece its states, their prices and the rule's worst case.
+
+    No rule that keeps the caps has a largest risk below ``bound``.
+    """
+
+    rule: Rule
+    states: list[Array]
+    prices: list[Array]
+    worst: list[Worst]
+    bound: float
+
+
+def check_size(setting: RangeSetting) -> None:
+    count, actions = int(np.prod(setting.model.shape)), len(setting.actions)
+    if count * actions > MAX_CHOICES:
+        raise LimitError(
+            f"finding a rule for {count:,} observations × {actions:,} actions is past the limit "
+            f"of {MAX_CHOICES:,}; a given rule's worst case can still be found"
+        )
+
+
+def first_states(setting: RangeSetting, piece: Piece) -> Array:
+    states = np.empty((0, len(setting.parameters)))
+    for patch in piece.region.patches:
+        cube = grid([spaced(_FIRST_POINTS[patch.dimension])] * patch.dimension)
+        states = with_states(setting, states, patch.points(cube))
+    return states
+
+
+def with_states(setting: RangeSetting, states: Array, added: Sequence[Array] | Array) -> Array:
+    """The states, followed by those of the added points that are new."""
+    reach = _SAME_POINT * np.ptp(setting.parameters.box, axis=0)
+    both = np.vstack([states, *added])
+    same = (np.abs(both[len(states) :, None] - both) <= reach).all(axis=2)
+    return np.vstack([states, both[len(states) :][~np.tril(same, len(states) - 1).any(axis=1)]])
+
+
+class _Round(NamedTuple):
+    rule: Rule
+    prices: Array
+    bound: float
+
+
+def _solved(finite: Setting, goal: Goal, gap: float, *, randomized: bool) -> _Round:
+    """``gap`` is all the precision that is of use as yet."""
+    if finite.game.k == 2 and goal.scored.all() and not finite.experiment.continuous:
+        strategy, prior, bound = central_rule(finite.game, gap)
+        return _Round(Rule(finite, strategy), prior, bound)
+    solution = optimise(finite, goal, randomized=randomized)
+    assert solution.optimum is not None
+    return _Round(solution.rule, solution.optimum.weights, solution.bound)
+
+
+def _new_states(
+    setting: RangeSetting, piece: Piece, peaks: list[Peak], states: Array, prices: Array
+) -> Array:
+    """The peaks; and if the piece is convex, points on the way to the priced states near them.
+
+    The true atom tends to lie on that way, so these save rounds.
+    """
+    points = np.array([peak.point for peak in peaks]).reshape(-1, states.shape[1])
+    if not len(points) or not prices.any() or not piece.region.is_convex:
+        return points
+    reach = _NEARBY * np.ptp(setting.parameters.box, axis=0) / max(setting.model.spread, 1)
+    weights = prices * (np.abs(points[:, None] - states) <= reach).all(axis=2)
+    is_near = weights.sum(axis=1) > _HEAVY * prices.sum()
+    ways = (weights @ states)[is_near] / weights.sum(axis=1)[is_near, None] - points[is_near]
+    return np.vstack([points, *(points[is_near] + share * ways for share in _ON_THE_WAY)])
+
+
+def exchange(
+    setting: RangeSetting, caps: Sequence[float | None], *, randomized: bool = True, zero: float = 0
+) -> Exchanged:
+    """``caps`` has None for a scored piece. The gap is relative to the risk's distance from
+    ``zero``."""
+    check_size(setting)
+    states, gap = [first_states(setting, piece) for piece in setting.pieces], np.inf
+    for round_ in range(_MOST_ROUNDS):
+        counts, finite = list(map(len, states)), setting.finite(states)
+        limits = np.repeat([(cap or 0) * (1 - CAP_MARGIN) for cap in caps], counts)
+        goal = Goal.on_risks(limits, np.repeat([cap is None for cap in caps], counts))
+        scale = float(finite.game.regret.max() or 1)
+        precision = min(gap, scale * _FIRST_GAP) / _FINER
+        rule, weights, bound = _solved(finite, goal, precision, randomized=randomized)
+        prices = np.split(weights, np.cumsum(counts)[:-1])
+
+        room = max(_AIM * abs(bound - zero), _NEGLIGIBLE * scale)
+        aims = [bound + room if cap is None else cap * (1 - CAP_MARGIN / 4) for cap in caps]
+        risks = [Risk.of(setting, piece, rule) for piece in setting.pieces]
+        peaks = [risk.peaks(max(precision, room) / scale / _FINER) for risk in risks]
+        excess = max(found[0].value - aim for found, aim in zip(peaks, aims, strict=True))
+        gap = min(gap, max(excess, room))
+        if excess <= 0 or round_ == _MOST_ROUNDS - 1:
+            worst = [
+                risk.worst(found, room / 2 if cap is None else cap * CAP_MARGIN / 5)
+                for risk, found, cap in zip(risks, peaks, caps, strict=True)
+            ]
+            # The proof may come upon a peak that the search missed.
+            if excess > 0 or all(each.value <= aim for each, aim in zip(worst, aims, strict=True)):
+                break
+            added = [each.point[None] for each in worst]
+        else:
+            aims = [
+                aim + _WORTH_ADDING * excess if cap is None else aim
+                for aim, cap in zip(aims, caps, strict=True)
+            ]
+            high = [
+                [p for p in found if p.value > aim] for found, aim in zip(peaks, aims, strict=True)
+            ]
+            added = [
+                _new_states(setting, *each)
+                for each in zip(setting.pieces, high, states, prices, strict=True)
+            ]
+        states = [with_states(setting, *pair) for pair in zip(states, added, strict=True)]
+    states = [each[:count] for each, count in zip(states, counts, strict=True)]
+    rounding = sum(
+        price @ risk.rounding(each) for price, risk, each in zip(prices, risks, states, strict=True)
+    )
+    at_full_caps = bound - weights @ limits * CAP_MARGIN / (1 - CAP_MARGIN)
+    return Exchanged(rule, states, prices, worst, float(at_full_caps - rounding))

@@ -1,0 +1,146 @@
+"""A convex region of parameters as images of a unit cube, on which Bernstein's bounds apply.
+
+The last parameter runs from a lower to an upper limit, both linear in the others. Where each pair
+of limits is the one in force, the others form a convex region again: a cylindrical decomposition.
+So p1 ≤ p0 on the unit square is p0 = u, p1 = uv; and p1 = p0 is p0 = p1 = u.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+
+from riskset.numbers.arrays import Array, to_float
+from riskset.parametric.formulas import VARIABLES, Formula, Polynomial, constant
+from riskset.parametric.parameters import Parameters
+from riskset.solvers.ranges.peaks import grid
+
+_PROBES = (1, 1025, 129, 33)  # along each axis, by dimension, for a point that meets the conditions
+_BISECTIONS = 36  # to the edge of such conditions, which is then known to 11 digits
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """``corners`` are those of the cube's image, exactly, as 2 × … × 2 × parameters; in between it
+    is linear along each axis. Points must also make each of the ``conditions`` 0 or more, which
+    are those that are not linear."""
+
+    corners: Array
+    conditions: tuple[Formula, ...] = ()
+
+    @property
+    def dimension(self) -> int:
+        return self.corners.ndim - 1
+
+    @cached_property
+    def _floats(self) -> Array:
+        return to_float(self.corners)
+
+    @property
+    def polynomials(self) -> list[Polynomial]:
+        """Each parameter as a polynomial in the cube's variables."""
+        totals = [constant(0)] * self.corners.shape[-1]
+        for corner in np.ndindex(self.corners.shape[:-1]):
+            shares = (u if end else 1 - u for u, end in zip(VARIABLES, corner, strict=False))
+            weight = math.prod(shares, start=constant(1))
+            totals = [
+                sum_ + weight * x for sum_, x in zip(totals, self.corners[corner], strict=True)
+            ]
+        return totals
+
+    def image(self, cube: Array) -> Array:
+        """The points that these points of the cube stand for, whatever the conditions."""
+        if not self.dimension:
+            return np.tile(self._floats, (len(cube), 1))
+        values = self._floats[..., None]
+        for shares in cube.T:  # from the nearer end, so that the ends are met exactly
+            low, high = values
+            values = np.where(
+                shares < 0.5, low + (high - low) * shares, high - (high - low) * (1 - shares)
+            )
+        return values.T
+
+    def volumes(self, cube: Array) -> Array:
+        """The Jacobian at these points, for a patch with an axis for every parameter."""
+        ends = np.eye(self.dimension, dtype=bool)
+        widths = [
+            (self.image(np.where(end, 1, cube)) - self.image(np.where(end, 0, cube)))[:, axis]
+            for axis, end in enumerate(ends)
+        ]
+        return np.asarray(np.prod(widths, axis=0))
+
+    def allows(self, points: Array) -> Array:
+        allowed = np.ones(len(points), bool)
+        for condition in self.conditions:
+            allowed &= condition.at(points) >= 0
+        return allowed
+
+    @cached_property
+    def centre(self) -> Array | None:
+        """A point of the cube amid those that meet the conditions; None if none is found."""
+        if not self.conditions:
+            return np.full(self.dimension, 0.5)
+        cube = grid([np.linspace(0, 1, _PROBES[self.dimension])] * self.dimension)
+        cube = cube[self.allows(self.image(cube))]
+        return cube[((cube - cube.mean(axis=0)) ** 2).sum(axis=1).argmin()] if len(cube) else None
+
+    def points(self, cube: Array) -> Array:
+        """As `image`, but a point that fails the conditions is drawn in until it meets them."""
+        points = self.image(cube)
+        if self.conditions and (outside := ~self.allows(points)).any():
+            bad, good = cube[outside], np.broadcast_to(np.asarray(self.centre), cube.shape)[outside]
+            for _ in range(_BISECTIONS):
+                middle = (bad + good) / 2
+                meets = self.allows(self.image(middle))[:, None]
+                bad, good = np.where(meets, bad, middle), np.where(meets, middle, good)
+            points[outside] = self.image(good)
+        return points
+
+    def halves(self) -> Iterator["Patch"]:
+        """The patch cut in two along every axis."""
+        for sides in product((0, 1), repeat=self.dimension):
+            corners = self.corners.copy()
+            for axis, side in enumerate(sides):
+                line = np.moveaxis(corners, axis, 0)
+                line[1 - side] = (line[0] + line[1]) / 2
+            yield replace(self, corners=corners)
+
+
+def cover(parameters: Parameters, conditions: Sequence[Formula]) -> list[Patch]:
+    """Patches of one dimension that make up the points where every condition is 0 or more."""
+    count = len(parameters)
+    rows = [row for each in conditions if (row := each.linear_form(count)) is not None]
+    for axis, (low, high) in enumerate(parameters.ends):
+        unit = np.eye(count + 1, dtype=int).astype(object)
+        rows += [unit[axis + 1] * (low * 0 + 1) - unit[0] * low, unit[0] * high - unit[axis + 1]]
+    found = {repr(each.tolist()): each for each in _cells(rows, count)}.values()
+    most = max((corners.ndim for corners in found), default=0)
+    curved = tuple(each for each in conditions if each.linear_form(count) is None)
+    patches = (Patch(corners, curved) for corners in found if corners.ndim == most)
+    return [patch for patch in patches if patch.centre is not None]
+
+
+def _cells(rows: list[Array], count: int) -> Iterator[Array]:
+    """A row is a constant and the coefficients of so many parameters, whose sum is 0 or more."""
+    if any(row[0] < 0 and not row[1:].any() for row in rows):
+        return
+    if not count:
+        yield np.empty(0, object)
+        return
+
+    def limits(sign: int) -> list[Array]:
+        found = (-row[:-1] / row[-1] for row in rows if row[-1] * sign > 0)
+        return list({tuple(limit): limit for limit in found}.values())
+
+    lows, highs, others = limits(1), limits(-1), [row[:-1] for row in rows if row[-1] == 0]
+    for low, high in product(lows, highs):
+        in_force = [high - low, *(low - each for each in lows), *(each - high for each in highs)]
+        for base in _cells([*others, *in_force], count - 1):
+            ends = [
+                np.concatenate([base, end[0] + (base * end[1:]).sum(-1, keepdims=True)], -1)
+                for end in (low, high)
+            ]
+            yield ends[0] if (ends[0] == ends[1]).all() else np.stack(ends, -2)

@@ -1,0 +1,109 @@
+"""A proved bound on a rule's risk over a patch, for counts and losses that are polynomials.
+
+The risk is the sum over the actions of the loss times the chance of the action, which is a
+polynomial too. The regret is the largest of the risk less one action's loss.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import add
+
+import numpy as np
+
+from riskset.numbers.arrays import Array
+from riskset.parametric.counts import Counts
+from riskset.parametric.formulas import VARIABLES, Polynomial
+from riskset.parametric.model import Model
+from riskset.parametric.patches import Patch
+from riskset.parametric.setting import Piece
+from riskset.solvers.ranges.bernstein import MAX_COEFFICIENTS, MAX_DEGREE, Bernstein, degrees_of
+from riskset.solvers.ranges.subdivision import upper_bound
+from riskset.solvers.ranges.trials import Trials, mean_of
+
+_MOST_HALVINGS = 2  # of a patch, to find parts on which the chances have no negative coefficient
+_MOST_WORK = 3e9  # coefficients written in expanding the chances, or some ten seconds
+
+
+def ceiling(
+    model: Model, piece: Piece, patch: Patch, rule: Array, known: float, tolerance: float
+) -> tuple[float, list[Array]] | None:
+    """A bound on the risk of a rule, given as observations × actions; and points where the risk
+    is above the ``known`` value. None if no proof is in reach."""
+    losses = [formula.polynomial for formula in piece.formulas]
+    chances = [factor.polynomials() for factor in model.factors]
+    if patch.conditions or any(each is None for each in (*losses, *chances)):
+        return None
+    if any(each is not None and sum(each) != 1 for each in chances):
+        return None
+    parts = _positive_parts(model, patch, _MOST_HALVINGS)
+    if parts is None:
+        return None
+    most, points = -math.inf, []
+    for part, trials in parts:
+        on_cube = [piece.sign * _on(part, loss) for loss in losses]
+        if not _is_in_reach(trials, on_cube, part.dimension):
+            return None
+        table = rule.reshape(*model.shape, -1)
+        for polynomial, negative, size in _risks(table, trials, on_cube, piece, part.dimension):
+            found = upper_bound(polynomial, known, tolerance, negative, size)
+            most = max(most, found.ceiling)
+            points += [] if found.at is None else [part.image(found.at[None])[0]]
+    return max(most, known), points
+
+
+def _on(patch: Patch, polynomial: Polynomial) -> Polynomial:
+    """A polynomial in the parameters, as one on the patch's cube."""
+    parameters = patch.polynomials
+    return polynomial.compose(*parameters, *VARIABLES[len(parameters) :])
+
+
+def _positive_parts(
+    model: Model, patch: Patch, halvings: int
+) -> list[tuple[Patch, list[Trials]]] | None:
+    trials = [
+        Trials(factor.n, [_on(patch, each) for each in factor.polynomials() or ()], patch.dimension)
+        for factor in model.factors
+        if isinstance(factor, Counts)
+    ]
+    if all(each.is_positive for each in trials):
+        return [(patch, trials)]
+    if not halvings:
+        return None
+    found = [_positive_parts(model, half, halvings - 1) for half in patch.halves()]
+    return None if None in found else [part for parts in found for part in parts or ()]
+
+
+def _is_in_reach(trials: Sequence[Trials], losses: Sequence[Polynomial], dimension: int) -> bool:
+    degrees = np.array(degrees_of(losses, dimension), int)
+    degrees += sum(each.n * np.array(each.degrees, int) for each in trials)
+    size = math.prod((degrees + 1).tolist())
+    return (
+        max([0, *degrees, *(each.n for each in trials)]) <= MAX_DEGREE
+        and size <= MAX_COEFFICIENTS
+        and sum(each.passes for each in trials) * size <= _MOST_WORK
+    )
+
+
+def _risks(
+    rule: Array, trials: Sequence[Trials], losses: list[Polynomial], piece: Piece, dimension: int
+) -> Iterator[tuple[Bernstein, float, float]]:
+    """Polynomials whose largest is the risk; each with what bounds its negative terms, and its
+    losses' size."""
+    if piece.regret:  # what all the losses share would only add to the rounding
+        losses = [loss - losses[0] for loss in losses]
+    degrees = degrees_of(losses, dimension)
+    forms = [Bernstein.of(loss, degrees) for loss in losses]
+    paid = [a for a, loss in enumerate(losses) if loss != 0 and rule[..., a].any()]
+    size = 1 + sum(np.abs(form.coefficients).max() for form in forms)
+    negative = max([0, *(-forms[a].coefficients.min() for a in paid)])
+    risk = Bernstein(np.zeros([n + 1 for n in degrees]), dimension, lost=0)
+    if paid:
+        chances = mean_of(rule[..., paid], trials, dimension)
+        risk = reduce(add, (chances[place] * forms[a] for place, a in enumerate(paid)))
+    if not piece.regret:
+        yield risk, negative, size
+        return
+    for form in forms:
+        regret = risk + form.scaled(-1).raised(risk.degrees)
+        yield regret, negative + max(0, form.coefficients.max()), size

@@ -1,0 +1,106 @@
+"""From the ways that users write a set of parameter values to its patches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import Any
+
+import numpy as np
+
+from riskset.errors import LimitError, RiskSetError, quote
+from riskset.numbers.arrays import Array
+from riskset.numbers.printing import brief, plain, shortened
+from riskset.numbers.tolerances import TIE
+from riskset.parametric.conditions import read_conditions, read_predicate
+from riskset.parametric.formulas import Formula
+from riskset.parametric.parameters import Parameters, read_range
+from riskset.parametric.patches import Patch, cover
+from riskset.tables.table import as_mapping, is_list
+
+MAX_PARTS = 100  # points or conditions in a list; each is searched in every round
+_MAX_CONDITIONS = 12  # joined by "and"; the patches grow as a power of their number
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """The union of some ``parts``. Each is the points where all its conditions are 0 or more."""
+
+    parameters: Parameters
+    parts: tuple[tuple[Formula, ...], ...]
+    text: str
+
+    @classmethod
+    def whole(cls, parameters: Parameters) -> "Region":
+        return cls(parameters, ((),), "")
+
+    @cached_property
+    def patches(self) -> list[Patch]:
+        return [patch for part in self.parts for patch in cover(self.parameters, part)]
+
+    @property
+    def is_convex(self) -> bool:
+        return len(self.parts) == 1 and not self.patches[0].conditions
+
+    def holds(self, points: Array) -> Array:
+        """Which points are in the region, but for rounding."""
+        low, high = self.parameters.box
+        inside = ((low <= points) & (points <= high)).all(axis=1)
+        met = [[each.at(points[inside]) >= -TIE for each in part] for part in self.parts]
+        inside[inside] = reduce(np.logical_or, (np.all(part, axis=0) for part in met))
+        return np.asarray(inside)
+
+    def within(self, other: "Region") -> "Region":
+        parts = tuple(ours + theirs for ours in self.parts for theirs in other.parts)
+        return Region(self.parameters, parts, self.text)
+
+    def read(self, given: Any, what: str) -> "Region":
+        """The part of this region that is given by a condition, a mapping or a list of those."""
+        entries = list(given) if is_list(given) and as_mapping(given) is None else [given]
+        if not entries:
+            raise RiskSetError(f"{what} is an empty list", what)
+        if len(entries) > MAX_PARTS:
+            raise LimitError(f"{what} is past the limit of {MAX_PARTS} entries; give a condition")
+        parts: list[tuple[Formula, ...]] = []
+        texts = []
+        for entry in entries:
+            found, text = _read_entry(self.parameters, entry, what)
+            if len(found) > MAX_PARTS or max(map(len, found)) > _MAX_CONDITIONS:
+                raise LimitError(f"{what} is past the limit of {_MAX_CONDITIONS} comparisons")
+            region = Region(self.parameters, tuple(map(tuple, found)), text).within(self)
+            if not region.patches:
+                where = f" where {self.text}" if self.text else ""
+                raise RiskSetError(
+                    f"{what}: {quote(text)} holds nowhere in the ranges{where}", what
+                )
+            parts += region.parts
+            texts.append(text)
+        return Region(self.parameters, tuple(parts), shortened(texts, "; "))
+
+
+def _read_entry(
+    parameters: Parameters, entry: Any, what: str
+) -> tuple[Sequence[Sequence[Formula]], str]:
+    if isinstance(entry, str):
+        return read_conditions(entry, parameters, what), plain(entry)
+    if callable(entry):
+        return [[read_predicate(entry, parameters, what)]], "a function of the parameters"
+    keyed = as_mapping(entry)
+    if keyed is not None and any(map(is_list, keyed.values())):
+        places = parameters.names.places(keyed, what)
+        given = list(keyed.values())
+        ranges = {
+            axis: read_range(given[at] if is_list(given[at]) else [given[at]] * 2, name)
+            for axis, at in places.items()
+            for name in [parameters.names[axis]]
+        }
+    else:
+        ranges = {axis: (x, x) for axis, x in enumerate(parameters.read_point(entry, what))}
+    conditions, words = [], []
+    for axis, (low, high) in ranges.items():
+        name = parameters.names[axis]
+        conditions += Formula.between(parameters, axis, low, high)
+        is_point = low == high
+        words.append(
+            f"{name} = {brief(low)}" if is_point else f"{brief(low)} ≤ {name} ≤ {brief(high)}"
+        )
+    return [conditions], ", ".join(words)

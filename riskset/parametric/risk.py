@@ -1,0 +1,137 @@
+"""One rule's risk over a region: its values, its peaks, and a bound on them all."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from riskset.decision.rule import Rule
+from riskset.experiments.line import Line
+from riskset.numbers.arrays import Array, to_float
+from riskset.numbers.tolerances import PROOF, TIE
+from riskset.parametric import proof
+from riskset.parametric.patches import Patch
+from riskset.parametric.setting import Piece, RangeSetting
+from riskset.solvers.ranges.bisection import refine_maximum
+from riskset.solvers.ranges.peaks import climb, grid, grid_peaks
+
+GAP = 1e-6  # between the bounds of a result, relatively; the manual promises this
+SEARCH_GAP = GAP / 10  # between a peak and its bound, which leaves the rest for solving
+
+
+class Peak(NamedTuple):
+    """A local maximum of a risk, and where it lies on its patch's cube."""
+
+    value: float
+    point: Array
+    patch: Patch
+    cube: Array
+
+
+class Worst(NamedTuple):
+    """The largest risk is ``value``, at ``point``, and lies from ``floor`` to ``ceiling``."""
+
+    value: float
+    point: Array
+    floor: float
+    ceiling: float
+    proved: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Risk:
+    """``table`` is the rule as observations × actions; a continuous number is cut at ``edges``."""
+
+    setting: RangeSetting
+    piece: Piece
+    table: Array
+    edges: Array | None = None
+
+    @classmethod
+    def of(cls, setting: RangeSetting, piece: Piece, rule: Rule) -> "Risk":
+        strategy, cells = rule.strategy, rule.setting.experiment
+        rows = np.vstack([np.eye(len(setting.actions)), to_float(strategy.shares)])
+        table = rows.take(strategy.choice, axis=0)
+        if not isinstance(cells, Line):
+            return cls(setting, piece, table)
+        changes = np.flatnonzero((table[1:] != table[:-1]).any(axis=1))
+        return cls(setting, piece, table[np.r_[0, changes + 1]], cells.edges[changes])
+
+    @cached_property
+    def _paid(self) -> tuple[Array, Array]:
+        """The actions that can cost anything, and their columns of the table."""
+        paid = np.flatnonzero([self.piece.regret or not f.is_zero for f in self.piece.formulas])
+        paid = paid if len(paid) else np.zeros(1, int)
+        return paid, self.table.take(paid, axis=1)
+
+    def _terms(self, points: Array) -> Array:
+        """What each of those actions adds to the risk."""
+        paid, table = self._paid
+        chances = self.setting.model.means(table, points, self.edges)
+        return np.asarray(chances * self.piece.losses(points)[:, paid])
+
+    def at(self, points: Array) -> Array:
+        return np.asarray(self._terms(points).sum(axis=1))
+
+    def rounding(self, points: Array) -> Array:
+        """How far `at` may be from the truth."""
+        sizes = np.abs(self._terms(points)).sum(axis=1) * (self.setting.model.accuracy + TIE)
+        if self.piece.regret:
+            sizes += TIE * sum(np.abs(each.at(points)) for each in self.piece.formulas) / 100
+        return np.asarray(sizes)
+
+    def _on_cube(self, patch: Patch, cube: Array) -> Array:
+        return self.at(patch.points(cube))
+
+    def peaks(self, precision: float = PROOF) -> list[Peak]:
+        """Highest first, each to about this relative precision."""
+        found = []
+        for patch in self.piece.region.patches:
+            axes = self.setting.axes(patch)
+            cube, shape = grid(axes), [len(axis) for axis in axes]
+            points = patch.image(cube)
+            values, allowed = np.full(len(cube), -np.inf), patch.allows(points)
+            values[allowed] = self.at(points[allowed])
+            starts = cube[grid_peaks(values.reshape(shape))] if allowed.any() else cube[:1]
+            tops, heights = climb(
+                partial(self._on_cube, patch), starts, 1 / np.array(shape), precision
+            )
+            tops_and_heights = zip(heights.tolist(), patch.points(tops), tops, strict=True)
+            found += [Peak(height, point, patch, top) for height, point, top in tops_and_heights]
+        return sorted(found, key=lambda peak: -peak.value)
+
+    def worst(self, peaks: list[Peak] | None = None, tolerance: float | None = None) -> Worst:
+        """The ceiling is to be within ``tolerance`` of the value. Where it cannot be proved, it
+        is an estimate from a finer search."""
+        peaks = peaks or self.peaks()
+        known, points, ceilings, proved = peaks[0].value, [peaks[0].point], [], True
+        tolerance = SEARCH_GAP * abs(known) if tolerance is None else tolerance
+        for patch in self.piece.region.patches:
+            found = proof.ceiling(
+                self.setting.model, self.piece, patch, self.table, known, tolerance
+            )
+            if found is None:
+                top = next(peak for peak in peaks if peak.patch is patch)
+                found, proved = self._estimate(top), False
+            ceilings.append(found[0])
+            points += found[1]
+        values = self.at(np.array(points))
+        value, point = float(values.max()), points[values.argmax()]
+        rounding = float(self.rounding(point[None])[0])
+        return Worst(value, point, value - rounding, max(*ceilings, value + rounding), proved)
+
+    def _estimate(self, top: Peak) -> tuple[float, list[Array]]:
+        """From a search along each axis through a patch's highest peak."""
+        most, points = top.value, []
+        for axis, shares in enumerate(self.setting.axes(top.patch)):
+
+            def line(shares: Array, axis: int = axis) -> Array:
+                return np.where(np.arange(len(top.cube)) == axis, shares[:, None], top.cube)
+
+            shares, values, unseen = refine_maximum(
+                lambda shares: self._on_cube(top.patch, line(shares)), shares, SEARCH_GAP / 2
+            )
+            most = max(most, float(values.max()) + max(unseen, 0))
+            points.append(top.patch.points(line(shares[[values.argmax()]]))[0])
+        return most, points

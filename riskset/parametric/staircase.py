@@ -1,0 +1,155 @@
+"""The best non-random test whose region has no holes.
+
+Each alternative lies in some direction from the null's nearest point, which says for each count
+whether more or fewer is stronger evidence. A region has no holes if it holds, with an observation,
+those one step further in that direction: Barnard's convexity, which makes it a staircase.
+
+Regions start as the most extreme observations in some order, and an integer program improves the
+best of them. For two binomials the orders include Fisher's p-value, which gives Boschloo's test.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+
+import numpy as np
+
+from riskset.numbers.arrays import Array
+from riskset.numbers.tolerances import PROOF, UNDERFLOW
+from riskset.parametric.counts import Counts
+from riskset.parametric.exchange import Exchanged, with_states
+from riskset.parametric.risk import Risk
+from riskset.parametric.setting import RangeSetting
+from riskset.solvers import highs
+from riskset.solvers.ranges.peaks import grid, spaced
+
+_NULL_POINTS = (1, 101, 13, 6)  # along each axis of a patch, by dimension
+_FREE = 250  # observations that the integer program may change, those that matter most
+_MOST_PROGRAMS = 4  # each with the peaks that spoilt the last
+_NO_DIRECTION = 1e-6  # a mean that differs less from the null's is taken to be the same
+_FISHER_TIE = 1 + 1e-7  # tables whose probabilities are this close count as equally likely
+_MARGIN = 1e-6  # of the level, for HiGHS's tolerance
+
+
+class Staircases:
+    def __init__(self, setting: RangeSetting, alpha: float, relaxed: Exchanged) -> None:
+        self.setting, self.model, self.alpha, self.null = (
+            setting,
+            setting.model,
+            alpha,
+            setting.pieces[0],
+        )
+        self.states = relaxed.states[0]
+        for patch in self.null.region.patches:
+            cube = grid([spaced(_NULL_POINTS[patch.dimension])] * patch.dimension)
+            self.states = with_states(setting, self.states, patch.points(cube))
+        self.alternatives = self.model.table(relaxed.states[1])
+        # What rejecting at each observation costs and gains, at the randomised test's prices.
+        self.cost = relaxed.prices[0] @ self.model.table(relaxed.states[0])
+        self.gain = relaxed.prices[1] @ self.alternatives
+        self.sides, self.steps = self._directions()
+
+    def _directions(self) -> tuple[Array, Array]:
+        """The side of the null that each observation is on, and the steps outwards, as pairs."""
+        factors, shape = self.model.factors, self.model.shape
+        indices = np.indices(shape).reshape(len(shape), self.alternatives.shape[1])
+        parts = [each.coordinates[index] for each, index in zip(factors, indices, strict=True)]
+        if not parts:
+            return np.zeros(1, int), np.empty((2, 0), int)
+        places, nulls = np.hstack(parts), self.model.table(self.states)
+        nearest = nulls[(np.sqrt(self.alternatives) @ np.sqrt(nulls).T).argmax(axis=1)] @ places
+        shifts = self.alternatives @ places - nearest
+        directions, firsts = np.unique(
+            np.sign(shifts) * (np.abs(shifts) > _NO_DIRECTION), axis=0, return_index=True
+        )
+        sides = (places @ directions.T - (nearest[firsts] * directions).sum(axis=1)).argmax(axis=1)
+        cells, steps = np.arange(len(sides)).reshape(shape), []
+        for side, direction in enumerate(directions):
+            signs = np.split(direction, np.cumsum([part.shape[1] for part in parts])[:-1])
+            for axis, factor in enumerate(factors):
+                pairs = np.array(
+                    [cells.take(end, axis).ravel() for end in factor.steps(signs[axis])]
+                )
+                steps.append(pairs[:, sides[pairs[0]] == side])
+        return sides, np.hstack(steps)
+
+    def _violations(self, region: Array, level: float) -> list[Array] | None:
+        """None if the level holds; else the points where it fails, if any were found."""
+        risk = Risk(self.setting, self.null, np.column_stack([~region, region]).astype(float))
+        peaks = risk.peaks()
+        if peaks[0].value > level:
+            return [peak.point for peak in peaks if peak.value > level]
+        worst = risk.worst(peaks, (level - peaks[0].value) / 2)
+        return None if worst.ceiling <= level else [worst.point]
+
+    def _most_extreme(self, scores: Array, level: float, among: Array | bool = True) -> Array:
+        """As many observations as the level allows, from the lowest score up."""
+        scores, (inner, outer) = np.where(among, scores, np.inf), self.steps
+        while (late := (scores[outer] >= scores[inner]) & (scores[inner] < np.inf)).any():
+            np.minimum.at(scores, outer[late], np.nextafter(scores[inner[late]], -np.inf))
+        order, count = np.argsort(scores), int(np.count_nonzero(scores < np.inf))
+        while True:
+            sizes = self.model.table(self.states)[:, order].cumsum(axis=1).max(axis=0)
+            count = min(count, int(sizes.searchsorted(level, side="right")))
+            region = np.zeros(len(order), bool)
+            region[order[:count]] = True
+            if not count or (points := self._violations(region, level)) is None:
+                return region
+            self.states, count = with_states(self.setting, self.states, points), count - 1
+
+    @cached_property
+    def _fisher(self) -> tuple[Array, Array] | None:
+        """Each table's lesser one-sided p-value, and its two-sided one; for two binomials."""
+        factors = self.model.factors
+        if len(factors) != 2 or not all(isinstance(f, Counts) and f.is_binomial for f in factors):
+            return None
+        logs = np.add.outer(*(each.log_ways for each in factors if isinstance(each, Counts)))
+        totals = np.indices(logs.shape).sum(axis=0)
+        lesser, both = np.empty((2, *logs.shape))
+        for total in range(totals.max() + 1):
+            line = totals == total
+            chances = np.exp(logs[line] - logs[line].max())
+            chances /= chances.sum()
+            lesser[line] = np.minimum(chances.cumsum(), chances[::-1].cumsum()[::-1])
+            both[line] = (chances <= chances[:, None] * _FISHER_TIE) @ chances
+        return lesser.ravel(), both.ravel()
+
+    def _classical(self) -> Iterator[Array]:
+        """Boschloo's test, with the level shared among the sides; and Fisher's two-sided test."""
+        if self._fisher is not None:
+            (lesser, both), sides = self._fisher, np.unique(self.sides)
+            level = self.alpha / len(sides)
+            yield np.any(
+                [self._most_extreme(lesser, level, self.sides == s) for s in sides], axis=0
+            )
+            if len(sides) > 1:
+                yield self._most_extreme(both, self.alpha, both <= self.alpha)
+
+    def best(self) -> tuple[Array, bool]:
+        """The region, and whether the search covered every region without holes."""
+        classical = list(self._classical())
+        ratios = np.log(self.cost + UNDERFLOW) - np.log(self.gain + UNDERFLOW)
+        orders = [ratios, *(self._fisher or ())]
+        regions = [*classical, *(self._most_extreme(order, self.alpha) for order in orders)]
+        floors = np.max(
+            [self.alternatives @ each for each in classical] or [0 * self.alternatives[:, 0]],
+            axis=0,
+        )
+        merit: Callable[[Array], tuple[bool, float]] = partial(self._merit, floors * (1 - PROOF))
+        start = max(regions, key=merit)
+        free = np.zeros(len(start), bool)
+        free[np.argsort(-np.minimum(self.cost, self.gain), kind="stable")[:_FREE]] = True
+        for _ in range(_MOST_PROGRAMS):
+            caps = self.model.table(self.states) / (self.alpha * (1 - _MARGIN))
+            region, complete = highs.proposed_region(
+                self.alternatives, floors, caps, self.steps, start, free
+            )
+            if region is None or merit(region) <= merit(start):
+                return start, complete and bool(free.all())
+            if (points := self._violations(region, self.alpha)) is None:
+                return region, complete and bool(free.all())
+            self.states = with_states(self.setting, self.states, points)
+        return start, False
+
+    def _merit(self, floors: Array, region: Array) -> tuple[bool, float]:
+        powers = self.alternatives @ region
+        return bool((powers >= floors).all()), float(powers.min())

@@ -1,0 +1,52 @@
+"""The most powerful test whose level holds on the whole null.
+
+The setting's first piece is the null, where the risk is the chance of rejecting; the second holds
+the alternatives, where it is the chance of keeping.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from riskset.decision.rule import Rule
+from riskset.parametric.exchange import exchange
+from riskset.parametric.minimax import as_atoms, merged
+from riskset.parametric.results import Atoms
+from riskset.parametric.risk import GAP, Risk, Worst
+from riskset.parametric.setting import RangeSetting
+from riskset.parametric.staircase import Staircases
+from riskset.solvers.strategy import Strategy
+
+_SAME_ATOM = 1e-3  # of the ranges
+
+
+class Tested(NamedTuple):
+    """``most_power`` bounds that of every test of the level."""
+
+    rule: Rule
+    size: Worst
+    miss: Worst
+    most_power: float
+    converged: bool
+    prior: Atoms | None
+
+
+def neyman_pearson(setting: RangeSetting, alpha: float, *, randomized: bool) -> Tested:
+    by_search = not randomized and not setting.model.is_continuous
+    found = exchange(setting, [alpha, None], randomized=randomized or by_search, zero=1)
+    rule, (size, miss), most = found.rule, found.worst, min(1 - found.bound, 1)
+    prior = complete = None
+    if by_search:
+        region, complete = Staircases(setting, alpha, found).best()
+        rule = Rule(rule.setting, rule.setting.game.pure(region.astype(np.intp)))
+    elif size.ceiling > alpha:  # the exchange was cut short, and the level comes first
+        reject = rule.strategy.probabilities()[:, 1] * (alpha / size.ceiling * (1 - GAP))
+        rule = Rule(rule.setting, Strategy.of(np.column_stack([1 - reject, reject])))
+    if rule is not found.rule:
+        null, alternatives = (Risk.of(setting, piece, rule) for piece in setting.pieces)
+        size, miss = null.worst(), alternatives.worst()
+    if not by_search and found.prices[0].any():
+        atoms = merged(setting, setting.pieces[0], found.states[0], found.prices[0], _SAME_ATOM)
+        prior = as_atoms(setting, *atoms)
+    converged = bool(complete) or most - (1 - miss.ceiling) <= GAP * most
+    return Tested(rule, size, miss, most, converged, prior)

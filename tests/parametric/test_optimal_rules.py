@@ -1,0 +1,125 @@
+from itertools import combinations_with_replacement
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from riskset import ParametricProblem, binomial, independent, normal
+
+SQUARE = {"p0": (0, 1), "p1": (0, 1)}
+GRID = np.linspace(0, 1, 401)
+
+
+def arms(n0, n1):
+    return independent(binomial(n0, "p0"), binomial(n1, "p1"))
+
+
+def trial(n0, n1):
+    return ParametricProblem(SQUARE, arms(n0, n1), payoff={"control": "p0", "treat": "p1"})
+
+
+def chances(table, p0, p1):
+    first, second = (
+        stats.binom.pmf(np.arange(n), n - 1, np.reshape(p, (-1, 1)))
+        for n, p in zip(table.shape, (p0, p1), strict=True)
+    )
+    return first @ table @ second.T
+
+
+def second_action(result, n0):
+    return result.rule.probabilities[:, 1].reshape(n0 + 1, -1)
+
+
+@pytest.mark.parametrize(
+    ("n0", "n1", "value"), [(1, 1, 1 / 8), (5, 5, 0.054309), (10, 20, 0.0327279)]
+)
+def test_minimax_regret(n0, n1, value):
+    best = trial(n0, n1).regret().minimax()
+    low, high = best.bounds
+    assert best.proved
+    assert best.value == pytest.approx(value, abs=5e-7)
+    assert high - low <= 1e-6 * high
+    gains = GRID[None] - GRID[:, None]
+    assert (gains.clip(0) - gains * chances(second_action(best, n0), GRID, GRID)).max() <= high
+    costs = sum(
+        weight
+        * np.multiply.outer(
+            np.outer(stats.binom.pmf(range(n0 + 1), n0, a), stats.binom.pmf(range(n1 + 1), n1, b)),
+            [max(b - a, 0), max(a - b, 0)],
+        )
+        for (a, b), weight in zip(*best.prior, strict=True)
+    )
+    assert low <= costs.min(axis=2).sum() <= high
+    assert len(best.prior.atoms) <= 8
+
+
+def test_minimax_with_more_actions_and_with_normal_data():
+    losses = {a: f"(p - {a})^2" for a in (0.25, 0.5, 0.75)}
+    best = ParametricProblem({"p": (0, 1)}, binomial(1, "p"), loss=losses).minimax()
+    assert best.bounds[0] <= 1 / 16 <= best.bounds[1] <= (1 + 1e-6) / 16
+    best = (
+        ParametricProblem({"m": (-3, 3)}, normal("m"), payoff={"a": 0, "b": "m"}).regret().minimax()
+    )
+    assert best.value == pytest.approx((3 * GRID * stats.norm.sf(3 * GRID)).max(), 1e-4)
+    assert not best.proved
+
+
+def test_bayes_rules_compare_posterior_means():
+    best = trial(4, 7).bayes({"p0": stats.beta(0.5, 0.5), "p1": stats.beta(2, 3)})
+    a, b = np.indices((5, 8))
+    means = np.array([(a + 0.5) / 5, (b + 2) / 12])
+    weights = stats.betabinom.pmf(a, 4, 0.5, 0.5) * stats.betabinom.pmf(b, 7, 2, 3)
+    clear = means[0] != means[1]
+    assert (second_action(best, 4) == means.argmax(axis=0))[clear].all()
+    assert best.value == pytest.approx((weights * means.max(axis=0)).sum(), abs=1e-6)
+    assert trial(1, 1).regret().bayes().value == pytest.approx(2 / 3 - 7 / 12, abs=1e-5)
+    ordered = ParametricProblem(SQUARE, loss={"a": "p0"}, where="p1 <= p0")
+    assert ordered.bayes("p1").value == pytest.approx(3 / 4)
+
+
+def test_the_normal_test():
+    problem = ParametricProblem.testing({"θ": (-5, 5)}, normal("θ"), "-5 ≤ θ ≤ 0", [2])
+    test = problem.neyman_pearson(0.1, randomized=False)
+    assert test.power == pytest.approx(stats.norm.sf(stats.norm.isf(0.1) - 2), abs=1e-6)
+    assert test.rule.threshold == pytest.approx(stats.norm.isf(0.1), abs=1e-5)
+    assert problem.size(test.rule).value <= 0.1
+
+
+def test_a_randomised_test_keeps_its_level_between_grid_points():
+    problem = ParametricProblem.testing(SQUARE, arms(50, 50), "p0 = p1", [{"p0": 0.2, "p1": 0.45}])
+    test = problem.neyman_pearson(0.05)
+    assert test.proved
+    assert test.converged
+    assert 0.04999 < chances(second_action(test, 50), GRID, GRID).diagonal().max() <= 0.05
+    random = np.random.default_rng(0)
+    seen = np.column_stack([random.binomial(50, p, 4000) for p in (0.2, 0.45)])
+    assert (test.rule.decide(seen, 1) == "reject").mean() == pytest.approx(test.power, abs=0.02)
+
+
+@pytest.mark.parametrize("sides", [1, 2])
+def test_a_non_random_test_beats_fisher_and_boschloo_without_holes(sides):
+    alternatives = [(0.2, 0.7), (0.8, 0.35)][:sides]
+    problem = ParametricProblem.testing(SQUARE, arms(7, 9), "p0 = p1", alternatives)
+    region = second_action(problem.neyman_pearson(0.05, randomized=False), 7)
+    assert chances(region, GRID, GRID).diagonal().max() <= 0.05
+    a, b = np.indices(region.shape)
+    upper = region * (b / 9 > a / 7)
+    assert (np.diff(upper, axis=1) >= 0).all()
+    assert (np.diff(upper, axis=0) <= 0).all()
+    for exact in (stats.fisher_exact, stats.boschloo_exact):
+        side = ["less", "two-sided"][sides - 1]
+        p = np.vectorize(lambda x, y, f=exact, s=side: f([[x, y], [7 - x, 9 - y]], s).pvalue)(a, b)
+        for point in alternatives:
+            assert chances(region, *point) >= chances(1.0 * (p <= 0.05), *point) - 1e-12
+
+
+def test_a_small_non_random_test_is_the_best_staircase():
+    stairs = combinations_with_replacement(range(7), 5)
+    regions = [1.0 * (np.arange(6) >= np.array(cuts)[:, None]) for cuts in stairs]
+    valid = [
+        each for each in regions if chances(each, GRID[::4], GRID[::4]).diagonal().max() <= 0.1
+    ]
+    problem = ParametricProblem.testing(SQUARE, arms(4, 5), "p1 <= p0", [(0.3, 0.8)])
+    test = problem.neyman_pearson(0.1, randomized=False)
+    assert test.converged
+    assert test.power == pytest.approx(max(chances(each, 0.3, 0.8).item() for each in valid))
