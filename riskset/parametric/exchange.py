@@ -29,9 +29,9 @@ _FIRST_GAP = 1e-2  # of the largest regret
 _FINER = 30  # how much more finely a round is solved than the gap that the last one left
 _NEARBY = 1.0  # standard deviations of the data, about
 _HEAVY = 1e-2  # of the prices; lighter states say nothing of where an atom is
-_WORTH_ADDING = 0.05  # of the highest peak's excess; lower peaks would only slow the solver
+_WORTH_ADDING = 0.3  # of the highest peak's excess; lower peaks would only slow the solver
 _ON_THE_WAY = (0.3, 0.6)
-_FIRST_POINTS = (1, 17, 7, 4)  # along each axis of a patch, by dimension
+_FIRST_POINTS = (1, 17, 5, 4)  # along each axis of a patch, by dimension
 _SAME_POINT = 1e-9  # of a range's width
 _NEGLIGIBLE = 1e-12  # of the largest loss: a gap that rounding could explain
 

@@ -31,6 +31,8 @@ class Central(NamedTuple):
 
 def central_rule(game: Game, gap: float) -> Central:
     """The rule's largest risk is to be within ``gap`` of the bound."""
+    from scipy.linalg.lapack import dgetrf, dgetrs  # NumPy cannot reuse a factorisation
+
     q, n = game.m, game.n
     base, effects = game.loss[:, 0], np.diff(game.loss) * game.likelihood
     effects[np.abs(effects) < _NEGLIGIBLE] = 0
@@ -55,13 +57,14 @@ def central_rule(game: Game, gap: float) -> Central:
         scaled = effects * np.sqrt(give)
         system[:q, :q] = scaled @ scaled.T
         system.flat[: -1 : q + 2] += primal[rows] / dual[rows]
+        factors, pivots, _ = dgetrf(system.T)
         residual = base + effects @ primal[second] + primal[rows]
         residual -= dual[rows] @ residual
         change = -primal * dual
         for is_predictor in (True, False):
             pull = give * (change[second] / primal[second] - change[first] / primal[first])
             wanted = np.append(effects @ pull + change[rows] / dual[rows] + residual, 0)
-            prices = np.linalg.solve(system, wanted)[:q]
+            prices = dgetrs(factors, pivots, wanted)[0][:q]
             shift = pull - give * (prices @ effects)
             slack = (change[rows] - primal[rows] * prices) / dual[rows]
             move = np.concatenate([shift, -shift, slack])
@@ -72,6 +75,8 @@ def central_rule(game: Game, gap: float) -> Central:
                 share = min(ahead @ dual_ahead / left, 1)
                 target = max(left * max(share**2, _LEAST_CENTRING), gap / 2)
                 change += target * weights - move * dual_move * min(1, 3 * (1 - share))
+        if not ahead @ dual_ahead < np.inf:  # the system was singular, so floats can do no better
+            break
         primal, dual = ahead, dual_ahead
 
     prior = dual[rows] / dual[rows].sum()

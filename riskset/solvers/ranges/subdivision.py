@@ -82,9 +82,8 @@ def _loosest(boxes: Array, places: Array, widths: Array) -> Array:
 
 @lru_cache(4)
 def _halving(n: int) -> Array:
-    """The matrices for the lower and the upper half."""
-    lower = shrinking(n, fmpq(1, 2))
-    return np.stack([lower, lower[::-1, ::-1]])
+    """The matrix for the lower half. It gives the upper half of a box that is turned round."""
+    return shrinking(n, fmpq(1, 2))
 
 
 def _halved(boxes: Array, lows: Array, widths: Array, axes: Array) -> tuple[Array, Array, Array]:
@@ -98,13 +97,12 @@ def _halved(boxes: Array, lows: Array, widths: Array, axes: Array) -> tuple[Arra
         chosen, size = order[start // 2 :][:count], boxes.shape[axis + 1]
         after = int(np.prod(boxes.shape[axis + 2 :]))
         lines = (boxes if count == len(boxes) else boxes[chosen]).reshape(-1, size, after)
-        for side, matrix in enumerate(_halving(size - 1)):
+        matrix, both = _halving(size - 1), np.concatenate([lines, lines[:, ::-1]])
+        # With nothing after the axis, one product of matrices replaces many with a vector.
+        both = (both[..., 0] @ matrix.T)[..., None] if after == 1 else matrix @ both
+        for side, half in enumerate([both[: len(lines)], both[len(lines) :, ::-1]]):
             part = slice(start, start := start + count)
-            half = halves[part].reshape(lines.shape)
-            if after == 1:  # one product of matrices, in place of many with a vector
-                np.matmul(lines[..., 0], matrix.T, out=half[..., 0])
-            else:
-                np.matmul(matrix, lines, out=half)
+            halves[part].reshape(lines.shape)[:] = half
             new_lows[part], new_widths[part] = lows[chosen], widths[chosen]
             new_widths[part, axis] /= 2
             new_lows[part, axis] += side * new_widths[part, axis]
