@@ -115,6 +115,7 @@ def exchange(
     ``zero``."""
     check_size(setting)
     states, gap = [first_states(setting, piece) for piece in setting.pieces], np.inf
+    last_round = None
     for round_ in range(_MOST_ROUNDS):
         counts, finite = list(map(len, states)), setting.finite(states)
         limits = np.repeat([(cap or 0) * (1 - CAP_MARGIN) for cap in caps], counts)
@@ -130,13 +131,15 @@ def exchange(
         peaks = [risk.peaks(max(precision, room) / scale / _FINER) for risk in risks]
         excess = max(found[0].value - aim for found, aim in zip(peaks, aims, strict=True))
         gap = min(gap, max(excess, room))
-        if excess <= 0 or round_ == _MOST_ROUNDS - 1:
+        is_final = round_ == _MOST_ROUNDS - 1 or last_round == (counts, precision)
+        last_round = counts, precision
+        if excess <= 0 or is_final:
             worst = [
                 risk.worst(found, room / 2 if cap is None else cap * CAP_MARGIN / 5)
                 for risk, found, cap in zip(risks, peaks, caps, strict=True)
             ]
             # The proof may come upon a peak that the search missed.
-            if excess > 0 or all(each.value <= aim for each, aim in zip(worst, aims, strict=True)):
+            if is_final or all(each.value <= aim for each, aim in zip(worst, aims, strict=True)):
                 break
             added = [each.point[None] for each in worst]
         else:

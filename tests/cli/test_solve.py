@@ -64,7 +64,8 @@ def test_json_and_options():
     ids=lambda path: path.stem,
 )
 def test_every_example_solves(path):
-    value = solved(path)["minimax"]["value"]
+    data = solved(path)
+    value = data["minimax"]["value"] if "minimax" in data else data["test"]["power"]
     assert (value if isinstance(value, str) else f"{value:.6g}") in run("solve", path).stdout
 
 

@@ -1,8 +1,8 @@
 """A nearly minimax rule for two actions that stays clear of every state's limit that it can.
 
 An optimal vertex does whatever the given states allow, and so does badly between them. This is a
-point on Mehrotra's central path instead, weighted so that the states' slack counts for far more
-than the observations'. The rule then hardly randomises, and moves little as states are added.
+point on Mehrotra's central path instead, which moves little as states are added. It is then made
+certain wherever the states' slack allows.
 """
 
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from riskset.solvers.game import Game
 from riskset.solvers.strategy import Strategy
 
 _MOST_STEPS = 80  # over twice the usual number
-_OBSERVATIONS_SHARE = 0.05  # of the gap
+_STATE_WEIGHT = 5  # against one observation's; with far more the steps leave the path
 _TO_BOUNDARY = 0.98  # of the longest step that keeps every variable positive
 _LEAST_CENTRING = 0.02  # of the gap, that a step aims to leave
 _ROUNDED_SLACK = 0.5  # of each state's slack, that making observations certain may use up
@@ -39,13 +39,13 @@ def central_rule(game: Game, gap: float) -> Central:
     # One vector holds the second action's chances, the first's and the states' slack; another,
     # their dual partners. The steps drive the products to zero in proportion to the weights.
     second, first, rows = slice(n), slice(n, 2 * n), slice(2 * n, None)
-    weights = np.repeat([_OBSERVATIONS_SHARE / (2 * n), 1 / q], [2 * n, q])
+    weights = np.repeat([1.0, _STATE_WEIGHT], [2 * n, q])
+    weights /= weights.sum()
     size = max(float(game.regret.max()), gap)
-    costs, floor = effects.mean(axis=0), size * weights[0]
-    smaller = floor + 2 * floor**2 / (np.hypot(costs, 2 * floor) + np.abs(costs))
-    dual = np.r_[smaller + costs.clip(0), smaller - costs.clip(None, 0), np.full(q, 1 / q)]
-    risks = base + effects @ (floor / dual[second])
-    primal = np.r_[floor / dual[: 2 * n], risks.max() + size - risks]
+    chances, partners = _centred(effects.mean(axis=0), size * weights[0])
+    risks = base + effects @ chances[0]
+    primal = np.r_[chances.ravel(), risks.max() + size - risks]
+    dual = np.r_[partners.ravel(), np.full(q, 1 / q)]
     system = np.pad(np.zeros((q, q)), (0, 1), constant_values=1)
     system[q, q] = 0
 
@@ -83,6 +83,13 @@ def central_rule(game: Game, gap: float) -> Central:
     bound = prior @ base + (prior @ effects).clip(None, 0).sum()
     chances = np.column_stack([primal[first], primal[second]])
     return Central(_rounded(chances, effects, primal[rows]), prior, float(bound))
+
+
+def _centred(costs: Array, product: float) -> tuple[Array, Array]:
+    """Both actions' chances and their partners, which differ by the costs and have this product."""
+    smaller = product + 2 * product**2 / (np.hypot(costs, 2 * product) + np.abs(costs))
+    partners = smaller + np.maximum([costs, -costs], 0)
+    return product / partners, partners
 
 
 def _towards(values: Array, move: Array) -> Array:
