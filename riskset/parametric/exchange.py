@@ -18,7 +18,7 @@ from riskset.numbers.arrays import Array
 from riskset.parametric.risk import GAP, Peak, Risk, Worst
 from riskset.parametric.setting import Piece, RangeSetting
 from riskset.solvers.goal import Goal
-from riskset.solvers.ranges.central import central_rule
+from riskset.solvers.ranges.central import MAX_ACTIONS, central_rule
 from riskset.solvers.ranges.peaks import grid, spaced
 
 MAX_CHOICES = 250_000  # observations × actions of a problem that is solved: two arms of 350
@@ -83,7 +83,7 @@ class _Round(NamedTuple):
 
 def _solved(finite: Setting, goal: Goal, gap: float, *, randomized: bool) -> _Round:
     """``gap`` is all the precision that is of use as yet."""
-    if finite.game.k == 2 and goal.scored.all() and not finite.experiment.continuous:
+    if 1 < finite.game.k <= MAX_ACTIONS and goal.scored.all() and not finite.experiment.continuous:
         strategy, prior, bound = central_rule(finite.game, gap)
         return _Round(Rule(finite, strategy), prior, bound)
     solution = optimise(finite, goal, randomized=randomized)

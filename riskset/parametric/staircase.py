@@ -46,15 +46,15 @@ class Staircases:
         # What rejecting at each observation costs and gains, at the randomised test's prices.
         self.cost = relaxed.prices[0] @ self.model.table(relaxed.states[0])
         self.gain = relaxed.prices[1] @ self.alternatives
-        self.sides, self.steps = self._directions()
+        self.directions, self.sides, self.steps = self._directions()
 
-    def _directions(self) -> tuple[Array, Array]:
-        """The side of the null that each observation is on, and the steps outwards, as pairs."""
+    def _directions(self) -> tuple[Array, Array, Array]:
+        """The signs of each side's direction, each observation's side, and the steps outwards."""
         factors, shape = self.model.factors, self.model.shape
         indices = np.indices(shape).reshape(len(shape), self.alternatives.shape[1])
         parts = [each.coordinates[index] for each, index in zip(factors, indices, strict=True)]
         if not parts:
-            return np.zeros(1, int), np.empty((2, 0), int)
+            return np.zeros((1, 0)), np.zeros(1, int), np.empty((2, 0), int)
         places, nulls = np.hstack(parts), self.model.table(self.states)
         nearest = nulls[(np.sqrt(self.alternatives) @ np.sqrt(nulls).T).argmax(axis=1)] @ places
         shifts = self.alternatives @ places - nearest
@@ -70,7 +70,7 @@ class Staircases:
                     [cells.take(end, axis).ravel() for end in factor.steps(signs[axis])]
                 )
                 steps.append(pairs[:, sides[pairs[0]] == side])
-        return sides, np.hstack(steps)
+        return directions, sides, np.hstack(steps)
 
     def _violations(self, region: Array, level: float) -> list[Array] | None:
         """None if the level holds; else the points where it fails, if any were found."""
@@ -98,28 +98,29 @@ class Staircases:
 
     @cached_property
     def _fisher(self) -> tuple[Array, Array] | None:
-        """Each table's lesser one-sided p-value, and its two-sided one; for two binomials."""
+        """Each table's p-value towards its side, and its two-sided one; for two binomials."""
         factors = self.model.factors
         if len(factors) != 2 or not all(isinstance(f, Counts) and f.is_binomial for f in factors):
             return None
         logs = np.add.outer(*(each.log_ways for each in factors if isinstance(each, Counts)))
         totals = np.indices(logs.shape).sum(axis=0)
-        lesser, both = np.empty((2, *logs.shape))
+        lower, upper, both = np.empty((3, *logs.shape))
         for total in range(totals.max() + 1):
             line = totals == total
             chances = np.exp(logs[line] - logs[line].max())
             chances /= chances.sum()
-            lesser[line] = np.minimum(chances.cumsum(), chances[::-1].cumsum()[::-1])
+            lower[line], upper[line] = chances.cumsum(), chances[::-1].cumsum()[::-1]
             both[line] = (chances <= chances[:, None] * _FISHER_TIE) @ chances
-        return lesser.ravel(), both.ravel()
+        first, second = self.directions[self.sides].T
+        return np.where(first < second, lower.ravel(), upper.ravel()), both.ravel()
 
     def _classical(self) -> Iterator[Array]:
         """Boschloo's test, with the level shared among the sides; and Fisher's two-sided test."""
         if self._fisher is not None:
-            (lesser, both), sides = self._fisher, np.unique(self.sides)
+            (one_sided, both), sides = self._fisher, np.unique(self.sides)
             level = self.alpha / len(sides)
             yield np.any(
-                [self._most_extreme(lesser, level, self.sides == s) for s in sides], axis=0
+                [self._most_extreme(one_sided, level, self.sides == s) for s in sides], axis=0
             )
             if len(sides) > 1:
                 yield self._most_extreme(both, self.alpha, both <= self.alpha)

@@ -123,3 +123,26 @@ def test_a_small_non_random_test_is_the_best_staircase():
     test = problem.neyman_pearson(0.1, randomized=False)
     assert test.converged
     assert test.power == pytest.approx(max(chances(each, 0.3, 0.8).item() for each in valid))
+
+
+@pytest.mark.parametrize("point", [(0.2, 0.5), (0.5, 0.2)])
+def test_boschloos_power_is_reached_without_the_integer_program(point, monkeypatch):
+    monkeypatch.setattr("riskset.solvers.highs.proposed_region", lambda *_: (None, False))
+    test = ParametricProblem.testing(SQUARE, arms(25, 30), "p0 = p1", [point]).neyman_pearson(
+        0.05, randomized=False
+    )
+    a, b = np.indices((26, 31))
+    tables = stats.hypergeom(55, 25, a + b)
+    p = tables.cdf(a) if point[0] < point[1] else tables.sf(a - 1)
+    regions = (1.0 * (p <= cut) for cut in np.unique(p[p < 0.15])[::-1])
+    boschloo = next(each for each in regions if chances(each, GRID, GRID).diagonal().max() <= 0.05)
+    assert test.power >= chances(boschloo, *point) - 1e-12
+
+
+def test_three_arms_converge():
+    three = independent(*(binomial(2, name) for name in "abc"))
+    problem = ParametricProblem(dict.fromkeys("abc", (0, 1)), three, payoff={n: n for n in "abc"})
+    best = problem.regret().minimax()
+    assert best.converged
+    most_successes = problem.regret().worst_case(lambda x: np.equal(x, max(x)) / x.count(max(x)))
+    assert best.value <= most_successes.value * (1 + 1e-6)

@@ -1,10 +1,11 @@
-"""A nearly minimax rule for two actions that stays clear of every state's limit that it can.
+"""A nearly minimax rule for a few actions that stays clear of every state's limit that it can.
 
 An optimal vertex does whatever the given states allow, and so does badly between them. This is a
 point on Mehrotra's central path instead, which moves little as states are added. It is then made
 certain wherever the states' slack allows.
 """
 
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from riskset.numbers.arrays import Array
 from riskset.solvers.game import Game
 from riskset.solvers.strategy import Strategy
 
+MAX_ACTIONS = 4  # a step's work grows with the pairs of them
 _MOST_STEPS = 80  # over twice the usual number
 _STATE_WEIGHT = 5  # against one observation's; with far more the steps leave the path
 _TO_BOUNDARY = 0.98  # of the longest step that keeps every variable positive
@@ -33,19 +35,28 @@ def central_rule(game: Game, gap: float) -> Central:
     """The rule's largest risk is to be within ``gap`` of the bound."""
     from scipy.linalg.lapack import dgetrf, dgetrs  # NumPy cannot reuse a factorisation
 
-    q, n = game.m, game.n
-    base, effects = game.loss[:, 0], np.diff(game.loss) * game.likelihood
+    q, n, k = game.m, game.n, game.k
+    # A step shifts probability within each pair of actions; the first pairs are with action 0.
+    firsts, seconds = np.array(list(combinations(range(k), 2))).T
+    shifting = np.eye(k)[seconds] - np.eye(k)[firsts]
+    base, changes = game.loss[:, 0], game.loss[:, seconds] - game.loss[:, firsts]
+    effects = (changes[:, :, None] * game.likelihood[:, None]).reshape(q, -1)
     effects[np.abs(effects) < _NEGLIGIBLE] = 0
-    # One vector holds the second action's chances, the first's and the states' slack; another,
-    # their dual partners. The steps drive the products to zero in proportion to the weights.
-    second, first, rows = slice(n), slice(n, 2 * n), slice(2 * n, None)
-    weights = np.repeat([1.0, _STATE_WEIGHT], [2 * n, q])
+    from_first = effects[:, : (k - 1) * n]
+
+    def costs(prior: Array) -> Array:
+        return np.vstack([np.zeros(n), (prior @ from_first).reshape(-1, n)])
+
+    # One vector holds each action's chances and then the states' slack; another, their dual
+    # partners. The steps drive the products to zero in proportion to the weights.
+    rule, rows = slice(k * n), slice(k * n, None)
+    weights = np.repeat([1.0, _STATE_WEIGHT], [k * n, q])
     weights /= weights.sum()
-    size = max(float(game.regret.max()), gap)
-    chances, partners = _centred(effects.mean(axis=0), size * weights[0])
-    risks = base + effects @ chances[0]
-    primal = np.r_[chances.ravel(), risks.max() + size - risks]
-    dual = np.r_[partners.ravel(), np.full(q, 1 / q)]
+    size, even = max(float(game.regret.max()), gap), np.full(q, 1 / q)
+    margins = costs(even) - costs(even).min(axis=0) + k * size * weights[0]
+    chances = (1 / margins / (1 / margins).sum(axis=0)).ravel()
+    risks = base + from_first @ chances[n:]
+    primal, dual = np.r_[chances, risks.max() + size - risks], np.r_[margins.ravel(), even]
     system = np.pad(np.zeros((q, q)), (0, 1), constant_values=1)
     system[q, q] = 0
 
@@ -53,21 +64,21 @@ def central_rule(game: Game, gap: float) -> Central:
         left = primal @ dual
         if left <= gap:
             break
-        give = 1 / (dual[second] / primal[second] + dual[first] / primal[first])
+        ratios = (primal[rule] / dual[rule]).reshape(k, n)
+        give = (ratios[firsts] * ratios[seconds] / ratios.sum(axis=0)).ravel()
         scaled = effects * np.sqrt(give)
         system[:q, :q] = scaled @ scaled.T
         system.flat[: -1 : q + 2] += primal[rows] / dual[rows]
         factors, pivots, _ = dgetrf(system.T)
-        residual = base + effects @ primal[second] + primal[rows]
+        residual = base + from_first @ primal[n : k * n] + primal[rows]
         residual -= dual[rows] @ residual
         change = -primal * dual
         for is_predictor in (True, False):
-            pull = give * (change[second] / primal[second] - change[first] / primal[first])
+            pull = give * (shifting @ (change[rule] / primal[rule]).reshape(k, n)).ravel()
             wanted = np.append(effects @ pull + change[rows] / dual[rows] + residual, 0)
             prices = dgetrs(factors, pivots, wanted)[0][:q]
-            shift = pull - give * (prices @ effects)
-            slack = (change[rows] - primal[rows] * prices) / dual[rows]
-            move = np.concatenate([shift, -shift, slack])
+            shifts = shifting.T @ (pull - give * (prices @ effects)).reshape(-1, n)
+            move = np.append(shifts, (change[rows] - primal[rows] * prices) / dual[rows])
             dual_move = (change - dual * move) / primal
             dual_move[rows] = prices
             ahead, dual_ahead = _towards(primal, move), _towards(dual, dual_move)
@@ -80,16 +91,9 @@ def central_rule(game: Game, gap: float) -> Central:
         primal, dual = ahead, dual_ahead
 
     prior = dual[rows] / dual[rows].sum()
-    bound = prior @ base + (prior @ effects).clip(None, 0).sum()
-    chances = np.column_stack([primal[first], primal[second]])
-    return Central(_rounded(chances, effects, primal[rows]), prior, float(bound))
-
-
-def _centred(costs: Array, product: float) -> tuple[Array, Array]:
-    """Both actions' chances and their partners, which differ by the costs and have this product."""
-    smaller = product + 2 * product**2 / (np.hypot(costs, 2 * product) + np.abs(costs))
-    partners = smaller + np.maximum([costs, -costs], 0)
-    return product / partners, partners
+    bound = prior @ base + costs(prior).min(axis=0).sum()
+    strategy = _rounded(primal[rule].reshape(k, n), from_first.reshape(q, -1, n), primal[rows])
+    return Central(strategy, prior, float(bound))
 
 
 def _towards(values: Array, move: Array) -> Array:
@@ -98,10 +102,10 @@ def _towards(values: Array, move: Array) -> Array:
 
 def _rounded(chances: Array, effects: Array, slack: Array) -> Strategy:
     """Certain at as many observations as the slack allows, from those that matter least."""
-    likelier = chances.argmax(axis=1)
-    used = effects * (np.where(likelier, 1, -1) * chances.min(axis=1)) / slack[:, None]
+    sure = np.eye(len(chances))[chances.argmax(axis=0)].T
+    used = np.einsum("san,an->sn", effects, (sure - chances)[1:]) / slack[:, None]
     order = np.abs(used).max(axis=0).argsort()
     fits = used[:, order].cumsum(axis=1).max(axis=0) <= _ROUNDED_SLACK
     certain = order[: np.flatnonzero(np.r_[True, fits])[-1]]
-    chances[certain] = np.eye(2)[likelier[certain]]
-    return Strategy.of(chances / chances.sum(axis=1, keepdims=True))
+    chances[:, certain] = sure[:, certain]
+    return Strategy.of((chances / chances.sum(axis=0)).T)
