@@ -13,11 +13,12 @@ from riskset.experiments.products import check_observations
 from riskset.experiments.repeats import compositions, count_vectors
 from riskset.numbers.arrays import Array
 from riskset.numbers.printing import decimal
-from riskset.numbers.tolerances import LAST_DIGIT, TIE
+from riskset.numbers.tolerances import LAST_DIGIT, TIE, UNDERFLOW
 from riskset.parametric.formulas import Formula, Polynomial
 from riskset.tables.labels import Labels
 
 _LOG_ZERO = -1e200  # finite, so that a count of 0 times it is 0
+_LOG_LEAST = math.log(UNDERFLOW)
 _LOG_ROUNDINGS = 20  # of the last digit of log n!, in a log probability
 
 
@@ -86,7 +87,8 @@ class Counts:
             logs = np.maximum(np.log(self.chances_at(points)), _LOG_ZERO)
         table = logs @ self._counts.T.astype(float)
         table += self.log_ways
-        return np.asarray(np.exp(table, out=table))
+        # Numbers that nearly underflow are many times slower to make and to multiply.
+        return np.asarray(np.exp(table, out=np.zeros_like(table), where=table > _LOG_LEAST))
 
     def experiment(self, states: Labels, points: Array) -> Experiment:
         return Experiment(states, Labels("observation", self.outcomes), self.table(points))

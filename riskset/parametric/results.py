@@ -223,11 +223,12 @@ class RangeTest(Result):
         return tuple(x for run in runs for x in run.members)
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
+        most = decimal(self.bounds[1], _DIGITS)
         return f"Test at level {decimal(self.alpha)}", {
             "size": self.size,
             "level": "proved on the whole null" if self.proved else "searched, and not proved",
             "power": self.power,
-            "power of any test": f"at most {decimal(self.bounds[1], _DIGITS)}",
+            "power of any test": f"{'' if self.proved else 'estimated '}at most {most}",
             "search": None if self.converged else "cut short, so a better test may exist",
             "least favourable null": self.prior,
         }

@@ -83,7 +83,7 @@ def _loosest(boxes: Array, places: Array, widths: Array) -> Array:
 @lru_cache(4)
 def _halving(n: int) -> Array:
     """The matrix for the lower half. It gives the upper half of a box that is turned round."""
-    return shrinking(n, fmpq(1, 2))
+    return np.asfortranarray(shrinking(n, fmpq(1, 2)))
 
 
 def _halved(boxes: Array, lows: Array, widths: Array, axes: Array) -> tuple[Array, Array, Array]:

@@ -86,11 +86,13 @@ class Trials:
         # The counts' axis and the cube's are now in one variable, so their bases multiply.
         axis = self.degrees.index(1) - self.dimension
         table = np.moveaxis(table, axis, -1)
-        m = table.shape[-1] - 1
+        if table.shape[-1] < len(table):  # the product is symmetric, so loop over the shorter
+            table = table.swapaxes(0, -1)
+        m, n = table.shape[-1] - 1, len(table) - 1
         merged = np.zeros([*table.shape[1:-1], m + n + 1])
         for j in range(n + 1):
             merged[..., j : j + m + 1] += table[j] * product_weights(m, n, j)
-        roundings += min(m, n) + WEIGHT_ROUNDINGS + 1
+        roundings += n + WEIGHT_ROUNDINGS + 1
         return values.replaced(np.moveaxis(merged, -1, axis), roundings)
 
     def _mean_by_horner(self, values: Bernstein) -> Bernstein:
