@@ -104,7 +104,7 @@ class Risk:
     def worst(self, peaks: list[Peak] | None = None, tolerance: float | None = None) -> Worst:
         """The ceiling is to be within ``tolerance`` of the value. Where it cannot be proved, it
         is an estimate from a finer search."""
-        peaks = peaks or self.peaks(SEARCH_GAP)
+        peaks = peaks or self.peaks(GAP)
         known, points, ceilings, proved = peaks[0].value, [peaks[0].point], [], True
         tolerance = SEARCH_GAP * abs(known) if tolerance is None else tolerance
         for patch in self.piece.region.patches:
