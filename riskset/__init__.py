@@ -17,6 +17,8 @@ multinomial, normal, poisson, independent
     Likelihoods of parameters; and independent likelihoods as one.
 load, plot, check
     Read a problem file; draw a problem; mark answers to an exercise.
+load_rule
+    Read a rule that `Rule.save` wrote.
 estimation
     Risk functions and minimax estimators of a parameter on a range.
 RiskSetError, LimitError, SolverError
@@ -45,7 +47,7 @@ from riskset.problem import Problem
 if TYPE_CHECKING:
     from riskset import estimation
     from riskset.exercises import check
-    from riskset.files import load
+    from riskset.files import load, load_rule
     from riskset.parametric import ParametricProblem
     from riskset.plots import plot
 
@@ -62,6 +64,7 @@ __all__ = [
     "hypergeometric",
     "independent",
     "load",
+    "load_rule",
     "multinomial",
     "normal",
     "plot",
@@ -69,7 +72,7 @@ __all__ = [
 ]
 
 # The packages of the names that are loaded on first use, to keep start-up quick.
-_LAZY = {"ParametricProblem": "parametric", "check": "exercises", "load": "files", "plot": "plots"}
+_LAZY = {"ParametricProblem": "parametric", "check": "exercises", "load": "files", "load_rule": "files", "plot": "plots"}
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
 

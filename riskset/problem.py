@@ -18,14 +18,18 @@ from riskset.criteria.admissibility import (
 )
 from riskset.criteria.bayes import Bayes, bayes
 from riskset.criteria.bayes_priors import BayesPriors
+from riskset.criteria.best_sample_size import BestSampleSize, best_sample_size
 from riskset.criteria.comparison import Comparison, compare
 from riskset.criteria.hurwicz import Hurwicz, hurwicz
 from riskset.criteria.information import ValueOfInformation, value_of_information
 from riskset.criteria.minimax import Minimax, minimax
+from riskset.criteria.new_cases import USUAL_CONFIDENCE, guaranteed_test
 from riskset.criteria.neyman_pearson import Test, alternative_states, neyman_pearson, null_states
 from riskset.criteria.restricted_bayes import restricted_bayes
 from riskset.criteria.risk_set import RiskSet
 from riskset.criteria.risk_table import RiskTable, risk_table
+from riskset.criteria.sample_size import SampleSize, sample_size
+from riskset.criteria.threshold_test import threshold_test
 from riskset.decision import rule_reading, two_actions
 from riskset.decision.building import Options, build
 from riskset.decision.rule import Rule
@@ -33,6 +37,7 @@ from riskset.decision.rule_reading import RuleLike
 from riskset.decision.setting import Setting
 from riskset.errors import LimitError, RiskSetError
 from riskset.experiments.experiment import Experiment
+from riskset.experiments.scores import Scores
 from riskset.numbers.arrays import Array, Number, public_array
 from riskset.numbers.printing import brief, plain
 from riskset.tables.argument_types import (
@@ -301,10 +306,12 @@ class Problem:
         cls,
         labels: Iterable[Hashable],
         scores: VectorLike,
-        costs: VectorLike = (1, 1),
+        costs: VectorLike | None = None,
         sample_weight: VectorLike | None = None,
         *,
         positive: Hashable | None = None,
+        loss: LossLike | None = None,
+        actions: Iterable[Hashable] | None = None,
     ) -> Problem:
         """The problem of where to cut a classifier's scores.
 
@@ -320,12 +327,17 @@ class Problem:
             The weight of each case. By default they are equal.
         positive : label, optional
             The positive class, where the labels do not make it plain as 0 and 1 do.
+        loss : table or callable, optional
+            In place of ``costs``, the loss of any number of actions. A bare table has the negative
+            class's row first; a labelled one is matched by class.
+        actions : list, optional
+            The actions' labels. By default the classes, or with ``loss`` as for `Problem`.
 
         Returns
         -------
         Problem
-            Its states and actions are the two classes, the negative first. Its default prior is
-            their shares of the sample.
+            Its states are the two classes, the negative first. Its default prior is their
+            shares of the sample.
 
         Examples
         --------
@@ -333,8 +345,15 @@ class Problem:
         >>> sample = Problem.from_scores([0, 0, 1, 1], [0.1, 0.4, 0.6, 0.9])
         >>> sample.bayes().rule.decide([0.2, 0.8]).tolist()
         [0, 1]
+        >>> triage = Problem.from_scores(
+        ...     [0, 0, 1, 0, 1, 1], [1, 2, 3, 4, 5, 6],
+        ...     loss=[[0, 1, 5], [5, 1, 0]], actions=["accept", "review", "refuse"],
+        ... )
+        >>> triage.bayes().rule.behaviour
+        'accept if score < 3.0; review if 3.0 ≤ score < 5.0; refuse if score ≥ 5.0'
         """
-        return cls._of(*two_actions.classifier(labels, scores, costs, sample_weight, positive))
+        sample = Scores(labels, scores, sample_weight, positive)
+        return cls._of(*two_actions.classifier(sample, costs, loss, Options.read(actions=actions)))
 
     def iid(self, n: int) -> Problem:
         """The problem with n independent observations in place of one.
@@ -912,7 +931,14 @@ class Problem:
         """
         return compare(self._setting, self._prior if prior is None else prior, optimism)
 
-    def neyman_pearson(self, alpha: NumberLike, randomized: bool = True) -> Test:
+    def neyman_pearson(
+        self,
+        alpha: NumberLike,
+        randomized: bool = True,
+        *,
+        threshold: bool = False,
+        confidence: NumberLike | None = "auto",
+    ) -> Test:
         """The most powerful test of a given level.
 
         The problem needs two actions, of which the second rejects. The states in `null` are the
@@ -929,6 +955,13 @@ class Problem:
             Whether the test may reject by chance, which lets discrete data use the whole level.
             False gives the best non-random test, which need not be a cut on the likelihood
             ratio. Its search may be cut short: see the result's ``proved``.
+        threshold : bool, default False
+            True gives the best non-random test that rejects where the likelihood ratio is above a
+            cut. With several states in a hypothesis, the ratio is of their mean likelihoods.
+        confidence : number, None or "auto", default "auto"
+            Only for a classifier's scores, where "auto" is 0.95. The test is then a plain
+            threshold whose false positive rate on new cases is at most ``alpha``, with this
+            confidence. None gives the sample's own optimum, which new cases often break.
 
         Returns
         -------
@@ -938,6 +971,8 @@ class Problem:
         ------
         RiskSetError
             Unless there are two actions, a null and an alternative.
+        LimitError
+            If scores have weights, or too few negatives for the confidence. It says how many.
 
         Examples
         --------
@@ -947,8 +982,86 @@ class Problem:
         Fraction(27, 128)
         >>> coin.neyman_pearson("1/16", randomized=False).power
         Fraction(0, 1)
+        >>> Problem.testing(binomial(10, ["1/2", "3/4"])).neyman_pearson(0.05, threshold=True).region
+        (9, 10)
         """
+        if isinstance(confidence, str) and confidence == "auto":
+            confidence = None if self.experiment.scores is None else USUAL_CONFIDENCE
+        if confidence is not None:
+            return guaranteed_test(self._setting, alpha, confidence)
+        if threshold:
+            return threshold_test(self._setting, alpha)
         return neyman_pearson(self._setting, alpha, randomized=randomized)
+
+    def sample_size(self, alpha: NumberLike, power: NumberLike) -> SampleSize:
+        """The fewest independent observations with which a threshold test has a level and a power.
+
+        The test is ``iid(n).neyman_pearson(alpha, threshold=True)``. With discrete data its power
+        does not rise steadily, so a larger n may fall short again.
+
+        Parameters
+        ----------
+        alpha : number
+            The most that the chance of rejecting may be in any null state; above 0 and below 1.
+        power : number
+            The least that it may be at any alternative; above 0 and below 1.
+
+        Returns
+        -------
+        SampleSize
+
+        Raises
+        ------
+        RiskSetError
+            If the problem is no test, or a null state and an alternative have one likelihood.
+        LimitError
+            If the search passes the limits of `iid`.
+
+        Examples
+        --------
+        >>> from riskset import Problem, binomial
+        >>> trial = Problem.testing(binomial(1, [0.2, 0.4]))
+        >>> trial.sample_size(0.05, 0.8).n
+        35
+        >>> trial.iid(37).neyman_pearson(0.05, threshold=True).power >= 0.8
+        False
+        """
+        return sample_size(self._setting, alpha, power)
+
+    def best_sample_size(self, cost: NumberLike, prior: PriorLike | None = None) -> BestSampleSize:
+        """The number of independent observations whose value most exceeds their cost.
+
+        Parameters
+        ----------
+        cost : number
+            The positive cost of one observation, in the units of the loss or payoff.
+        prior : list, mapping or "uniform", optional
+            One probability per state. By default the problem's own.
+
+        Returns
+        -------
+        BestSampleSize
+
+        Raises
+        ------
+        RiskSetError
+            If the problem has no data, or there is no prior.
+        LimitError
+            If the search passes the limits of `iid`.
+
+        Examples
+        --------
+        >>> from riskset import Problem
+        >>> oil = Problem([[0, 10, 5], [12, 1, 6]], [[0.3, 0.7], [0.6, 0.4]])
+        >>> oil.best_sample_size("1/2", "uniform").value
+        Fraction(4, 5)
+
+        Data do not pay if the state is known:
+
+        >>> oil.best_sample_size("1/2", [1, 0]).n
+        0
+        """
+        return best_sample_size(self._setting, cost, self._given_or_default_prior(prior))
 
     def admissibility(self, rule: RuleLike, randomized: bool = True) -> Admissibility:
         """Whether a rule is admissible: no other is as good in every state and better in one.

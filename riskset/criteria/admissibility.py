@@ -81,7 +81,7 @@ def admissibility(rule: Rule, *, randomized: bool) -> Admissibility:
         raise RiskSetError("randomized=False asks about non-random rules, and this one randomises")
     if setting.experiment.continuous:
         randomized = True  # on continuous data, a non-random rule can match any random one
-    elif setting.experiment.thresholds is not None:
+    elif setting.thresholds is not None:
         if not randomized:
             return _among_thresholds(rule)
     elif not rule.randomized and (is_small or not randomized):
@@ -109,7 +109,7 @@ def _among_thresholds(rule: Rule) -> Admissibility:
 
 
 def admissible_rules(setting: Setting, *, randomized: bool) -> tuple[Rule, ...]:
-    thresholds = None if randomized else setting.experiment.thresholds
+    thresholds = None if randomized else setting.thresholds
     if thresholds is not None:
         cuts = undominated_thresholds(thresholds)
         if len(cuts) > MAX_TABLE_RULES:

@@ -12,7 +12,7 @@ from riskset.decision.rule import Rule
 from riskset.decision.setting import Setting
 from riskset.errors import RiskSetError, SolverError
 from riskset.numbers.arrays import Array, Number, Scalar, merged, public
-from riskset.numbers.printing import between, fraction
+from riskset.numbers.printing import between, brief, fraction
 from riskset.numbers.tolerances import TIE
 from riskset.solvers.goal import Goal
 from riskset.solvers.optimum import solve
@@ -28,15 +28,15 @@ _POWER_TIES = 10  # in tolerances for ties: two separate searches each bring the
 
 def null_states(setting: Setting) -> Array:
     """A mask of the states where the first action loses less."""
-    return _hypotheses(setting)[0]
+    return hypotheses(setting)[0]
 
 
 def alternative_states(setting: Setting) -> Array:
     """A mask of the states where the second action loses less."""
-    return _hypotheses(setting)[1]
+    return hypotheses(setting)[1]
 
 
-def _hypotheses(setting: Setting) -> tuple[Array, Array]:
+def hypotheses(setting: Setting) -> tuple[Array, Array]:
     """A state where the losses tie is in neither, since no decision there is an error."""
     game = setting.game
     if game.k != 2:
@@ -80,17 +80,20 @@ class Test(Shown):
     power : Fraction or float
         The least chance of rejecting over the alternatives.
     bounds : pair of numbers
-        The best possible power is proved to lie between these.
+        The best power of a test of the kind asked for is proved to lie between these.
     null, alternatives : tuple
         The states of each hypothesis.
     prior : ByLabel or None
-        A least favourable prior on the null states. None where a search among non-random tests
-        is the proof.
+        A least favourable prior on the null states. None for a threshold test, and where a search
+        among non-random tests is the proof.
     uniformly_most_powerful : bool or None
         Whether no test of the kind asked for has more power at any alternative. None if that
         was not decided.
     method : str
         The name of the route that solved it.
+    confidence : Fraction, float or None
+        On scores, the confidence that the false positive rate on new cases is at most ``alpha``;
+        ``size`` and ``power`` are then the sample's. None if there is no such guarantee.
 
     Examples
     --------
@@ -118,6 +121,7 @@ class Test(Shown):
     prior: ByLabel[Number] | None
     uniformly_most_powerful: bool | None
     method: str
+    confidence: Number | None = None
 
     @cached_property
     def reject(self) -> ByLabel[Number]:
@@ -162,6 +166,18 @@ class Test(Shown):
         """The test as a statistician would put it."""
         return rejection_in_words(self.rule.runs)
 
+    @property
+    def guarantee(self) -> str | None:
+        """On scores, what the test promises for new cases, in a sentence. None for a model."""
+        if self.rule.setting.experiment.scores is None:
+            return None
+        if self.confidence is None:
+            return "These rates are the sample's; on new cases the level may well be broken."
+        return (
+            f"With confidence {brief(self.confidence)}, the false positive rate on new cases is "
+            f"at most {brief(self.alpha)}."
+        )
+
     def _facts(self) -> tuple[str, dict[str, Any]]:
         composite = len(self.null) + len(self.alternatives) > 2
         return f"Test at level {fraction(self.alpha)}", {
@@ -171,16 +187,30 @@ class Test(Shown):
             "best power": None if self.proved else between(*self.bounds),
             "least favourable null": self.prior if len(self.null) > 1 else None,
             "uniformly most powerful": self.uniformly_most_powerful if composite else None,
+            "guarantee": self.guarantee,
         }
 
 
+def plain_test(rule: Rule, level: Scalar, method: str) -> Test:
+    """The result for a non-random test that is the best of its kind by construction."""
+    null, alternative = hypotheses(rule.setting)
+    chances, states = rejection_chances(rule), rule.setting.states
+    size, power = public(min(chances[null].max(), level)), public(chances[alternative].min())
+    sides = tuple(compress(states, null)), tuple(compress(states, alternative))
+    return Test(rule, public(level), size, power, (power, power), *sides, None, None, method)
+
+
+def least_miss(setting: Setting, level: float) -> float:
+    """In a float setting, a bound below every level test's largest chance of a type II error."""
+    tests = _LevelTests.of(setting, level, randomized=True)
+    return float(tests.best_least_power(np.flatnonzero(tests.alternative)).bound)
+
+
 def neyman_pearson(original: Setting, alpha: Any, *, randomized: bool) -> Test:
-    null, alternative = _hypotheses(original)
+    null, alternative = hypotheses(original)
     level = original.read_probability(alpha, "alpha")
     original = original.matching(level)
-    # Under 0-1 loss the risks are the size in the null and 1 - power in the alternatives.
-    setting = original.with_loss(original.numbers(np.column_stack([alternative, null])))
-    tests = _LevelTests(setting, null, alternative, level[0], randomized=randomized)
+    tests = _LevelTests.of(original, level[0], randomized=randomized)
     maximin = tests.best_least_power(np.flatnonzero(alternative))
     uniform, solution = tests.uniformly_most_powerful(maximin)
 
@@ -194,7 +224,7 @@ def neyman_pearson(original: Setting, alpha: Any, *, randomized: bool) -> Test:
     size, power = chances[null].max(), chances[alternative].min()
     if size > level[0] * (1 + found.game.tie):
         raise SolverError("the test failed its proof")
-    states = Labels("state", [setting.states[s] for s in np.flatnonzero(null)])
+    states = Labels("state", [original.states[s] for s in np.flatnonzero(null)])
     return Test(
         rule,
         public(level[0]),
@@ -202,7 +232,7 @@ def neyman_pearson(original: Setting, alpha: Any, *, randomized: bool) -> Test:
         public(power),
         (public(power), public(power + maximin.value - maximin.bound)),
         tuple(states),
-        tuple(compress(setting.states, alternative)),
+        tuple(compress(original.states, alternative)),
         _least_favourable(maximin, null, states),
         uniform,
         solution.method,
@@ -218,6 +248,13 @@ class _LevelTests:
     alternative: Array
     level: Scalar
     randomized: bool
+
+    @classmethod
+    def of(cls, original: Setting, level: Scalar, *, randomized: bool) -> "_LevelTests":
+        # Under 0-1 loss the risks are the size in the null and 1 - power in the alternatives.
+        null, alternative = hypotheses(original)
+        setting = original.with_loss(original.numbers(np.column_stack([alternative, null])))
+        return cls(setting, null, alternative, level, randomized)
 
     def _optimise(self, goal: Goal, setting: Setting | None = None) -> Solution:
         setting = setting or self.setting

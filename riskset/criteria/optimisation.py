@@ -86,7 +86,7 @@ def optimise(
     feasible: Rule | None = None,
 ) -> Solution:
     """The best rule for a goal. A non-random search under caps starts from a ``feasible`` one."""
-    thresholds = None if randomized else setting.experiment.thresholds
+    thresholds = None if randomized else setting.thresholds
     if thresholds is not None:
         cut, is_only = best_threshold(thresholds, setting.game.loss, goal)
         (rule,) = threshold_rules(setting, np.array([cut]))

@@ -58,10 +58,8 @@ class RiskSet(Shown):
     def _worst(self) -> tuple[Array, Array] | None:
         """A classifier's columns are the segments of its ROC hull. Thresholds within a segment
         are rules too, and those far worse than guessing widen the set."""
-        thresholds, game = self.setting.experiment.thresholds, self.setting.game
-        return (
-            None if thresholds is None or game.k != 2 else worst_thresholds(thresholds, game.loss)
-        )
+        thresholds = self.setting.thresholds
+        return None if thresholds is None else worst_thresholds(thresholds, self.setting.game.loss)
 
     @cached_property
     def _with_worst(self) -> Game:

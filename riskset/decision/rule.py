@@ -5,15 +5,19 @@ from __future__ import annotations  # so that help() shows the types by their sh
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from os import PathLike
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from riskset.decision.deciding import decide
 from riskset.decision.setting import Setting
 from riskset.errors import LimitError, RiskSetError
-from riskset.numbers.arrays import Array, Number, product, public, public_array, to_float
+from riskset.numbers.arrays import Array, Number, product, public, public_array
 from riskset.numbers.printing import fraction, plain
 from riskset.numbers.reading import read_number
+from riskset.output import write_all
 from riskset.solvers.strategy import Strategy
 from riskset.tables.labels import ByLabel
 from riskset.vocabulary.display import Shown
@@ -232,26 +236,39 @@ class Rule(Shown):
         >>> Problem([[0, 1]], actions=["go", "stay"]).minimax().rule.decide()
         'go'
         """
-        setting, k = self.setting, self.setting.game.k
-        if x is None and not setting.experiment.has_data:
-            x = 0
-        elif x is None and setting.experiment.observations.find(None) is None:
-            raise RiskSetError("the problem has data, so decide needs an observation")
-        columns = setting.experiment.locate(x)
-        picks = np.array(self.strategy.choice[columns], np.intp, ndmin=1)
-        split = picks >= k
-        if split.any():
-            totals = to_float(self.strategy.shares).cumsum(axis=1)[picks[split] - k]
-            try:
-                draws = np.random.default_rng(rng).random(len(totals))[:, None] * totals[:, -1:]
-            except (TypeError, ValueError):
-                raise RiskSetError("rng must be a seed from 0 up, or a NumPy generator") from None
-            picks[split] = (totals <= draws).sum(axis=1)
-        if np.ndim(columns) == 0:
-            return setting.actions[picks[0]]
-        labels = np.fromiter(setting.actions, object)
-        simple = {type(label) for label in labels} in ({int}, {float}, {bool}, {str})
-        return (np.array(labels.tolist()) if simple else labels)[picks]
+        return decide(self.setting.experiment, self.strategy, self.setting.actions, x, rng)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the rule to a small JSON file, from which `riskset.load_rule` decides the same.
+
+        The file holds the actions, how to read an observation, and what to do at each. It has no
+        losses, likelihood or sample.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write. An existing one is replaced.
+
+        Raises
+        ------
+        RiskSetError
+            If a label is not text, a number, None or a tuple of those; or if the rule is stated in
+            a sample's log likelihood ratio, which needs the densities.
+
+        Examples
+        --------
+        >>> import tempfile, riskset
+        >>> rule = riskset.Problem.from_scores([0, 0, 1, 1], [0.1, 0.4, 0.6, 0.9]).bayes().rule
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     rule.save(f"{folder}/rule.json")
+        ...     riskset.load_rule(f"{folder}/rule.json")
+        <SavedRule 0 if score < 0.6; 1 if score ≥ 0.6>
+        """
+        from riskset.decision.saved_rule import as_json
+
+        setting = self.setting
+        text = as_json(setting.experiment, self.strategy, setting.actions, self.behaviour)
+        write_all({Path(path): text.encode()})
 
     def mean_action(self) -> ByLabel[Number]:
         """The mean of the action at each observation. Under convex loss it is no worse.

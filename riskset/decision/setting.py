@@ -9,7 +9,7 @@ import numpy as np
 
 from riskset.decision.rule_names import Names
 from riskset.errors import LimitError, RiskSetError, quote
-from riskset.experiments.experiment import Experiment
+from riskset.experiments.experiment import Experiment, Thresholds
 from riskset.numbers.arrays import (
     Array,
     Number,
@@ -64,6 +64,16 @@ class Setting:
     @property
     def states(self) -> Labels:
         return self.experiment.states
+
+    @property
+    def thresholds(self) -> Thresholds | None:
+        """On scores, the non-random rules, if the second of two actions is for high scores.
+
+        Under other losses they are the rules that change action at the ROC hull's corners.
+        """
+        regret = self.game.regret
+        is_reversed = self.game.k == 2 and regret[0, 0] > 0 and regret[-1, 1] > 0
+        return None if self.game.k != 2 or is_reversed else self.experiment.thresholds
 
     def shown(self, loss: Scalar) -> Number:
         """One loss as users see it."""
@@ -189,7 +199,7 @@ class Setting:
         if keyed is None and is_list(raw):
             return everywhere, self.read_vector(raw, name)
         if keyed is None:
-            return everywhere, np.repeat(self._read_number(raw, name), self.game.m)
+            return everywhere, np.repeat(self.read_number(raw, name), self.game.m)
         if not keyed:
             raise RiskSetError(f"{name} must name at least one state", name)
         with Origin.of_vector(name).locating():
@@ -200,16 +210,23 @@ class Setting:
         caps = Vector([given[place] for place in order], Origin.of_vector(name).with_rows(order))
         return np.array(capped), self._read_vector(caps, labels, name)
 
-    def _read_number(self, raw: Any, name: str) -> Array:
+    def read_number(self, raw: Any, name: str) -> Array:
         """One number, as an array so that it shows its kind."""
         try:
             return self._read(np.array([entry(raw)], object), settle)
         except RiskSetError as error:
             raise error.within(name, name) from None
 
+    def read_inner_probability(self, raw: Any, name: str) -> Array:
+        """As `read_probability`, without the two ends."""
+        value = self.read_number(raw, name)
+        if not 0 < value[0] < 1:
+            raise RiskSetError(f"{name} must be above 0 and below 1, not {brief(value[0])}", name)
+        return value
+
     def read_probability(self, raw: Any, name: str) -> Array:
         """One number from 0 to 1, as an array so that it shows its kind."""
-        value = self._read_number(raw, name)
+        value = self.read_number(raw, name)
         if not 0 <= value[0] <= 1:
             raise RiskSetError(f"{name} must be between 0 and 1, not {brief(value[0])}", name)
         return value

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from riskset.decision.building import Options, read_experiment
+from riskset.decision.building import Options, build, read_experiment
 from riskset.decision.setting import Setting
 from riskset.errors import RiskSetError
 from riskset.experiments.experiment import Experiment
@@ -18,6 +18,7 @@ from riskset.numbers.printing import vector
 from riskset.numbers.reading import settle
 from riskset.tables.labels import Labels
 from riskset.tables.table import is_list, read_vector
+from riskset.vocabulary.terms import LOSS
 
 TEST_ACTIONS = ("keep", "reject")
 
@@ -74,12 +75,18 @@ def _null_mask(states: Labels, null: Any) -> Array:
     return mask
 
 
-def classifier(
-    labels: Any, scores: Any, costs: Any, weights: Any, positive: Any
-) -> tuple[Setting, Array]:
+def classifier(sample: Scores, costs: Any, loss: Any, options: Options) -> tuple[Setting, Array]:
     """The setting, and the classes' shares of the sample as a prior."""
-    sample = Scores(labels, scores, weights, positive)
-    experiment, actions = Line(sample.classes, sample), Labels("action", sample.classes)
-    setting = _with_costs(experiment, np.array([True, False]), costs, actions)
+    experiment, classes = Line(sample.classes, sample), Labels("action", sample.classes)
+    if loss is None:
+        actions = options.actions or classes
+        if len(actions) != 2:
+            raise RiskSetError(f"{len(actions)} actions need a loss table; costs are for two")
+        costs = (1, 1) if costs is None else costs
+        setting = _with_costs(experiment, np.array([True, False]), costs, actions)
+    elif costs is None:
+        setting, _ = build(LOSS, loss, experiment, options)
+    else:
+        raise RiskSetError("give either costs or loss, not both")
     totals = setting.numbers(to_exact(sample.totals))
-    return replace(setting, notes=sample.notes), totals / totals.sum()
+    return replace(setting, notes=sample.notes + setting.notes), totals / totals.sum()

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from riskset.errors import LimitError, RiskSetError, quote
+from riskset.errors import LimitError, RiskSetError
 from riskset.experiments.discretisation import (
     MAX_VALUES,
     likely_range,
@@ -98,9 +98,3 @@ class Discrete(Distributions):
     def label(self, low: float, high: float) -> Any:
         first, last = max(low, self.low), min(high - 1, self.high)
         return int(first) if first == last else self.range(low, high)
-
-    def value_of(self, x: Any) -> Array:
-        values = super().value_of(x)
-        if ((values < self.low) | (values > self.high) | (values != np.floor(values))).any():
-            raise RiskSetError(f"the observation {quote(x)} cannot occur in any state")
-        return values

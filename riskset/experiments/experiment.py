@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -13,6 +13,10 @@ from riskset.numbers.printing import plain, shortened
 from riskset.numbers.tails import as_floats
 from riskset.tables.labels import ByLabel, Labels
 from riskset.tables.table import is_list
+
+if TYPE_CHECKING:
+    from riskset.experiments.scipy_adapter import Distribution
+    from riskset.experiments.scores import Scores
 
 _MOST_NAMED_IN_RUN = 3  # observations; a longer run is named by its ends
 
@@ -79,6 +83,8 @@ class Experiment:
     has_data = listed = True
     continuous = False
     statistic_name, draws = "x", 1
+    scores: "Scores | None" = None  # the sample, if a classifier's score is observed
+    distributions: "Sequence[Distribution]" = ()  # of the observation in each state, if SciPy's
 
     def __init__(self, states: Labels, observations: Labels, table: Array) -> None:
         self.states, self.observations, self.table = states, observations, table

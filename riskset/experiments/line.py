@@ -39,6 +39,7 @@ class Line(Experiment):
         self.states, self.statistic = states, statistic
         self.edges = statistic.edges if edges is None else edges
         self.statistic_name, self.draws = statistic.name, statistic.draws
+        self.scores, self.distributions = statistic.scores, statistic.models
         self.continuous = bool(statistic.resolution)
         table = statistic.table if edges is None else statistic.measure(edges)
         self.table = table if exact else to_float(table)

@@ -58,6 +58,15 @@ def compositions(n: int, parts: int) -> Iterator[list[int]]:
         yield [high - low - 1 for low, high in pairwise((-1, *bars, n + parts - 1))]
 
 
+def exact_bits(single: Array, n: int) -> float:
+    """About how many bits the fractions of n draws from an exact table would take in all."""
+    return len(single) * count_vectors(single.shape[1], n) * n * _longest_denominator(single)
+
+
+def _longest_denominator(single: Array) -> int:
+    return max(int(p.denominator).bit_length() for p in single.flat)
+
+
 def _check_size(single: Array, n: int) -> None:
     (m, outcomes), size = single.shape, FLOAT_BYTES
     what, advice = f"iid({quote(n)}) of {outcomes:,} outcomes", "use fewer draws or outcomes"
@@ -65,7 +74,7 @@ def _check_size(single: Array, n: int) -> None:
     if vectors * outcomes > MAX_COUNTS:
         raise LimitError(f"{what} is past the limit of {MAX_COUNTS:,} counts; {advice}")
     if is_exact(single):
-        size = exact_bytes(n * max(int(p.denominator).bit_length() for p in single.flat))
+        size = exact_bytes(n * _longest_denominator(single))
     check_memory(what, m * max(vectors, n) * size, advice)
 
 

@@ -117,6 +117,16 @@ def shares_of(weights: Array, totals: Array) -> Array:
     return np.asarray(number(weights) / number(totals)[:, None])
 
 
+def refuse_class_columns(values: Array) -> Array:
+    """The scores to decide on, unless they are what ``predict_proba`` gives."""
+    if values.ndim == 2 and values.shape[1] == 2:
+        raise RiskSetError(
+            "the scores have two columns, like the probabilities of both classes; give only the "
+            "positive class's, such as x[:, 1]"
+        )
+    return values
+
+
 class Scores(Statistic):
     """Each class's sorted scores, with the weight of the cases below each."""
 
@@ -126,6 +136,7 @@ class Scores(Statistic):
         scores = _in_order_of(labels, scores, "scores")
         weights = _in_order_of(labels, weights, "sample_weight")
         labels = _column(labels, "labels")
+        self._is_single_precision = getattr(scores, "dtype", None) == np.float32
         scores = to_float(_column(scores, "scores", len(labels)))
         if scores.max() == np.inf:  # a cell takes in its lower end, but not its upper
             scores = np.minimum(scores, np.finfo(float).max)
@@ -214,6 +225,50 @@ class Scores(Statistic):
             f"Scores of {negatives:,} cases of {states[0]} and {positives:,} of {states[1]}. "
             f"Their ROC convex hull has {len(self.edges) + 2:,} corners."
         )
+
+    @property
+    def scores(self) -> "Scores":
+        return self
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.below is not None
+
+    @property
+    def n_negatives(self) -> int:
+        return len(self.sorted[0])
+
+    def just_above_negative(self, rank: int) -> float:
+        """The least cut that the negative case of this rank, from 1 up, lies below.
+
+        It is a step in the scores' own precision, or comparing them with it would round it away.
+        """
+        return self._next(self.sorted[0][rank - 1], np.inf)
+
+    def _next(self, score: float, towards: float) -> float:
+        kind = np.float32 if self._is_single_precision else np.float64
+        with np.errstate(over="ignore"):
+            return float(np.nextafter(kind(score), kind(towards)))
+
+    def range(self, low: float, high: float) -> str:
+        """A cut just above a score is named by that score."""
+        (start, is_open), (end, is_closed) = self._named(low), self._named(high)
+        below = f"score {'≤' if is_closed else '<'} {self.number(end)}"
+        if low == -np.inf:
+            return below
+        if high == np.inf:
+            return f"score {'>' if is_open else '≥'} {self.number(start)}"
+        return f"{self.number(start)} {'<' if is_open else '≤'} {below}"
+
+    def _named(self, cut: float) -> tuple[float, bool]:
+        """The number to print, and whether the cut lies just above it."""
+        before, negatives = self._next(cut, -np.inf), self.sorted[0]
+        place = min(int(negatives.searchsorted(before)), len(negatives) - 1)
+        is_above = negatives[place] == before and self._next(before, np.inf) == cut < np.inf
+        return (before, True) if is_above else (cut, False)
+
+    def value_of(self, x: Any) -> Array:
+        return refuse_class_columns(super().value_of(x))
 
     def probes(self) -> Array:
         return np.union1d(*self.sorted)

@@ -4,13 +4,18 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from riskset.errors import RiskSetError, quote
 from riskset.experiments.experiment import Thresholds
 from riskset.numbers.arrays import Array
+
+if TYPE_CHECKING:
+    from riskset.experiments.scipy_adapter import Distribution
+    from riskset.experiments.scores import Scores
+    from riskset.experiments.summaries import Summary
 
 
 class Statistic(ABC):
@@ -19,11 +24,15 @@ class Statistic(ABC):
     name = "x"
     draws = 1  # of which the number is a function
     whole = False  # whether the number is an integer
+    low, high = -np.inf, np.inf  # the least and the greatest value that can occur
+    summary: "Summary | None" = None  # how the number comes from the draws, if by a formula
+    single: "Statistic"  # one of the draws, where there are several
     # A range narrower than the resolution, and less likely than a sliver, is an artefact of cells.
     resolution = 0.0
     sliver_mass = 1e-7
     doubt = 0.05  # how far a cut may be from its true place, as a share of the resolution
     edges: Array  # the cuts to start from
+    models: "Sequence[Distribution]" = ()  # one for each state, if the number has SciPy's
 
     @abstractmethod
     def measure(self, edges: Array) -> Array:
@@ -41,6 +50,10 @@ class Statistic(ABC):
     @cached_property
     def table(self) -> Array:
         return self.measure(self.edges)
+
+    @property
+    def scores(self) -> "Scores | None":
+        return None
 
     @property
     def thresholds(self) -> Thresholds | None:
@@ -72,6 +85,11 @@ class Statistic(ABC):
             raise RiskSetError(f"the observation must be a number, not {quote(x)}") from None
         if np.isnan(values).any():
             raise RiskSetError("the observation is NaN")
+        if (
+            self.whole
+            and ((values < self.low) | (values > self.high) | (values != np.floor(values))).any()
+        ):
+            raise RiskSetError(f"the observation {quote(x)} cannot occur in any state")
         return values
 
     def label(self, low: float, high: float) -> Any:

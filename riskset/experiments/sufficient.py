@@ -1,19 +1,19 @@
 """Independent draws from a family in which one number, of known distribution, tells all."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import stats
 
-from riskset.errors import RiskSetError, quote
 from riskset.experiments.continuous import Continuous
 from riskset.experiments.discrete import Discrete
 from riskset.experiments.distribution_names import number_in_words
 from riskset.experiments.distributions import Distributions
 from riskset.experiments.scipy_adapter import Distribution, Frozen, quiet
+from riskset.experiments.summaries import Summary
 from riskset.numbers.arrays import Array
 
 _LEVELS = np.array([0.01, 0.2, 0.5, 0.8, 0.99])  # quantiles at which two densities are compared
@@ -26,15 +26,17 @@ _MOST_SHAPE = 1e6  # of all the draws together; past it their log density is los
 class _Summary(Distributions):
     """A function of n draws from ``single``, whose distribution in each state is given."""
 
+    summary: Summary
+
     def __init__(
         self,
         frozen: Sequence[Frozen],
         single: Distributions,
         n: int,
         name: str,
-        summarise: Callable[..., Array],
+        summary: Summary,
     ) -> None:
-        self.single, self.draws, self.name, self._summarise = single, n, name, summarise
+        self.single, self.draws, self.name, self.summary = single, n, name, summary
         super().__init__(list(map(Distribution, frozen)))
 
     def describe(self, states: Sequence[Any]) -> str:
@@ -43,13 +45,7 @@ class _Summary(Distributions):
 
     def value_of(self, x: Any) -> Array:
         """From the statistic itself, or from samples of n draws."""
-        if np.ndim(x) == 0:
-            return super().value_of(x)
-        if np.shape(x)[-1] != self.draws:
-            raise RiskSetError(
-                f"expected the {self.name} or all {self.draws} draws, not {quote(x)}"
-            )
-        return np.asarray(self._summarise(self.single.value_of(x), axis=-1))
+        return super().value_of(x) if np.ndim(x) == 0 else self.summary.of(x, self.single, self)
 
 
 class DiscreteSummary(_Summary, Discrete):
@@ -76,7 +72,9 @@ def sum_of(single: Discrete, n: int) -> DiscreteSummary | None:
         return None
     make: Any = sums[families.pop()]
     fixed, frozen = zip(*(make(**model.parameters) for model in single.models), strict=True)
-    return DiscreteSummary(frozen, single, n, "sum", np.sum) if len(set(fixed)) == 1 else None
+    return (
+        DiscreteSummary(frozen, single, n, "sum", Summary("sum")) if len(set(fixed)) == 1 else None
+    )
 
 
 @quiet()
@@ -95,17 +93,17 @@ def summary_of(single: Continuous, n: int) -> ContinuousSummary | None:
     same_loc, same_scale = np.ptp(locs) <= _SAME_PARAMETER * scales.min(), _is_constant(scales)
     if np.isinf(shapes).all() and same_scale:
         means = [stats.norm(loc, scales[0] / np.sqrt(n)) for loc in locs]
-        return summary(means, name="sample mean", summarise=np.mean)
+        return summary(means, name="sample mean", summary=Summary("mean"))
     if np.isinf(shapes).all() and same_loc:
         squares = [stats.gamma(n / 2, scale=2 * scale**2 / n) for scale in scales]
         name = "mean square" + f" about {number_in_words(locs[0])}" * bool(locs[0])
-        return summary(squares, name=name, summarise=partial(_mean_square, locs[0]))
+        return summary(squares, name=name, summary=Summary("mean square", float(locs[0])))
     if _is_constant(shapes) and same_loc:
         means = [stats.gamma(n * shapes[0], locs[0], scale / n) for scale in scales]
-        return summary(means, name="sample mean", summarise=np.mean)
+        return summary(means, name="sample mean", summary=Summary("mean"))
     if _is_constant(np.r_[1, shapes]) and same_scale:
         least = [stats.expon(loc, scales[0] / n) for loc in locs]
-        return summary(least, name="sample minimum", summarise=np.min)
+        return summary(least, name="sample minimum", summary=Summary("minimum"))
     is_unshifted = np.isfinite(shapes).all() and not locs.any()
     if (
         is_unshifted
@@ -115,19 +113,8 @@ def summary_of(single: Continuous, n: int) -> ContinuousSummary | None:
         from riskset.experiments.geometric_mean import geometric_mean
 
         products = [geometric_mean(shape, n, scale=scales[0]) for shape in shapes]
-        return summary(products, name="geometric mean", summarise=_geometric_mean)
+        return summary(products, name="geometric mean", summary=Summary("geometric mean"))
     return None
-
-
-@quiet()
-def _geometric_mean(samples: Array, axis: int) -> Array:
-    if (samples < 0).any():
-        raise RiskSetError("the sample cannot occur in any state")
-    return np.asarray(np.exp(np.log(samples).mean(axis=axis)))
-
-
-def _mean_square(centre: float, samples: Array, axis: int) -> Array:
-    return np.asarray(np.mean((samples - centre) ** 2, axis=axis))
 
 
 def _is_constant(values: Array) -> bool:

@@ -1,0 +1,56 @@
+"""A threshold on scores whose false positive rate on new cases is capped, with some confidence.
+
+A cut just above the k-th smallest of n negatives' scores breaks the cap α only if k or more of them
+fell below their distribution's 1 − α quantile. That has probability at most
+P(Binomial(n, 1 − α) ≥ k), whatever the distribution, ties included.
+"""
+
+import math
+from bisect import bisect_left
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from riskset.criteria.neyman_pearson import Test, hypotheses, plain_test
+from riskset.criteria.thresholds import threshold_rules
+from riskset.decision.setting import Setting
+from riskset.errors import LimitError, RiskSetError
+from riskset.numbers.arrays import public, rounded
+from riskset.numbers.printing import brief
+from riskset.numbers.tolerances import TIE
+
+USUAL_CONFIDENCE = "0.95"
+_WAY_OUT = 'confidence=None ("none" in a file or command) gives the sample\'s own optimum'
+
+
+def guaranteed_test(setting: Setting, alpha: Any, confidence: Any) -> Test:
+    from scipy.special import betaincc
+
+    scores = setting.experiment.scores
+    if scores is None:
+        raise RiskSetError("confidence is for a classifier's scores; a model's level is certain")
+    if not hypotheses(setting)[0][0]:
+        raise RiskSetError(
+            "a cap for new cases needs the second action to be the one for the positive class"
+        )
+    level = setting.read_probability(alpha, "alpha")
+    sure = setting.read_inner_probability(confidence, "confidence")[0]
+    cap, doubt = rounded(level[0]), rounded(1 - sure) * (1 + TIE)
+    promise = (
+        f"a false positive rate of at most {brief(level[0])} on new cases, with confidence "
+        f"{brief(sure)},"
+    )
+    if scores.is_weighted:
+        raise LimitError(f"{promise} needs scores without weights, one for each case; {_WAY_OUT}")
+    if not cap:
+        raise LimitError(f"{promise} cannot be shown by any sample; {_WAY_OUT}")
+    n = scores.n_negatives
+    k = 1 + bisect_left(range(1, n + 1), True, key=lambda k: betaincc(n - k + 1, k, cap) <= doubt)
+    if k > n:
+        needed = np.ceil(math.log(doubt) / math.log1p(-cap))
+        raise LimitError(
+            f"{promise} needs at least {needed:,.0f} negative cases, not {n:,}; {_WAY_OUT}"
+        )
+    (rule,) = threshold_rules(setting.matching(level), np.array([scores.just_above_negative(k)]))
+    return replace(plain_test(rule, level[0], "order statistic"), confidence=public(sure))
