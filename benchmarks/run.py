@@ -4,7 +4,17 @@ import os
 import sys
 from importlib import import_module
 
-NAMES = ("peers", "sweep", "calls", "reading", "marking", "estimation", "catalogue", "parametric")
+NAMES = (
+    "peers",
+    "sweep",
+    "calls",
+    "reading",
+    "marking",
+    "estimation",
+    "design",
+    "catalogue",
+    "parametric",
+)
 
 if __name__ == "__main__":
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # HiGHS uses one thread, so riskset does too

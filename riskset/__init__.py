@@ -72,7 +72,13 @@ __all__ = [
 ]
 
 # The packages of the names that are loaded on first use, to keep start-up quick.
-_LAZY = {"ParametricProblem": "parametric", "check": "exercises", "load": "files", "load_rule": "files", "plot": "plots"}
+_LAZY = {
+    "ParametricProblem": "parametric",
+    "check": "exercises",
+    "load": "files",
+    "load_rule": "files",
+    "plot": "plots",
+}
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
 

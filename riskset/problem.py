@@ -982,7 +982,10 @@ class Problem:
         Fraction(27, 128)
         >>> coin.neyman_pearson("1/16", randomized=False).power
         Fraction(0, 1)
-        >>> Problem.testing(binomial(10, ["1/2", "3/4"])).neyman_pearson(0.05, threshold=True).region
+        >>> tosses = Problem.testing(binomial(10, ["1/2", "3/4"]))
+        >>> tosses.neyman_pearson(0.05, randomized=False).region
+        (0, 8, 10)
+        >>> tosses.neyman_pearson(0.05, threshold=True).region
         (9, 10)
         """
         if isinstance(confidence, str) and confidence == "auto":

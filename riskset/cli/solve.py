@@ -28,6 +28,13 @@ from riskset.present.analysis import Analysis
     help='A prior, "uniform" or the label of its row; may be repeated.',
 )
 @click.option("--alpha", metavar="LEVEL", help="Find the most powerful test at this level.")
+@click.option("--power", metavar="POWER", help="With --alpha, find the least sample size.")
+@click.option("--sample-cost", metavar="COST", help="Find the best sample size at this cost each.")
+@click.option(
+    "--confidence",
+    metavar="LEVEL",
+    help='That --alpha holds for new scores: 0.95 by default, or "none".',
+)
 @click.option(
     "--max-risk",
     metavar="CAP[,...]",
@@ -94,15 +101,25 @@ def _solve(
         found.optimism,
         found.max_risk,
         begin,
+        found.power,
+        found.sample_cost,
+        found.confidence,
     )
     report = _report(analysis, as_json)
     if formats:
         begin("Drawing")
+        problem, alpha, marks = found.problem, found.alpha, None
+        if (plan := analysis.sample_size) is not None:  # show the test that was reported
+            problem, alpha = problem.iid(plan.n), None
+            marks = {f"n = {plan.n:,}: {plan.test.statement}": plan.test.rule}
+            kind = kind or ("projection" if states else "power")
         display = plots.plot(
-            found.problem,
+            problem,
             list(found.priors) or None,
             kind,
-            alpha=found.alpha,
+            alpha=alpha,
+            confidence=found.confidence,
+            marks=marks,
             states=split(states) if states else None,
             title=found.title,
         )

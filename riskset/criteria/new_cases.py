@@ -21,7 +21,12 @@ from riskset.numbers.printing import brief
 from riskset.numbers.tolerances import TIE
 
 USUAL_CONFIDENCE = "0.95"
-_WAY_OUT = 'confidence=None ("none" in a file or command) gives the sample\'s own optimum'
+
+
+class NoGuaranteeError(LimitError):
+    """The sample cannot support the guarantee."""
+
+    need: str  # such as "needs at least 59 negative cases, not 4"
 
 
 def guaranteed_test(setting: Setting, alpha: Any, confidence: Any) -> Test:
@@ -37,20 +42,28 @@ def guaranteed_test(setting: Setting, alpha: Any, confidence: Any) -> Test:
     level = setting.read_probability(alpha, "alpha")
     sure = setting.read_inner_probability(confidence, "confidence")[0]
     cap, doubt = rounded(level[0]), rounded(1 - sure) * (1 + TIE)
-    promise = (
-        f"a false positive rate of at most {brief(level[0])} on new cases, with confidence "
-        f"{brief(sure)},"
-    )
+
+    def unmet(need: str) -> NoGuaranteeError:
+        error = NoGuaranteeError(
+            f"a false positive rate of at most {brief(level[0])} on new cases, with confidence "
+            f'{brief(sure)}, {need}; confidence=None ("none" in a file or command) gives the '
+            "sample's own optimum"
+        )
+        error.need = need
+        return error
+
     if scores.is_weighted:
-        raise LimitError(f"{promise} needs scores without weights, one for each case; {_WAY_OUT}")
+        raise unmet("needs scores without weights, one for each case")
     if not cap:
-        raise LimitError(f"{promise} cannot be shown by any sample; {_WAY_OUT}")
+        raise unmet("needs a level above 0")
     n = scores.n_negatives
-    k = 1 + bisect_left(range(1, n + 1), True, key=lambda k: betaincc(n - k + 1, k, cap) <= doubt)
+
+    def is_safe(rank: int) -> bool:
+        return bool(betaincc(n - rank + 1, rank, cap) <= doubt)
+
+    k = bisect_left(range(n + 1), True, 1, key=is_safe)
     if k > n:
         needed = np.ceil(math.log(doubt) / math.log1p(-cap))
-        raise LimitError(
-            f"{promise} needs at least {needed:,.0f} negative cases, not {n:,}; {_WAY_OUT}"
-        )
+        raise unmet(f"needs at least {needed:,.0f} negative cases, not {n:,}")
     (rule,) = threshold_rules(setting.matching(level), np.array([scores.just_above_negative(k)]))
     return replace(plain_test(rule, level[0], "order statistic"), confidence=public(sure))

@@ -1,4 +1,4 @@
-"""What the questions on sample size share: searches run in floats, and answers are exact if cheap."""
+"""What the questions on sample size share: they search in floats, and answer exactly if cheap."""
 
 from riskset.decision.setting import Setting
 from riskset.errors import RiskSetError

@@ -4,6 +4,7 @@ With several states in a hypothesis, the ratio is of their mean likelihoods. Und
 likelihood ratio any other weights give the same, one-sided, test.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ import numpy as np
 from riskset.criteria.neyman_pearson import Test, hypotheses, neyman_pearson, plain_test
 from riskset.decision.rule import Rule
 from riskset.decision.setting import Setting
-from riskset.numbers.arrays import Array, ranks
-from riskset.numbers.tolerances import TIE
+from riskset.numbers.arrays import Array, each, is_exact, ranks, to_exact
+from riskset.numbers.tolerances import PROOF, TIE
 from riskset.solvers.strategy import Strategy
 
 _SAME_LOG_RATIO = 10 * TIE  # each likelihood in a ratio brings the rounding of its logarithm
@@ -44,10 +45,10 @@ def _by_falling_ratio(setting: Setting, null: Array, alternative: Array) -> tupl
     Equal ratios stay together, except on continuous data. There a cut on x divides them, from the
     side where the alternative lies.
     """
-    table = setting.game.likelihood
+    table = setting.game.integer_likelihood[0]
     against, towards = table[null].sum(axis=0), table[alternative].sum(axis=0)
     useful = np.flatnonzero(towards > 0)
-    places = _places(against[useful], towards[useful], exact=setting.game.exact)
+    places = _places(against[useful], towards[useful])
     if setting.experiment.continuous:
         shift = (towards / towards.sum() - against / against.sum()).dot(np.arange(len(towards)))
         order = np.lexsort((-useful if shift >= 0 else useful, places))
@@ -55,13 +56,24 @@ def _by_falling_ratio(setting: Setting, null: Array, alternative: Array) -> tupl
     return useful[places.argsort(kind="stable")], np.bincount(places).cumsum()
 
 
-def _places(against: Array, towards: Array, *, exact: bool) -> Array:
+def _places(against: Array, towards: Array) -> Array:
     """Each column's place among the distinct ratios of null to alternative, from 0 up."""
-    if exact:
-        return ranks(against / towards)
-    with np.errstate(divide="ignore"):
-        logs = np.log(against) - np.log(towards)
+    exact = is_exact(against)
+    logs = _logs(against) - _logs(towards)
     order = logs.argsort()
     places = np.zeros(len(logs), np.intp)
-    places[order[1:]] = (logs[order[1:]] > logs[order[:-1]] + _SAME_LOG_RATIO).cumsum()
-    return places
+    room = PROOF if exact else _SAME_LOG_RATIO
+    places[order[1:]] = (logs[order[1:]] > logs[order[:-1]] + room).cumsum()
+    if not exact:
+        return places
+    # Long integers are divided only where floats cannot tell the ratios apart.
+    close, finer = np.bincount(places)[places] > 1, np.zeros(len(logs), np.intp)
+    finer[close] = ranks(to_exact(against[close]) / to_exact(towards[close]))
+    return np.unique(places * len(logs) + finer, return_inverse=True)[1]
+
+
+def _logs(values: Array) -> Array:
+    if is_exact(values):
+        return each(lambda value: math.log(value) if value else -math.inf, values, float)
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(values))

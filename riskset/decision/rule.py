@@ -14,6 +14,7 @@ import numpy as np
 from riskset.decision.deciding import decide
 from riskset.decision.setting import Setting
 from riskset.errors import LimitError, RiskSetError
+from riskset.experiments.experiment import Experiment
 from riskset.numbers.arrays import Array, Number, product, public, public_array
 from riskset.numbers.printing import fraction, plain
 from riskset.numbers.reading import read_number
@@ -91,6 +92,11 @@ class Rule(Shown):
     def terms(self) -> Terms:
         """What each quantity is called in the rule's problem, and its sign."""
         return self.setting.terms
+
+    @property
+    def experiment(self) -> Experiment:
+        """What the rule observes."""
+        return self.setting.experiment
 
     @cached_property
     def risk(self) -> ByLabel[Number]:

@@ -41,7 +41,7 @@ class SavedRule:
     --------
     >>> import riskset
     >>> riskset.load_rule("examples/fraud_rule.json").behaviour
-    'genuine if score ≤ 0.59; fraud if score > 0.59'
+    'genuine if score ≤ 0.72; fraud if score > 0.72'
     """
 
     behaviour: str
@@ -77,7 +77,7 @@ class SavedRule:
 
 
 def as_json(experiment: Experiment, strategy: Strategy, actions: Labels, behaviour: str) -> str:
-    choice, k = strategy.choice, len(actions)
+    experiment, choice, k = experiment.for_saving(), strategy.choice, len(actions)
     # Every change is kept, also those too slight for the rule's words to mention.
     starts = np.flatnonzero(np.r_[True, choice[1:] != choice[:-1]])
     shares = to_float(strategy.shares).tolist()

@@ -18,6 +18,7 @@ from riskset.numbers.arrays import (
     is_exact,
     like,
     public,
+    rounded,
     survives_rounding,
 )
 from riskset.numbers.printing import brief
@@ -220,7 +221,7 @@ class Setting:
     def read_inner_probability(self, raw: Any, name: str) -> Array:
         """As `read_probability`, without the two ends."""
         value = self.read_number(raw, name)
-        if not 0 < value[0] < 1:
+        if not 0 < rounded(value[0]) < 1:
             raise RiskSetError(f"{name} must be above 0 and below 1, not {brief(value[0])}", name)
         return value
 

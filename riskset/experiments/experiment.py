@@ -198,6 +198,10 @@ class Experiment:
         states = Labels("state", [self.states[row] for row in rows])
         return Experiment(states, self.observations, self.table[rows])
 
+    def for_saving(self) -> "Experiment":
+        """One that puts each observation in the same column, of a class that rule files know."""
+        return self
+
     def is_like(self, other: "Experiment") -> bool:
         """Whether the two are one model, however each is cut into cells or rounded."""
         if other is self:

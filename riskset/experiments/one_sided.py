@@ -65,11 +65,14 @@ def _binomial_tails(trials: int, n: int, p: float, c: int) -> tuple[float, float
     total = trials * n
     if not 0 < c <= total:
         return (0, 1) if c <= 0 else (1, 0)
-    return special.betaincc(c, total - c + 1, p), special.betainc(c, total - c + 1, p)
+    rest = total - c + 1
+    return float(special.betaincc(c, rest, p)), float(special.betainc(c, rest, p))
 
 
 def _poisson_tails(n: int, mean: float, c: int) -> tuple[float, float]:
-    return (special.gammaincc(c, n * mean), special.gammainc(c, n * mean)) if c > 0 else (0, 1)
+    if c <= 0:
+        return 0, 1
+    return float(special.gammaincc(c, n * mean)), float(special.gammainc(c, n * mean))
 
 
 def _count_misses(

@@ -99,6 +99,7 @@ class SampleRatio(Statistic):
     name = "log likelihood ratio"
     sliver_mass = 5e-5  # half the accuracy that the manual promises
     doubt = 0.1
+    single: Continuous
 
     def __init__(self, single: Continuous, n: int) -> None:
         if len(single.models) != 2:

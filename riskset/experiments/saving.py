@@ -14,6 +14,7 @@ import numpy as np
 from riskset.errors import RiskSetError, quote, unknown
 from riskset.experiments.experiment import Experiment, NoData
 from riskset.experiments.line import Line
+from riskset.experiments.products import Product, check_observations
 from riskset.experiments.repeats import Counts
 from riskset.experiments.scores import Scores, refuse_class_columns
 from riskset.experiments.statistic import Statistic
@@ -23,6 +24,7 @@ from riskset.tables.labels import Labels
 
 T = TypeVar("T")
 _ONE_STATE = Labels("state", range(1))
+_NUMBERS = ("score", "number", "whole number")
 _MOST_COUNTED = 50_000_000  # labels given only by their number, each of which takes memory
 _IN_WORDS = {int: "a whole number", float: "a number", str: "text", bool: "true or false"}
 
@@ -76,6 +78,9 @@ def experiment_data(experiment: Experiment, cuts: Array | None = None) -> dict[s
     if isinstance(experiment, Line):
         edges = experiment.edges if cuts is None else cuts
         return _statistic_data(experiment.statistic) | {"cuts": edges.tolist()}
+    if isinstance(experiment, Product):
+        parts = [experiment_data(part.for_saving()) for part in experiment.parts]
+        return {"kind": "parts", "parts": parts}
     if isinstance(experiment, Counts):
         single = experiment_data(experiment.single)
         return {"kind": "counts", "draws": experiment.draws, "of": single}
@@ -111,15 +116,23 @@ def experiment_from(data: Any) -> Experiment:
             return NoData(_ONE_STATE, np.ones(1))
         case "counts":
             return Counts(experiment_from(field(data, "of", dict)), _count(data, "draws"))
+        case "parts":
+            return _product(list(map(experiment_from, field(data, "parts", list))))
         case "index":
             return _listed(range(_count(data, "size")))
         case "label":
             return _listed(list(map(label_from, field(data, "labels", list))))
-        case _:
+        case kind if kind in _NUMBERS:
             cuts = np.array([checked(cut, "a cut", float) for cut in field(data, "cuts", list)])
             if (cuts[1:] <= cuts[:-1]).any():
                 raise RiskSetError("the cuts must ascend")
             return Line(_ONE_STATE, _SavedStatistic(data), cuts)
+        case kind:
+            raise unknown(
+                "kind of observation",
+                kind,
+                ("none", "counts", "parts", "index", "label", *_NUMBERS),
+            )
 
 
 def _count(data: Any, key: str) -> int:
@@ -134,6 +147,14 @@ def _listed(labels: Sequence[Any]) -> Experiment:
     return Experiment(_ONE_STATE, Labels("observation", labels), _even(len(labels)))
 
 
+def _product(parts: list[Experiment]) -> Product:
+    if not parts:
+        raise RiskSetError("there are no parts")
+    sizes = [part.table.shape[1] for part in parts]
+    check_observations(math.prod(sizes))
+    return Product(_ONE_STATE, parts, list(map(range, sizes)))
+
+
 def _even(columns: int) -> Array:
     return np.broadcast_to(1 / columns, (1, columns))
 
@@ -142,9 +163,8 @@ class _SavedStatistic(Statistic):
     """A number that can be read, but has no distribution."""
 
     def __init__(self, data: Any) -> None:
-        kind, kinds = field(data, "kind", str), ("score", "number", "whole number")
-        if kind not in kinds:
-            raise unknown("kind of observation", kind, kinds)
+        if (kind := field(data, "kind", str)) not in _NUMBERS:
+            raise unknown("kind of number", kind, _NUMBERS)
         self._is_score, self.whole = kind == "score", kind == "whole number"
         self.name = Scores.name if self._is_score else field(data, "name", str)
         self.low = field(data, "low", float) if "low" in data else -np.inf

@@ -50,6 +50,9 @@ class ProblemFile:
         The corners of the set of priors for Γ-minimax.
     alpha, optimism, max_risk : optional
         A test's level, the Hurwicz weight and the caps on risk, as `Problem`'s methods take them.
+    power, sample_cost, confidence : optional
+        The power to find a sample size for, the cost of one observation, and on scores the
+        confidence of a test's level, as those methods take them.
     questions : tuple of dict
         As typed. Numbers that have a point are Decimals.
     inputs : list of Path
@@ -72,6 +75,9 @@ class ProblemFile:
     max_risk: Any = None
     questions: tuple[Any, ...] = ()
     inputs: list[Path] = field(default_factory=list)
+    power: Any = None
+    sample_cost: Any = None
+    confidence: Any = "auto"
 
 
 def load(path: str | PathLike[str]) -> "Problem | ParametricProblem":
@@ -180,7 +186,10 @@ def interpret(keys: Keys, folder: Path = Path(), textbook_labels: bool = False) 
     prior = _numbers(keys, "prior")
     priors = prior if are_priors(prior) else [] if prior is None else [prior]
     costs = (1, 1) if keys.costs is None else _numbers(keys, "costs")
+    if keys.has("iid"):
+        keys.refuse("iid, which fixes the sample size", "power", "sample_cost")
     if keys.scores is None:
+        keys.refuse("a problem without scores", "confidence")
         problem = _from_tables(keys, table, costs, priors[0] if priors else None)
         if not inputs:
             keys.refuse("tables that are not in files of their own", "ignore", "labels")
@@ -188,7 +197,8 @@ def interpret(keys: Keys, folder: Path = Path(), textbook_labels: bool = False) 
         if priors and isinstance(priors[0], str) and not is_uniform(priors[0]):  # a row's name
             priors = [problem.prior, *priors[1:]]
     else:
-        keys.refuse("scores", *TABLE_KEYS, *LABEL_KEYS, "null", "rules", "iid", *Choices._fields)
+        keys.refuse("scores", "likelihood", "states", "observations", "null", "rules", "iid")
+        keys.refuse("scores", "power", "sample_cost", *Choices._fields)
         options = read_score_keys(keys.scores)._asdict()
         options |= {
             "costs": costs,
@@ -198,6 +208,7 @@ def interpret(keys: Keys, folder: Path = Path(), textbook_labels: bool = False) 
             raise RiskSetError('scores needs a file, as in file = "scores.csv"')
         inputs.append(file_and_sheet(folder / name)[0])
         problem = read_scores(folder / name, **options)
+        problem = _with_actions(problem, keys, table)
         problem = problem.with_prior(priors[0]) if priors else problem
 
     return ProblemFile(
@@ -211,7 +222,32 @@ def interpret(keys: Keys, folder: Path = Path(), textbook_labels: bool = False) 
         _numbers(keys, "max_risk"),
         tuple(keys.question or ()),
         inputs,
+        _numbers(keys, "power"),
+        _numbers(keys, "sample_cost"),
+        _confidence(keys),
     )
+
+
+def _confidence(keys: Keys) -> Any:
+    if keys.confidence is None:
+        return "auto"
+    return None if fold(keys.confidence) == "none" else _numbers(keys, "confidence")
+
+
+def _with_actions(scores: Problem, keys: Keys, table: Callable[[str], Any]) -> Problem:
+    """A classifier's problem with the file's own loss or payoff table, if it has one."""
+    if not keys.has("loss", "payoff"):
+        keys.refuse("scores without a loss table", "actions")
+        return scores
+    keys.refuse("a loss or payoff table", "costs")
+    return Problem(
+        table("loss"),
+        scores.experiment,
+        payoff=table("payoff"),
+        actions=_labels(keys.actions),
+        prior=scores.prior,
+        rows=_labels(keys.rows),
+    ).with_notes(*scores.notes)
 
 
 def _from_tables(keys: Keys, table: Callable[[str], Any], costs: Any, prior: Any) -> Problem:

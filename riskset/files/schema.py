@@ -42,6 +42,9 @@ class Keys(NamedTuple):
     )
     costs: Annotated[list[Any] | dict[str, Any] | None, "a list of numbers"] = None
     alpha: Any = None
+    power: Any = None
+    confidence: Any = None
+    sample_cost: Any = None
     optimism: Any = None
     max_risk: Any = None
     null: Any = None

@@ -167,3 +167,9 @@ class _Listed(Experiment):
             if ((values % 1 != 0) | (values < least) | (values > most)).any():
                 raise RiskSetError(f"the observation {quote(x)} cannot occur")
         return measurement.edges.searchsorted(values, side="right")
+
+    def for_saving(self) -> Line:
+        statistic = _AtPoints(self._statistic.measurement, self._statistic.points)
+        statistic.whole = statistic.measurement.step is None
+        statistic.low, statistic.high = statistic.measurement.support
+        return Line(self.states, statistic)

@@ -23,6 +23,7 @@ def plot(
     ax: "Axes | None" = None,
     *,
     alpha: float | Fraction | str | None = None,
+    confidence: float | Fraction | str | None = "auto",
     states: Iterable[Hashable] | None = None,
     marks: Mapping[Any, object] | None = None,
     title: str | None = None,
@@ -47,6 +48,9 @@ def plot(
         Axes to draw on, made with ``projection="3d"`` for that kind. By default a new figure.
     alpha : number or str, optional
         A level, at which the best test is shown. The problem must have two actions.
+    confidence : number, None or "auto", default "auto"
+        On scores, as for `Problem.neyman_pearson`. If "auto" cannot be met, the sample's own
+        optimum is shown, and the legend says what a guarantee needs.
     states : pair of labels, optional
         The states on the two axes. By default the first two.
     marks : mapping, optional
@@ -100,6 +104,7 @@ def plot(
         prior,
         kind,
         alpha=alpha,
+        confidence=confidence,
         states=states,
         marks=marks,
         title=title,

@@ -7,12 +7,15 @@ from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from riskset.criteria.bayes import Bayes
+from riskset.criteria.best_sample_size import BestSampleSize
 from riskset.criteria.comparison import Comparison
 from riskset.criteria.hurwicz import Hurwicz
 from riskset.criteria.information import ValueOfInformation
 from riskset.criteria.minimax import Minimax
+from riskset.criteria.new_cases import NoGuaranteeError
 from riskset.criteria.neyman_pearson import Test
 from riskset.criteria.risk_table import RiskTable
+from riskset.criteria.sample_size import SampleSize
 from riskset.decision.rule import Rule
 from riskset.errors import LimitError, RiskSetError
 from riskset.numbers.arrays import Number
@@ -23,6 +26,17 @@ MAX_LISTED = 256  # rules in a report's risk table; more would not be read
 MAX_LISTED_STATES = 2_000  # with more, a listing costs more than the rest of a report
 _MAX_ADMISSIBLE_WORK = 400  # observations × actions × states, for listing admissible rules alone
 _MAX_SEARCHED_FOR_TIES = 10**6  # rules; with more, the search outlasts the rest of a report
+
+
+def shown_test(problem: Problem, alpha: Any, confidence: Any) -> tuple[Test, str | None]:
+    """The test asked for. If scores cannot support the usual confidence, then the sample's own
+    optimum, with what the guarantee needs; a confidence that the user chose must be met."""
+    try:
+        return problem.neyman_pearson(alpha, confidence=confidence), None
+    except NoGuaranteeError as error:
+        if confidence != "auto":
+            raise
+        return problem.neyman_pearson(alpha, confidence=None), error.need
 
 
 @dataclass(frozen=True)
@@ -37,6 +51,9 @@ class Analysis:
     optimism: Any = None
     max_risk: Any = None
     begin: Callable[[str], None] = lambda step: None
+    power: Any = None
+    sample_cost: Any = None
+    confidence: Any = "auto"
     _reasons: dict[str, str] = field(default_factory=dict, init=False)
     _unique: dict[Minimax | Bayes, bool | None] = field(default_factory=dict, init=False)
 
@@ -180,16 +197,62 @@ class Analysis:
         return self.problem.compare(self.priors[0] if self.priors else None, optimism)
 
     @cached_property
-    def tests(self) -> tuple[Test, Test | None] | None:
-        """The most powerful test, and the most powerful non-random one."""
-        if self.alpha is None:
+    def _shown_test(self) -> tuple[Test, str | None] | None:
+        """None with ``power``, where the test is that of the sample size."""
+        if self.alpha is None and (self.power is not None or self.confidence not in ("auto", None)):
+            raise RiskSetError("power and confidence are those of a test, so they need alpha")
+        if self.alpha is None or self.power is not None:
             return None
         self.begin("Most powerful test")
-        test = self.problem.neyman_pearson(self.alpha)
+        return shown_test(self.problem, self.alpha, self.confidence)
+
+    @property
+    def guaranteed_test(self) -> Test | None:
+        """On scores, the threshold that keeps the level on new cases."""
+        shown = self._shown_test
+        return shown[0] if shown and shown[0].confidence is not None else None
+
+    @property
+    def guarantee_needs(self) -> str | None:
+        """What is lacking, if scores cannot support the usual confidence."""
+        return self._shown_test[1] if self._shown_test else None
+
+    @cached_property
+    def tests(self) -> tuple[Test, Test | None] | None:
+        """The most powerful test, and the most powerful non-random one; on scores, the sample's."""
+        if self._shown_test is None:
+            return None
+        best = partial(self.problem.neyman_pearson, self.alpha, confidence=None)
+        test = self._shown_test[0] if self.guaranteed_test is None else best()
         if not test.cut:
             return test, test
-        search = partial(self.problem.neyman_pearson, self.alpha, False)
-        return test, self.extra("Non-random test", "the best non-random test", search)
+        return test, self.extra("Non-random test", "the best non-random test", partial(best, False))
+
+    @cached_property
+    def threshold_test(self) -> Test | None:
+        """Only for discrete data; on any other, the best non-random test is a threshold."""
+        experiment = self.problem.experiment
+        if self.tests is None or experiment.continuous or experiment.scores is not None:
+            return None
+        self.begin("Threshold test")
+        return self.problem.neyman_pearson(self.alpha, threshold=True)
+
+    @cached_property
+    def sample_size(self) -> SampleSize | None:
+        if self.power is None or self.alpha is None:
+            return None
+        self.begin("Sample size")
+        return self.problem.sample_size(self.alpha, self.power)
+
+    @cached_property
+    def best_sample_size(self) -> BestSampleSize | None:
+        """Under the first prior."""
+        if self.sample_cost is None:
+            return None
+        if not self.priors:
+            raise RiskSetError("sample_cost is set against a Bayes risk, so it needs a prior")
+        self.begin("Best sample size")
+        return self.problem.best_sample_size(self.sample_cost, self.priors[0])
 
     @cached_property
     def uniformly_most_powerful(self) -> bool | None:

@@ -6,9 +6,11 @@ from itertools import compress
 from typing import Any
 
 from riskset.criteria.bayes import Bayes
+from riskset.criteria.best_sample_size import BestSampleSize
 from riskset.criteria.information import ValueOfInformation
 from riskset.criteria.minimax import Minimax
 from riskset.criteria.neyman_pearson import Test
+from riskset.criteria.sample_size import SampleSize
 from riskset.decision.rule import Rule
 from riskset.numbers.printing import MOST_SHOWN, apart, both, brief, equation, fraction, shortened
 from riskset.present import tables
@@ -58,7 +60,12 @@ def model_answer(analysis: Analysis) -> Iterator[Block]:
         yield from _rule(analysis.hurwicz.rule)
         yield Paragraph(f"Value: {both(analysis.hurwicz.value)}")
     if analysis.tests is not None:
+        yield from _new_cases(analysis)
         yield from _tests(analysis, *analysis.tests)
+    if analysis.sample_size is not None:
+        yield from _sample_size(problem, analysis.sample_size)
+    if analysis.best_sample_size is not None:
+        yield from _best_sample_size(analysis.best_sample_size)
     if analysis.left_out:
         yield Heading("Out of reach")
         yield from map(Paragraph, analysis.left_out)
@@ -211,17 +218,54 @@ def _minimax(analysis: Analysis) -> Iterator[Block]:
     else:
         low, high = apart(*simple.bounds)
         remark = f"; the search was cut short, and the best possible lies from {low} to {high}"
+    at_corners = problem.experiment.scores is not None and problem.shape.actions > 2
+    kind = " that change action at the ROC hull's corners" * at_corners
     yield Paragraph(
-        f"Among non-random rules: {with_behaviour(simple.rule)}, "
+        f"Among non-random rules{kind}: {with_behaviour(simple.rule)}, "
         f"with value {both(simple.value)}{remark}."
     )
 
 
-def _tests(analysis: Analysis, test: Test, simple: Test | None) -> Iterator[Block]:
-    problem, m = analysis.problem, analysis.problem.shape.states
-    several = len(test.alternatives) > 1
-    yield Heading(f"Most powerful test at level {brief(test.alpha)}")
-    second = problem.actions[1]
+def _new_cases(analysis: Analysis) -> Iterator[Block]:
+    test, needs = analysis.guaranteed_test, analysis.guarantee_needs
+    if test is not None or needs is not None:
+        yield Heading("Threshold for new cases")
+    if needs is not None:
+        yield Paragraph(f"None can be given: to keep the level on new cases {needs}.")
+    if test is not None:
+        yield Paragraph(f"Rule: {test.rule.behaviour}.")
+        yield Paragraph(f"{test.guarantee} That holds if they are drawn as the sample was.")
+        yield Paragraph(
+            f"In the sample, its false positive rate is {both(test.size)}, and its true positive "
+            f"rate {both(test.power)}."
+        )
+
+
+def _sample_size(problem: Problem, plan: SampleSize) -> Iterator[Block]:
+    yield Heading(f"Sample size for level {brief(plan.alpha)} and power {brief(plan.power)}")
+    yield Paragraph(f"The fewest observations with which a threshold test does it: {plan.n:,}.")
+    if plan.n > 1 and problem.experiment.listed and problem.shape.observations == 2:
+        yield Paragraph(f'Below, x counts the observations that are "{problem.observations[1]}".')
+    yield from _test(problem, plan.test)
+    yield from _power_table(problem, plan.test)
+    if not problem.experiment.continuous:
+        yield Paragraph("The power does not rise steadily, so check any larger size before use.")
+
+
+def _best_sample_size(best: BestSampleSize) -> Iterator[Block]:
+    yield Heading(f"Best sample size, at a cost of {brief(best.cost)} each")
+    if not best.n:
+        yield Paragraph("No sample is worth its cost.")
+    else:
+        yield Paragraph(
+            f"Sample size: {best.n:,}. Value of the data (EVSI): {both(best.sample_value)}. "
+            f"Net gain: {both(best.value)}."
+        )
+    yield Paragraph(f"Bayes rule: {best.bayes.rule.behaviour}.")
+
+
+def _test(problem: Problem, test: Test) -> Iterator[Block]:
+    m, several, second = problem.shape.states, len(test.alternatives) > 1, problem.actions[1]
     meaning = "" if second == "reject" else f' To reject is to take the action "{second}".'
     many = f"{len(test.null):,} of the {m:,} states ({_outline(test.null)})"
     yield Paragraph(
@@ -234,16 +278,40 @@ def _tests(analysis: Analysis, test: Test, simple: Test | None) -> Iterator[Bloc
     yield Paragraph(
         f"Size: {both(test.size)}. {'Least power' if several else 'Power'}: {both(test.power)}."
     )
+
+
+def _tests(analysis: Analysis, test: Test, simple: Test | None) -> Iterator[Block]:
+    where = "" if test.guarantee is None else ", on this sample"
+    yield Heading(f"Most powerful test at level {brief(test.alpha)}{where}")
+    yield from _test(analysis.problem, test)
     if len(test.null) > 1 and test.prior is not None:
         yield Paragraph(f"Least favourable null: {_chances(test.prior)}")
-    if several:
+    if len(test.alternatives) > 1:
         verdicts = {
             True: "This test is uniformly most powerful.",
             False: "No test is uniformly most powerful; this one has the greatest least power.",
             None: "This test has the greatest least power.",
         }
         yield Paragraph(verdicts[analysis.uniformly_most_powerful])
-    if 2 < m <= _MAX_ROWS:
+    yield from _power_table(analysis.problem, test)
+    if simple is not None and simple is not test:
+        _, high = apart(*simple.bounds)
+        cut_short = f" The search was cut short; no such test has power over {high}."
+        remark = "" if simple.proved else cut_short
+        yield Paragraph(f"Without randomising: {_in_brief(simple)}.{remark}")
+    plain = analysis.threshold_test
+    if plain is not None and (simple is None or plain.statement != simple.statement):
+        yield Paragraph(f"With a plain threshold on the likelihood ratio: {_in_brief(plain)}.")
+    if test.guarantee is not None:
+        yield Paragraph(test.guarantee)
+
+
+def _in_brief(test: Test) -> str:
+    return f"{test.statement}, with size {both(test.size)} and power {both(test.power)}"
+
+
+def _power_table(problem: Problem, test: Test) -> Iterator[Block]:
+    if 2 < problem.shape.states <= _MAX_ROWS:
         hypotheses = dict.fromkeys(test.null, "null")
         hypotheses |= dict.fromkeys(test.alternatives, "alternative")
         rows = [
@@ -251,11 +319,3 @@ def _tests(analysis: Analysis, test: Test, simple: Test | None) -> Iterator[Bloc
             for state, chance in test.power_function.to_dict().items()
         ]
         yield Grid(["state", "hypothesis", "P(reject)"], rows, "llr")
-    if simple is not None and simple is not test:
-        _, high = apart(*simple.bounds)
-        cut_short = f" The search was cut short; no such test has power over {high}."
-        remark = "" if simple.proved else cut_short
-        yield Paragraph(
-            f"Without randomising: {simple.statement}, with size {both(simple.size)} and power "
-            f"{both(simple.power)}.{remark}"
-        )

@@ -14,14 +14,14 @@ _LARGEST_JSON_INTEGER = 2**53  # JavaScript rounds any larger
 
 
 def _minimax(analysis: Analysis, result: Minimax, name: str) -> dict[str, Any]:
-    return result_json(analysis.problem, result) | {
+    return result_json(result) | {
         "unique": analysis.is_unique(result, name),
         "prior_unique": analysis.is_prior_unique(result, name),
     }
 
 
 def _bayes(analysis: Analysis, result: Bayes, name: str) -> dict[str, Any]:
-    return result_json(analysis.problem, result) | {"unique": analysis.is_unique(result, name)}
+    return result_json(result) | {"unique": analysis.is_unique(result, name)}
 
 
 def _posterior(analysis: Analysis, result: Bayes) -> Any:
@@ -54,7 +54,7 @@ def _problem(analysis: Analysis) -> dict[str, Any]:
             found["likelihood"] = number(problem.likelihood)
     if analysis.has_few_rules:
         table = analysis.risk_table
-        found |= {"rules": None} if table is None else result_json(problem, table)
+        found |= {"rules": None} if table is None else result_json(table)
     if analysis.lists_admissible:
         found["admissible_rules"] = analysis.admissible and [
             rule.name or rule.label for rule in analysis.admissible
@@ -67,7 +67,7 @@ def as_data(analysis: Analysis) -> dict[str, Any]:
     every_prior = []
     for bayes, worth, restricted in analysis.bayes:
         entry = _bayes(analysis, bayes, "Bayes")
-        entry |= result_json(problem, worth)
+        entry |= result_json(worth)
         if problem.experiment.listed:
             entry["best_actions"] = list(map(labels, bayes.best_actions))
             entry["posterior"] = _posterior(analysis, bayes)
@@ -80,7 +80,7 @@ def as_data(analysis: Analysis) -> dict[str, Any]:
     name = analysis.minimax_name
     found["minimax"] = _minimax(analysis, analysis.minimax, name)
     simple = analysis.non_random_minimax
-    found["non_random_minimax"] = simple and result_json(problem, simple)
+    found["non_random_minimax"] = simple and result_json(simple)
     if simple is not None:
         del found["non_random_minimax"]["prior"]  # a search proves it, and not a prior
     if analysis.regret is None and not problem.terms.is_gain:
@@ -92,12 +92,23 @@ def as_data(analysis: Analysis) -> dict[str, Any]:
         found["gamma_minimax"] = _minimax(analysis, analysis.gamma_minimax, "Γ-minimax")
     if analysis.optimism is not None:
         best = analysis.hurwicz
-        found["hurwicz"] = best and result_json(problem, best)
+        found["hurwicz"] = best and result_json(best)
     if analysis.comparison is not None:
-        found |= result_json(problem, analysis.comparison)
+        found |= result_json(analysis.comparison)
     if analysis.tests is not None:
         found["test"], found["non_random_test"] = (
-            test and result_json(problem, test) for test in analysis.tests
+            test and result_json(test) for test in analysis.tests
         )
         found["test"]["uniformly_most_powerful"] = analysis.uniformly_most_powerful
+        if analysis.threshold_test is not None:
+            found["threshold_test"] = result_json(analysis.threshold_test)
+        safe, needs = analysis.guaranteed_test, analysis.guarantee_needs
+        if safe is not None or needs is not None:
+            found["sample_test"], found["test"] = found["test"], safe and result_json(safe)
+        if needs is not None:
+            analysis.leave_out("the threshold for new cases", f"it {needs}")
+    if analysis.sample_size is not None:
+        found["sample_size"] = result_json(analysis.sample_size)
+    if analysis.best_sample_size is not None:
+        found["best_sample_size"] = result_json(analysis.best_sample_size)
     return found | {"left_out": analysis.left_out}

@@ -5,44 +5,60 @@ from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from riskset.criteria.bayes import Bayes
+from riskset.criteria.best_sample_size import BestSampleSize
 from riskset.criteria.comparison import Comparison
 from riskset.criteria.hurwicz import Hurwicz
 from riskset.criteria.information import ValueOfInformation
 from riskset.criteria.minimax import Minimax
 from riskset.criteria.neyman_pearson import Test
 from riskset.criteria.risk_table import RiskTable
+from riskset.criteria.sample_size import SampleSize
 from riskset.decision.rule import Rule
 from riskset.numbers.printing import full
-from riskset.problem import Problem
 
 Result: TypeAlias = (
-    Rule | Bayes | Minimax | Test | Hurwicz | ValueOfInformation | Comparison | RiskTable
+    Rule
+    | Bayes
+    | Minimax
+    | Test
+    | Hurwicz
+    | ValueOfInformation
+    | Comparison
+    | RiskTable
+    | SampleSize
+    | BestSampleSize
 )
 
 
-def result_json(problem: Problem, result: Result) -> dict[str, Any]:
-    """What a result of this problem holds already. Nothing that needs a further search, such as
+def result_json(result: Result) -> dict[str, Any]:
+    """What a result holds already. Nothing that needs a further search, such as
     uniqueness, is asked for.
 
+    >>> from riskset import Problem
     >>> oil = Problem([[0, 10, 5], [12, 1, 6]], [[0.3, 0.7], [0.6, 0.4]])
-    >>> found = result_json(oil, oil.minimax())
+    >>> found = result_json(oil.minimax())
     >>> found["value"], found["rule"]["risk"]
     ('261/59', ['261/59', '261/59'])
     """
     match result:
         case Rule():
-            return _rule(problem, result)
+            return _rule(result)
         case Bayes():
-            return _numbers(result, "prior", "value") | {"rule": _rule(problem, result.rule)}
+            return _numbers(result, "prior", "value") | {"rule": _rule(result.rule)}
         case Minimax():
             return _numbers(result, "value", "bounds", "prior") | {
                 "method": result.method,
-                "rule": _rule(problem, result.rule),
+                "rule": _rule(result.rule),
             }
         case Test():
-            return _test(problem, result)
+            return _test(result)
+        case SampleSize():
+            return {"n": result.n, **_numbers(result, "alpha", "power"), "test": _test(result.test)}
+        case BestSampleSize():
+            found = {"n": result.n, "evsi": number(result.sample_value)}
+            return found | _numbers(result, "cost", "value") | {"rule": _rule(result.bayes.rule)}
         case Hurwicz():
-            return _numbers(result, "value") | {"rule": _rule(problem, result.rule)}
+            return _numbers(result, "value") | {"rule": _rule(result.rule)}
         case ValueOfInformation():
             return {"evpi": number(result.perfect), "evsi": number(result.sample)}
         case Comparison():
@@ -58,8 +74,7 @@ def result_json(problem: Problem, result: Result) -> dict[str, Any]:
             return {"criteria": criteria}
         case RiskTable():
             rules = [
-                _rule(problem, rule)
-                | {"admissible": admissible, "dominated_by": better and better.label}
+                _rule(rule) | {"admissible": admissible, "dominated_by": better and better.label}
                 for rule, admissible, better in result.rows
             ]
             return {"rules": rules}
@@ -82,13 +97,13 @@ def _numbers(result: Result, *names: str) -> dict[str, Any]:
     return {name: number(getattr(result, name)) for name in names}
 
 
-def _rule(problem: Problem, rule: Rule) -> dict[str, Any]:
+def _rule(rule: Rule) -> dict[str, Any]:
     found = {
         "name": rule.name,
         "text": str(rule),
         "risk": number(map(rule.terms.shown, rule.risk)),
     }
-    if not problem.experiment.listed:
+    if not rule.experiment.listed:
         parts = [
             {"low": number(low), "high": number(high), "probabilities": number(chances)}
             for low, high, _, chances in rule.intervals
@@ -97,13 +112,13 @@ def _rule(problem: Problem, rule: Rule) -> dict[str, Any]:
     return found | {"actions": labels(rule.actions), "probabilities": number(rule.probabilities)}
 
 
-def _test(problem: Problem, test: Test) -> dict[str, Any]:
-    names = ("alpha", "size", "power", "bounds", "gamma", "prior", "power_function")
+def _test(test: Test) -> dict[str, Any]:
+    names = ("alpha", "size", "power", "bounds", "gamma", "prior", "power_function", "confidence")
     return _numbers(test, *names) | {
         "statement": test.statement,
         "method": test.method,
         "null": labels(test.null),
         "alternatives": labels(test.alternatives),
         "uniformly_most_powerful": test.uniformly_most_powerful,
-        "rule": _rule(problem, test.rule),
+        "rule": _rule(test.rule),
     }

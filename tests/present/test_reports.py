@@ -192,10 +192,10 @@ def test_ctrl_c_gives_status_130_and_no_progress_without_a_terminal(monkeypatch)
 
 def test_one_result_has_the_json_that_it_has_in_a_report(oil):
     report = as_data(Analysis(oil, priors=["uniform"]))
-    assert result_json(oil, oil.minimax())["value"] == "261/59"
-    assert result_json(oil, oil.minimax()).items() <= report["minimax"].items()
-    assert result_json(oil, oil.bayes("uniform")).items() <= report["bayes"].items()
-    assert result_json(oil, oil.risk_table()) == {"rules": report["rules"]}
+    assert result_json(oil.minimax())["value"] == "261/59"
+    assert result_json(oil.minimax()).items() <= report["minimax"].items()
+    assert result_json(oil.bayes("uniform")).items() <= report["bayes"].items()
+    assert result_json(oil.risk_table()) == {"rules": report["rules"]}
 
 
 def test_regret_is_positive_for_payoffs_whose_best_is_zero():

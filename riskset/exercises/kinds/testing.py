@@ -141,7 +141,9 @@ class MostPowerfulTest(_OnTests, RuleQuestion):
 
     @cached_property
     def test(self) -> Test:
-        test = self.problem.neyman_pearson(self.options.alpha, self.options.randomized)
+        test = self.problem.neyman_pearson(
+            self.options.alpha, self.options.randomized, confidence=None
+        )
         if not self.options.randomized:
             self.require_proof(test.bounds)
         return test

@@ -32,6 +32,7 @@ def figure_data(
     kind: str | None = None,
     *,
     alpha: object = None,
+    confidence: object = "auto",
     states: Iterable[object] | None = None,
     marks: Mapping[Any, object] | None = None,
     title: str | None = None,
@@ -46,6 +47,6 @@ def figure_data(
     ('Risk set', [[0.0, 12.0], [10.0, 1.0]], (<Rule sell>,))
     """
     kind = choose_kind(problem, kind, alpha is not None, states is not None)
-    request = Request.read(problem, kind, prior, alpha, states, marks)
+    request = Request.read(problem, kind, prior, alpha, confidence, states, marks)
     figure = _BUILDERS[kind](replace(request, minimax=minimax, view=view))
     return figure if title is None else replace(figure, title=str(title))

@@ -119,15 +119,21 @@ def level_name(test: Test) -> str:
     return f"Level α = {number(test.alpha)}"
 
 
-def best_test(problem: Problem, test: Test) -> Highlight:
+def best_test(request: Request, test: Test) -> Highlight:
     composite = len(test.alternatives) > 1
     kind = "Uniformly most powerful" if test.uniformly_most_powerful else "Maximin-power"
     power = f"{'least power' if composite else 'power'} {stated(test.power)}"
-    legend = LegendEntry(
-        f"{kind if composite else 'Most powerful'} test",
-        lines([*described(test.rule, by_region=True), f"size {stated(test.size)}; {power}"]),
-    )
-    risks = _own_risk(problem, test.rule)[None]
+    heading = f"{kind if composite else 'Most powerful'} test"
+    details = [*described(test.rule, by_region=True), f"size {stated(test.size)}; {power}"]
+    if test.confidence is not None:
+        heading = "Threshold for new cases"
+        details[-1] = f"in the sample: {details[-1]}"
+        details.append(f"keeps the level with confidence {number(test.confidence)}")
+    elif test.guarantee is not None:
+        heading = "Best test on this sample"
+        details += ["no guarantee for new cases", request.unmet or ""]
+    legend = LegendEntry(heading, lines(details))
+    risks = _own_risk(request.problem, test.rule)[None]
     return Highlight("test", risks, ((test.rule,),), "best test", legend)
 
 
@@ -147,6 +153,6 @@ def every(request: Request, shown: ShownRules) -> list[Highlight]:
     return [
         *([minimax(problem, problem.minimax())] if request.minimax else []),
         *bayes(request, shown),
-        *([best_test(problem, request.test)] if request.test else []),
+        *([best_test(request, request.test)] if request.test else []),
         *marks(request),
     ]

@@ -100,7 +100,7 @@ class _Plane:
         bayes, answers = highlights.bayes(request, rules), []
         shapes += self._bayes(bayes)
         if request.test is not None:
-            answers.append(test := highlights.best_test(problem, request.test))
+            answers.append(test := highlights.best_test(request, request.test))
             shapes += [*self._levels(request.test), test.as_points(self.at(test.risks))]
         if self.best is not None:
             answers.append(star := highlights.minimax(problem, self.best))

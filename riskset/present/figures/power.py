@@ -22,7 +22,7 @@ def figure(request: Request) -> FigureData:
     shapes = _null_bands(across, places, np.array([problem.states[i] in null for i in order]))
     curves = []
     if test is not None:
-        curves.append((highlights.best_test(problem, test), np.array(test.power_function, float)))
+        curves.append((highlights.best_test(request, test), np.array(test.power_function, float)))
     for found, mark in zip(highlights.marks(request), request.marks, strict=True):
         # A mark's details are its risks, which this figure does not show.
         curves.append((replace(found, legend=LegendEntry(found.label)), _chances(problem, mark)))

@@ -12,6 +12,7 @@ from riskset.decision.rule import Rule
 from riskset.errors import LimitError, RiskSetError, quote
 from riskset.numbers.arrays import Array, rational
 from riskset.numbers.reading import settle
+from riskset.present.analysis import shown_test
 from riskset.present.figures.scales import risk_of
 from riskset.problem import Problem
 from riskset.tables.priors import are_priors
@@ -43,6 +44,7 @@ class Request:
     marks: list[Mark]
     minimax: bool = True
     view: tuple[float, float] | None = None
+    unmet: str | None = None  # what a guarantee for new cases would need
 
     @classmethod
     def read(
@@ -51,15 +53,16 @@ class Request:
         kind: str,
         prior: Any,
         alpha: Any,
+        confidence: Any,
         states: Any,
         marks: Any,
     ) -> "Request":
         pair, marked = _pair(problem, states), _marks(problem, marks)
         if kind == "power" and alpha is None and not marked:
             alpha = _USUAL_LEVEL
-        test = None if alpha is None else problem.neyman_pearson(alpha)
+        test, unmet = (None, None) if alpha is None else shown_test(problem, alpha, confidence)
         bayes = [problem.bayes(each) for each in _priors(problem, prior)]
-        return cls(problem, kind, bayes, test, pair, marked)
+        return cls(problem, kind, bayes, test, pair, marked, unmet=unmet)
 
 
 def _within_limit(items: Any, what: str) -> None:
