@@ -85,7 +85,7 @@ def classifier(sample: Scores, costs: Any, loss: Any, options: Options) -> tuple
         costs = (1, 1) if costs is None else costs
         setting = _with_costs(experiment, np.array([True, False]), costs, actions)
     elif costs is None:
-        setting, _ = build(LOSS, loss, experiment, options)
+        setting, _ = build(LOSS, loss, experiment, replace(options, states=sample.classes))
     else:
         raise RiskSetError("give either costs or loss, not both")
     totals = setting.numbers(to_exact(sample.totals))

@@ -81,7 +81,7 @@ def _check_size(single: Array, n: int) -> None:
 
 def _exact_table(single: Array, n: int, counts: Array) -> Array:
     if single.shape[1] == 2:  # each term follows from the last, with no long division
-        return binomial(n, single[:, 1].tolist()).cells
+        return np.asarray(binomial(n, single[:, 1].tolist()).cells)
     factorials, ones = to_exact(np.r_[1, 1 : n + 1]).cumprod(), to_exact(np.ones(len(single), int))
     table = np.full((len(single), len(counts)), factorials[n], object)
     for chances, column in zip(single.T, counts.T, strict=True):

@@ -244,6 +244,7 @@ def _with_actions(scores: Problem, keys: Keys, table: Callable[[str], Any]) -> P
         table("loss"),
         scores.experiment,
         payoff=table("payoff"),
+        states=scores.states,
         actions=_labels(keys.actions),
         prior=scores.prior,
         rows=_labels(keys.rows),

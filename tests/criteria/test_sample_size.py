@@ -58,11 +58,13 @@ def test_threshold_tests_of_distributions(models, statement):
 
 def first_n(total, null, other, alpha, power):
     """``total(n, parameter)`` is the distribution of the sum of n draws."""
-    for n in count(1):
+
+    def is_enough(n):
         x = np.arange(-1, 8 * n + 30)
         tail = (lambda d, x=x: d.sf(x)) if other > null else (lambda d, x=x: d.cdf(x))
-        if tail(total(n, other))[tail(total(n, null)) <= alpha].max() >= power:
-            return n
+        return tail(total(n, other))[tail(total(n, null)) <= alpha].max() >= power
+
+    return next(filter(is_enough, count(1)))
 
 
 @pytest.mark.parametrize(

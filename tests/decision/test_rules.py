@@ -29,7 +29,7 @@ def pickled(value):
 @pytest.mark.parametrize("name", PROBLEMS)
 def test_a_copy_does_all_that_the_original_does(name, duplicate):
     problem = PROBLEMS[name]()
-    best, test = problem.minimax(), problem.neyman_pearson(0.1)
+    best, test = problem.minimax(), problem.neyman_pearson(0.1, confidence=None)
     unique = best.unique
     twin = duplicate(problem)
     assert twin.minimax().value == best.value
