@@ -262,10 +262,13 @@ class Scores(Statistic):
 
     def _named(self, cut: float) -> tuple[float, bool]:
         """The number to print, and whether the cut lies just above it."""
-        before, negatives = self._next(cut, -np.inf), self.sorted[0]
-        place = min(int(negatives.searchsorted(before)), len(negatives) - 1)
-        is_above = negatives[place] == before and self._next(before, np.inf) == cut < np.inf
+        before = self._next(cut, -np.inf)
+        is_next = self._next(before, np.inf) == cut < np.inf
+        is_above = is_next and self._has(0, before) and not self._has(1, cut)
         return (before, True) if is_above else (cut, False)
+
+    def _has(self, side: int, score: float) -> bool:
+        return score in self.sorted[side][self.sorted[side].searchsorted(score) :][:1]
 
     def value_of(self, x: Any) -> Array:
         return refuse_class_columns(super().value_of(x))

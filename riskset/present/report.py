@@ -231,7 +231,7 @@ def _new_cases(analysis: Analysis) -> Iterator[Block]:
     if test is not None or needs is not None:
         yield Heading("Threshold for new cases")
     if needs is not None:
-        yield Paragraph(f"None can be given: to keep the level on new cases {needs}.")
+        yield Paragraph(f"None can be given, since a guarantee for new cases {needs}.")
     if test is not None:
         yield Paragraph(f"Rule: {test.rule.behaviour}.")
         yield Paragraph(f"{test.guarantee} That holds if they are drawn as the sample was.")

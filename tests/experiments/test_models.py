@@ -236,7 +236,7 @@ def test_scores_agree_with_scikit_learn(seed):
     assert area == close(ConvexHull(np.c_[np.r_[false, 1], np.r_[true, 0]]).volume, 1e-12)
 
     bayes, minimax = problem.bayes([0.7, 0.3]), problem.minimax(randomized=False)
-    test = problem.neyman_pearson(0.2, randomized=False)
+    test = problem.neyman_pearson(0.2, randomized=False, confidence=None)
     assert float(bayes.value) == close((0.7 * false + 0.9 * (1 - true)).min(), 1e-12)
     assert float(minimax.value) == close(np.maximum(false, 3 * (1 - true)).min(), 1e-12)
     assert float(test.power) == close(true[false <= 0.2 + 1e-12].max(), 1e-12)

@@ -70,10 +70,10 @@ def test_an_extra_past_a_limit_costs_one_line(monkeypatch, owner, name, what, ke
 
 def test_searches_past_a_limit_cost_one_line_each(monkeypatch):
     def limited(solver):
-        def ask(self, *arguments, randomized=True):
+        def ask(self, *arguments, randomized=True, **options):
             if not randomized or arguments[1:] == (False,):
                 raise LimitError("too many")
-            return solver(self, *arguments)
+            return solver(self, *arguments, **options)
 
         return ask
 

@@ -134,7 +134,8 @@ def best_test(request: Request, test: Test) -> Highlight:
         details += ["no guarantee for new cases", request.unmet or ""]
     legend = LegendEntry(heading, lines(details))
     risks = _own_risk(request.problem, test.rule)[None]
-    return Highlight("test", risks, ((test.rule,),), "best test", legend)
+    label = "best test" if test.confidence is None else "for new cases"
+    return Highlight("test", risks, ((test.rule,),), label, legend)
 
 
 def marks(request: Request) -> list[Highlight]:
