@@ -20,6 +20,7 @@ CHECKED = [
     "riskset.parametric",
     "riskset.criteria",
     "riskset.decision",
+    "riskset.estimation",
     "riskset.experiments",
     "riskset.plots",
     "riskset.files",
@@ -41,7 +42,12 @@ USERS_MEMBERS = {
 }
 
 # The methods for users, in classes whose other methods are for subclasses and need no example.
-USERS_METHODS = {"Experiment": {"describe", "likelihood_at", "locate"}}
+# Users make none of these classes themselves.
+USERS_METHODS = {
+    "Experiment": {"describe", "likelihood_at", "locate"},
+    "BayesEstimator": set(),
+    "RiskCurve": set(),
+}
 
 
 def is_checked(thing):
@@ -61,6 +67,16 @@ def own_members(cls):
                 if is_for_users(cls, name):
                     yield name, function, isinstance(member, property | cached_property)
                 break
+
+
+def documented_members(cls):
+    """Those of its bases too. As in help(), an override without a docstring inherits one."""
+    members = {}
+    for owner in [*filter(is_checked, reversed(cls.__mro__[1:])), cls]:
+        for name, function, is_property in own_members(owner):
+            if function.__doc__ or name not in members:
+                members[name] = name, function, is_property
+    return members.values()
 
 
 def public_fields(cls):
@@ -138,10 +154,10 @@ def all_faults(thing):
     if not inspect.isclass(thing):
         return list(faults(thing, parameters_of(thing)))
     fields, for_users = public_fields(thing), USERS_METHODS.get(thing.__name__)
-    is_made_by_users = not (fields or for_users or dataclasses.is_dataclass(thing))
+    is_made_by_users = for_users is None and not (fields or dataclasses.is_dataclass(thing))
     has_init = is_made_by_users and "__init__" in vars(thing)
     found = list(faults(thing, parameters_of(thing.__init__) if has_init else (), fields))
-    for name, function, is_property in own_members(thing):
+    for name, function, is_property in documented_members(thing):
         if not function.__doc__:
             found.append(f"{name} has no docstring")
         elif not is_property and (for_users is None or name in for_users):

@@ -54,6 +54,14 @@ class BayesEstimator:
 
     ``poles`` are values of θ with infinite weight. Whatever can be observed at one must be
     estimated by it, or the risk near it has no bound.
+
+    Examples
+    --------
+    >>> from scipy.stats import binom
+    >>> from riskset.estimation import minimax_estimator
+    >>> estimator = minimax_estimator(lambda p: binom(4, p), (0, 1)).estimator
+    >>> round(estimator(2), 4)
+    0.5
     """
 
     def __init__(
