@@ -27,6 +27,7 @@ _MOST_LEVELS = 20  # of splitting, which narrows a jump down to _AGREEMENT
 _LEVELS_WITH_CDF = 3  # a jump is then left to the distribution function
 _SPARE_PIECES = 2_000  # beyond one for each cell; a noisy density would take any number
 _LEAST_DEPTH = 30  # a tail whose log probability is above minus this needs no special care
+_MOST_DEPTH = 480  # and one below minus this is past 1e-200, where a risk stands for 0
 
 LogDensity = Callable[[Array], Array]
 
@@ -90,7 +91,8 @@ def log_cell_masses(
         log_density = partial(_without_poles, log_density)
     first = log_gauss(log_density, lows, highs)
     logs, doubtful = first.copy(), lows < highs
-    deep = contested & doubtful & (first < -_LEAST_DEPTH) & (first > -np.inf)
+    is_reported = (first > -_MOST_DEPTH) & distribution.has_density_formula
+    deep = (contested | is_reported) & doubtful & (first < -_LEAST_DEPTH) & (first > -np.inf)
     if distribution.has_cdf_formula:
         direct = _differences(distribution, starts, ends)
         doubtful &= ~(np.abs(np.exp(first) - direct) < _ROUNDING + _AGREEMENT * direct)

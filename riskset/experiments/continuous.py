@@ -43,7 +43,10 @@ _SETTLED = 1e-6  # a log likelihood ratio that drifts less all along a tail is c
 _POOLED_MASS = 1e-7  # and a tail this unlikely then moves no risk by being one cell
 _NUMERICAL_TAIL = 1e-7  # further out, a density that is a numerical derivative is noise
 _FINEST_FAR = 1e-8  # of a cut's distance from the medians, since ratios vary slowly far out
+_FINEST_AT_END = 1e-5  # of a cut's distance from an end of the support, where a tiny level puts it
 _LOG_ROUNDING = 1e-14  # of a log density, relatively
+_LOG_NOISE = 1e-15  # the same between neighbouring cells, which a looser bound would chain
+_UNDERFLOWED = 750  # a cell with a log probability below minus this counts only by its ratios
 _ULPS = 4  # a cell no wider than this many floats cannot be divided to any purpose
 _ROUGH_ROUNDS = 6  # of splitting the cells that hold a jump or a spike,
 _PARTS_PER_ROUGH_CELL = 8  # each into this many,
@@ -131,7 +134,7 @@ class Continuous(Distributions):
         return logs, rough
 
     def _log_table(self, edges: Array) -> Array:
-        return self._measured(np.r_[-np.inf, edges, np.inf])[0]
+        return _without_noise(self._measured(np.r_[-np.inf, edges, np.inf])[0])
 
     def repeated(self, n: int) -> Statistic:
         from riskset.experiments.sample_ratio import SampleRatio
@@ -152,12 +155,31 @@ class Continuous(Distributions):
 
     def resolution_at(self, x: float) -> float:
         distance = max(self._centres[0] - x, x - self._centres[1], 0)
+        to_end = _FINEST_AT_END * min(abs(x - self.low), abs(self.high - x))
+        if np.isfinite(x) and 0 < to_end < self.resolution:
+            return float(max(to_end, _ULPS * np.spacing(abs(x))))
         return float(max(self.resolution, _FINEST_FAR * distance))
 
     @quiet()
     def shown_to(self, x: float) -> float:
         height = np.exp(self.log_densities(np.nextafter(x, [-np.inf, np.inf])).max())
         return float(min(self.resolution_at(x), max(_SHOWN_MASS / height, np.finfo(float).tiny)))
+
+
+@quiet()
+def _without_noise(logs: Array) -> Array:
+    """A large logarithm is rounded by more than a tie allows. So in a run of very unlikely cells
+    whose likelihood ratios differ only by that, all take the ratios of the likeliest."""
+    top = logs.max(axis=0)
+    ratios, depths = logs - top, -np.minimum(top[1:], top[:-1])
+    is_same = (ratios[:, 1:] == ratios[:, :-1]) | (np.abs(np.diff(ratios)) < _LOG_NOISE * depths)
+    joins = is_same.all(axis=0) & (depths > DEPTH) & (depths < np.inf)
+    if not joins.any():
+        return logs
+    runs = np.r_[0, np.cumsum(~joins)]
+    likeliest = np.lexsort((-top, runs))[np.flatnonzero(np.r_[True, ~joins])][runs]
+    top = np.where(top < -_UNDERFLOWED, np.minimum(top[likeliest], -_UNDERFLOWED), top)
+    return np.where(likeliest == np.arange(len(top)), logs, top + ratios[:, likeliest])
 
 
 @quiet()

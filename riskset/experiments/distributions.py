@@ -47,8 +47,10 @@ def statistic_of(frozen: list[Frozen], states: Labels) -> "Distributions":
             median = model.quantile(0.5)
         except TypeError:
             raise RiskSetError(f"{where}: SciPy needs its parameters as ints or floats") from None
-        if np.ndim(median) or not np.isfinite(median):
+        if np.ndim(median) or np.isnan(model.support()).any():
             raise RiskSetError(f"{where}: the parameters do not make one valid distribution")
+        if not np.isfinite(median):
+            raise RiskSetError(f"{where}: SciPy cannot compute the median of {in_words(model)}")
     discrete = [model.discrete for model in models]
     if len(set(discrete)) > 1:
         one, other = (quote(states[discrete.index(kind)]) for kind in (True, False))

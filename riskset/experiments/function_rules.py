@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from riskset.errors import LimitError
+from riskset.errors import LimitError, RiskSetError
 from riskset.numbers.arrays import Array
 from riskset.numbers.branches import branch_points
-from riskset.numbers.tolerances import CONTINUOUS
+from riskset.numbers.tolerances import CONTINUOUS, LAST_DIGIT
 
 Function = Callable[[Any], Any]
 
@@ -19,6 +19,7 @@ MAX_CHANGES = 1_000  # of a rule's answer, each of which is found by bisection
 _SAFE_ARGUMENT = 100  # a function that overflows this near to 0 is at fault itself
 _SECONDS = 3.0  # for trying a function at one number after another
 _FIRST_TRIAL = 1e-4  # the probability between trials in the first round; each is ten times finer
+_BESIDE_ZERO = 1e-30  # its powers, up to the tenth, are not 0
 _SPOT_CHECKS = 16  # of a function's answers for an array, against those for single numbers
 
 
@@ -30,6 +31,30 @@ def answer(rule: Function, x: Any) -> Any:
         if abs(x) < _SAFE_ARGUMENT:
             raise
         return answer(rule, x // 2)
+    except RiskSetError:
+        raise
+    except (ValueError, ZeroDivisionError) as error:
+        raise RiskSetError(
+            f"the rule fails at x = {x:g}: {error}; it must give an action for every x"
+        ) from error
+
+
+def answers_at(rule: Function, points: list[Any]) -> list[Any]:
+    """At values of a continuous x. A function that calls SciPy is slow unless it gets an array."""
+    answers = _all_at_once(rule, np.array(points))
+    return [answer(rule, x) for x in points] if answers is None else list(answers.tolist())
+
+
+def beside_poles(rule: Function) -> Function:
+    """One value of a continuous x has no probability, so 1/x > 2 may fail at 0."""
+
+    def defined(x: Any) -> Any:
+        try:
+            return rule(x)
+        except ZeroDivisionError:
+            return rule(x + max(abs(x) * LAST_DIGIT, _BESIDE_ZERO))
+
+    return defined
 
 
 def differ(first: Any, second: Any) -> bool:

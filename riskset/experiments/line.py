@@ -11,6 +11,8 @@ from riskset.experiments.experiment import Experiment, Thresholds
 from riskset.experiments.function_rules import (
     MAX_CHANGES,
     answer,
+    answers_at,
+    beside_poles,
     bisected,
     changes_in,
     hidden_probes,
@@ -20,9 +22,11 @@ from riskset.experiments.function_rules import (
 from riskset.experiments.statistic import Statistic
 from riskset.numbers.arrays import Array, Number, agree, rounded, to_float
 from riskset.numbers.printing import shortened
+from riskset.numbers.tolerances import TIE
 from riskset.tables.labels import ByLabel, Labels
 
 _MOST_REFINED = 200  # changes of action around which one round cuts finer
+_MOST_SHARED_OUT = 8  # changes between tied cells; a rule needs fewer than it has states
 _UNLIKELY = 1e-18  # changes of a rule in cells this unlikely move no risk
 
 
@@ -79,24 +83,41 @@ class Line(Experiment):
         )
 
     def refined(self, choice: Array) -> "Line":
-        changes = np.flatnonzero(choice[1:] != choice[:-1])[:_MOST_REFINED]
+        changes = np.flatnonzero(choice[1:] != choice[:-1])
+        if self.continuous:
+            changes = changes[~self._is_arbitrary(changes)]
+        changes = changes[:_MOST_REFINED]
         cuts = [
             self.statistic.cuts(self.ends[cell], self.ends[cell + 1], self.table[:, cell].max())
             for cell in np.union1d(changes, changes + 1)
         ]
         return self.including(np.concatenate([np.empty(0), *cuts]))
 
+    def _is_arbitrary(self, changes: Array) -> Array:
+        """Whether rounding chose the place of each change, as it would again among smaller cells.
+
+        That is so between cells whose likelihood ratios tie, but for a few likely ones: there a
+        non-random rule shares out a range where it would rather randomise.
+        """
+        before, after = self.table[:, changes], self.table[:, changes + 1]
+        gaps = np.abs(before / before.max(axis=0) - after / after.max(axis=0))
+        is_tied = (gaps <= TIE * before / before.max(axis=0)).all(axis=0)
+        is_likely = (before + after).max(axis=0) >= self.statistic.sliver_mass
+        is_scattered = (is_tied & is_likely).sum() > _MOST_SHARED_OUT
+        return np.asarray(is_tied & (is_scattered | ~is_likely))
+
     def following(self, rule: Callable[[Any], Any]) -> tuple["Line", list[Any]]:
         """The cuts are found by bisection between the statistic's probes."""
+        rule = beside_poles(rule) if self.continuous else rule
         whole, points = self.statistic.whole, self._with_first(self.statistic.probes())
-        changes = changes_in([answer(rule, x) for x in points])
+        changes = changes_in(self._answers(rule, points))
         if self.continuous:
             if is_gradual(rule, points, changes):
-                return self, [answer(rule, x) for x in self._point_in_each_cell()]
+                return self, self._answers(rule, self._point_in_each_cell())
             masses = self.table.max(axis=0)
             hidden = hidden_probes(rule, self.edges, masses[1:-1])
             points = np.union1d(points, hidden).tolist()
-            changes = changes_in([answer(rule, x) for x in points])
+            changes = changes_in(self._answers(rule, points))
             cells = self.edges.searchsorted([points[i - 1] for i in changes], side="right")
             if (masses[cells] > _UNLIKELY).sum() > MAX_CHANGES:
                 raise too_many_changes()
@@ -105,7 +126,10 @@ class Line(Experiment):
             cuts = [x for i in changes for x in bisected(rule, *points[i - 1 : i + 1], whole=whole)]
         line = self.including(np.array(cuts, float))
         inside = line._with_first(line.edges) if self.continuous else line._point_in_each_cell()
-        return line, [answer(rule, x) for x in inside]
+        return line, self._answers(rule, inside)
+
+    def _answers(self, rule: Callable[[Any], Any], points: list[Any]) -> list[Any]:
+        return answers_at(rule, points) if self.continuous else [answer(rule, x) for x in points]
 
     def _point_in_each_cell(self) -> list[Any]:
         if self.statistic.whole:

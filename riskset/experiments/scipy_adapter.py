@@ -231,9 +231,9 @@ class Distribution(DistributionFunctions):
             return self._written[0]
         if self.listed[0].size or hasattr(self._generator, "_histogram"):
             return "a table of values" if self.discrete else "a histogram"
-        pattern = r"\s*An? ([^(\n]+?) (?:\(.*\) )?(?:continuous |discrete )?random variable"
+        pattern = r"\s*(?:An? )?([^(\n]+?) (?:\(.*\) )?(?:continuous |discrete )?random variable"
         found = re.match(pattern, type(self._generator).__doc__ or "")
-        name = found[1].strip() if found else self.family
+        name = found[1].strip() if found else self.family.replace("_", " ")
         return name[:1].upper() + name[1:]
 
     @property

@@ -116,7 +116,10 @@ class Statistic(ABC):
         places, doubt = -math.ceil(math.log10(resolution)), resolution * self.doubt
         while round(x - doubt, places) != round(x + doubt, places):
             places -= 1
-        return f"{round(x, places) + 0.0:.15g}"
+        shown = round(x, places) + 0.0
+        if places < 0 and abs(shown - x) > doubt:  # zeros before the point would pass for digits
+            return np.format_float_scientific(shown, trim="-")
+        return f"{shown:.15g}"
 
     def resolution_at(self, x: float) -> float:
         return self.resolution

@@ -79,10 +79,12 @@ def sum_of(single: Discrete, n: int) -> DiscreteSummary | None:
 
 @quiet()
 def summary_of(single: Continuous, n: int) -> ContinuousSummary | None:
-    """None unless the states are normals or gammas that differ in one parameter.
+    """None unless the states are normals, gammas or uniforms that differ in one parameter.
 
     They are known by their densities, so a chi-squared or a rescaled variable counts too.
     """
+    if all(model.family == "uniform" for model in single.models):
+        return _extreme_of(single, n)
     rows = []
     for model in single.models:
         if (row := _normal_or_gamma(model)) is None:
@@ -114,6 +116,19 @@ def summary_of(single: Continuous, n: int) -> ContinuousSummary | None:
 
         products = [geometric_mean(shape, n, scale=scales[0]) for shape in shapes]
         return summary(products, name="geometric mean", summary=Summary("geometric mean"))
+    return None
+
+
+def _extreme_of(single: Continuous, n: int) -> ContinuousSummary | None:
+    """For uniforms that share an end, the draw that is farthest from it."""
+    ends = np.array([model.support() for model in single.models])
+    gaps = np.ptp(ends, axis=0) / np.diff(ends).min()
+    if gaps[0] <= _SAME_PARAMETER:
+        most = [stats.beta(n, 1, low, high - low) for low, high in ends]
+        return ContinuousSummary(most, single, n, "sample maximum", Summary("maximum"))
+    if gaps[1] <= _SAME_PARAMETER:
+        least = [stats.beta(1, n, low, high - low) for low, high in ends]
+        return ContinuousSummary(least, single, n, "sample minimum", Summary("minimum"))
     return None
 
 

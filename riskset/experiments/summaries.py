@@ -25,6 +25,7 @@ FORMULAS: dict[str, Callable[..., Any]] = {
     "sum": np.sum,
     "mean": np.mean,
     "minimum": np.min,
+    "maximum": np.max,
     "mean square": _mean_square,
     "geometric mean": _geometric_mean,
 }

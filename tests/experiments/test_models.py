@@ -195,7 +195,7 @@ def test_iid_rules_take_samples():
 
 
 def test_iid_rules_randomise_where_the_ratio_has_an_atom():
-    problem = Problem.testing([stats.uniform(0, 1), stats.uniform(0, 1.2)]).iid(4)
+    problem = Problem.testing([stats.uniform(0, 1), stats.uniform(-0.1, 1.2)]).iid(4)
     samples = np.random.default_rng(0).random((40_000, 4))
     decisions = problem.neyman_pearson(0.05).rule.decide(samples, rng=1)
     assert np.mean(decisions == "reject") == close(0.05, 0.005)
