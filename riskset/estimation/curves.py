@@ -22,6 +22,7 @@ from riskset.estimation.inputs import (
     RealFunction,
     Values,
     branches_of,
+    branches_under,
     numbers,
     returned,
 )
@@ -130,13 +131,9 @@ def bayes_risk(
     criterion = Loss(loss, of, weight)
     risks = _risk_function(Family(model), estimator, criterion)
     if is_distribution(prior):
-        return expect(
-            Family(lambda _: prior).at(0),
-            risks,
-            "the Bayes risk",
-            costly=True,
-            branches=criterion.branches,
-        )
+        belief = Family(lambda _: prior).at(0)
+        branches = branches_under(belief, criterion.parts)
+        return expect(belief, risks, "the Bayes risk", costly=True, branches=branches)
     table = numbers(prior, "prior")
     if (
         table.ndim != 2
@@ -290,7 +287,13 @@ def _curves(
     """On one grid, so that they can be compared."""
     domain = ThetaRange.read(interval, family, loss, infinite=True)
     functions = [on_arrays(each, "the estimator") for each in estimators]
-    thetas = resolving(family, domain.with_ends(domain.even(GRID_SIZE)), branches_of(*functions))
+    thetas = domain.with_ends(domain.even(GRID_SIZE))
+    rows = family.rows(thetas)
+    if rows.discrete:  # a function of counts may take nothing else, so it is not searched
+        branches = branches_of(functions, lambda: np.empty(0), rows.support())
+    else:
+        branches = branches_of(functions, lambda: rows.quantile([0.5]).ravel(), rows.support())
+    thetas = resolving(family, thetas, branches)
     return [RiskCurve(partial(_risks, family, each, loss), domain, thetas) for each in functions]
 
 

@@ -8,7 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from riskset.errors import RiskSetError, quote
-from riskset.experiments.scipy_adapter import Frozen
+from riskset.experiments.jumps import JumpSearch
+from riskset.experiments.quantiles import rough_quantiles
+from riskset.experiments.scipy_adapter import Distribution, Frozen
 from riskset.experiments.user_functions import Vectorized
 from riskset.numbers.arrays import Array, rounded
 from riskset.numbers.reading import read_number
@@ -21,6 +23,8 @@ ModelFunction: TypeAlias = Callable[[Any], Frozen]
 Values: TypeAlias = float | Array  # a float for one number, an array for an array
 Interval: TypeAlias = Sequence[float] | Array
 NO_BRANCHES = np.empty(0)
+# Probabilities between whose quantiles jumps are looked for: at most 1/16 apart, and to 1e-9.
+_BODY, _TAIL = np.arange(1, 16) / 16, np.array([1e-9, 1e-5, 1e-3, 1e-2])
 TINY = 1e-300  # added to a divisor that may be 0
 SUM_TOLERANCE = 1e-9  # how far a user's probabilities may be from summing to 1
 
@@ -86,10 +90,25 @@ def read_interval(interval: Any, infinite: bool = False) -> tuple[float, float]:
     return low, high
 
 
-def branches_of(*functions: Function) -> Array:
-    """Where these are known to jump or have a pole, in order. Only users' functions do."""
-    found = (each.branches for each in functions if isinstance(each, Vectorized))
+def branches_of(functions: Sequence[Function], edges: Callable[[], Array], ends: Interval) -> Array:
+    """Where these jump or have a pole, in order. Only users' functions do.
+
+    Those that take no ranges are searched between the ``edges()``, and only inside the ``ends``.
+    """
+    known = (each.branches for each in functions if isinstance(each, Vectorized))
+    found = [
+        each.between(edges(), *ends) if isinstance(each, JumpSearch) else each for each in known
+    ]
     return np.unique(np.concatenate([NO_BRANCHES, *found]))
+
+
+def branches_under(distribution: Distribution, functions: Sequence[Function]) -> Array:
+    """Those that matter to an expectation. A sum has every value as a term, and needs none."""
+    if distribution.discrete:
+        return NO_BRANCHES
+    return branches_of(
+        functions, lambda: rough_quantiles(distribution, _BODY, _TAIL), distribution.support()
+    )
 
 
 class Memoized:

@@ -1,13 +1,11 @@
 """The loss of estimating g(θ) by a, and the Bayes estimate under a posterior."""
 
-from functools import cached_property
-
 import numpy as np
 from scipy.optimize import brentq
 
-from riskset.errors import RiskSetError, unknown
+from riskset.errors import LimitError, RiskSetError, unknown
 from riskset.estimation.expectation import DivergenceError, expect
-from riskset.estimation.inputs import TINY, Function, RealFunction, branches_of
+from riskset.estimation.inputs import TINY, Function, RealFunction, branches_under
 from riskset.experiments.scipy_adapter import Distribution, quiet
 from riskset.experiments.user_functions import on_arrays
 from riskset.numbers.arrays import Array
@@ -17,6 +15,7 @@ _ALL_SCALES = np.geomspace(1e-9, 1e30, 80)  # values of θ at which to look for 
 _NEAR_ZERO = [1e-30, 1e-40]  # θ·f(θ) falls between these if f is integrable at 0
 _LEVELS = np.r_[1e-15, np.arange(1, 256) / 256, 1 - 1e-15]  # quantiles that show if g is monotone
 _MEDIAN_TOLERANCE = 1e-11  # relative; about the accuracy of the integrals it is solved from
+_MOST_BLUR = 1e-6  # the spacing of floats, as a share of the spread of the data and of the errors
 _MOST_ITERATIONS = 500  # of Brent's method, whose bracket may span many powers of ten
 
 
@@ -40,6 +39,7 @@ class Loss:
         self.simple = self.plain and self.kind == "squared"
         self.target = np.asarray if of is None else on_arrays(of, "of")
         self._weight = np.ones_like if weight is None else on_arrays(weight, "weight")
+        self.parts: list[Function] = [self.target, self._weight]  # that may jump or have a pole
 
     def weight(self, theta: Array) -> Array:
         """The factor of the squared or absolute error; not finite where it is undefined."""
@@ -49,13 +49,8 @@ class Loss:
         with quiet():
             return np.asarray(weights / self.target(theta) ** (2 * (self.kind == "relative")))
 
-    @cached_property
-    def branches(self) -> Array:
-        """The values of θ at which the loss is known to jump or have a pole."""
-        return branches_of(self.target, self._weight)
-
     def _mean(self, posterior: Distribution, function: Function, what: str) -> float:
-        return expect(posterior, function, what, branches=self.branches)
+        return expect(posterior, function, what, branches=branches_under(posterior, self.parts))
 
     def size(self, errors: Array) -> Array:
         return np.asarray(np.abs(errors) if self.kind == "absolute" else errors**2)
@@ -73,8 +68,17 @@ class Loss:
             lambda x: self.size(estimator(x) - target),
             what,
             costly,
-            branches_of(estimator),
+            branches_under(distribution, [estimator]),
         )
+        if not distribution.discrete:
+            lower, median, upper = distribution.quartiles
+            if 0 < error < self.size(blur := np.spacing(abs(median)) / _MOST_BLUR) and (
+                upper - lower < blur
+            ):
+                raise LimitError(
+                    f"at θ = {theta:g} floats cannot tell apart the likely values near "
+                    f"x = {median:.6g}; observe the distance from that point instead"
+                )
         return float(weight * error)
 
     def expected(self, posterior: Distribution, action: float) -> float:

@@ -4,13 +4,13 @@
 found by Aitken's extrapolation.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from riskset.errors import RiskSetError
-from riskset.estimation.inputs import Interval, read_interval
+from riskset.estimation.inputs import Interval, branches_of, read_interval
 from riskset.estimation.losses import Loss
 from riskset.experiments.distribution_family import Family
 from riskset.numbers.arrays import Array
@@ -20,6 +20,7 @@ _LEAST_WIDTH = 1e-9  # of an interval, relative to its ends; a grid needs the ot
 _UNIT = 3  # stretches an infinite interval's grid, so that half of it lies within a few units
 _OPEN_GAPS = 10.0 ** -np.arange(2.5, 10.1, 0.5)  # shares of the interval, from a grid's step down
 _CLOSED_GAPS = _OPEN_GAPS[:8]  # to 1e-6, since the end itself is on the grid
+_SEARCHED_STEPS = 100  # of the interval, each tried at a thousand values for jumps of the loss
 _NEAR_REPEAT = 1e-5  # of the steps nearby
 _MOST_PASSED = 0.1  # the probability that may cross a branch point in one step of θ
 _MOST_HALVINGS = 40  # of such a step, which is then near the spacing of floats
@@ -45,9 +46,10 @@ class ThetaRange:
         closed = [ok and family.allows(end) for ok, end in zip(defined, ends, strict=True)]
         if np.ptp(ends) < _LEAST_WIDTH * np.abs(ends).min():
             raise RiskSetError("the interval is too narrow for float64; subtract its centre from θ")
-        jumps = loss.branches[(ends[0] < loss.branches) & (loss.branches < ends[1])]
-        landmarks = tuple((jumps[:-1] / 2 + jumps[1:] / 2).tolist())
-        return cls(float(ends[0]), float(ends[1]), tuple(not each for each in closed), landmarks)
+        domain = cls(float(ends[0]), float(ends[1]), tuple(not each for each in closed))
+        jumps = branches_of(loss.parts, lambda: domain.even(_SEARCHED_STEPS + 1), ends)
+        jumps = jumps[(ends[0] < jumps) & (jumps < ends[1])]
+        return replace(domain, landmarks=tuple((jumps[:-1] / 2 + jumps[1:] / 2).tolist()))
 
     def _at(self, shares: Array) -> Array:
         """θ as the share runs from 0 to 1."""

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from riskset.errors import RiskSetError, quote
+from riskset.experiments.jumps import JumpSearch
 from riskset.experiments.scipy_adapter import quiet
 from riskset.numbers.arrays import Array
 from riskset.numbers.branches import branch_points
@@ -48,9 +49,13 @@ class Vectorized(UserFunction):
         self.function, self._what = function, what
 
     @cached_property
-    def branches(self) -> Array:
-        """Where a function of one number jumps or has a pole."""
-        return np.array(branch_points(self.function, -_FARTHEST_BRANCH, _FARTHEST_BRANCH) or [])
+    def branches(self) -> Array | JumpSearch:
+        """Where a function of one number jumps or has a pole; if it takes no ranges, a search."""
+        unwrapped = getattr(self.function, "func", self.function)
+        if str(getattr(unwrapped, "__module__", "")).startswith("riskset."):
+            return np.empty(0)  # our own Bayes estimators are costly, and have no narrow piece
+        points = branch_points(self.function, -_FARTHEST_BRANCH, _FARTHEST_BRANCH)
+        return JumpSearch(self, self._what) if points is None else np.array(points)
 
     def _at(self, *point: float) -> float:
         arguments = (int(x) if x.is_integer() and abs(x) < _LARGEST_INT else x for x in point)
