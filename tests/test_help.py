@@ -39,6 +39,7 @@ USERS_MEMBERS = {
     "Labels": {"find", "index"},
     "ByLabel": {"at", "label", "to_dict"},
     "RiskSetError": set(),
+    "Result": {"problem", "rule"},
 }
 
 # The methods for users, in classes whose other methods are for subclasses and need no example.
