@@ -29,7 +29,7 @@ def check(
     **options
         The keys of a question in an exercise file. All kinds take ``regret``, and ``digits`` or
         ``tolerance``. Some take ``prior``, ``rule``, ``observation``, ``state``, ``alpha``,
-        ``optimism`` or ``randomized``.
+        ``power``, ``sample_cost``, ``optimism`` or ``randomized``.
 
     Returns
     -------

@@ -276,5 +276,6 @@ def _posed(file: ProblemFile, name: str, options: dict[str, Any]) -> Part:
             raise RiskSetError(
                 f"points must be from 0 to {MAX_QUESTION_POINTS:,}, not {quote(points)}"
             )
-    question = pose(file.problem, ask, options, {"alpha": file.alpha, "optimism": file.optimism})
+    defaults = {key: getattr(file, key) for key in ("alpha", "power", "sample_cost", "optimism")}
+    question = pose(file.problem, ask, options, defaults)
     return Part(name, keyword(ask), worth, question, text and " ".join(text.split()))

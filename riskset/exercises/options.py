@@ -21,7 +21,7 @@ from riskset.tables.labels import Labels, fold
 
 EVERY_QUESTION = ("regret", "digits", "tolerance")
 MAX_DIGITS_ASKED = 40
-_NEEDED = ("prior", "rule", "observation", "alpha", "optimism")
+_NEEDED = ("prior", "rule", "observation", "alpha", "power", "sample_cost", "optimism")
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ class Options:
     state: int = 0
     alpha: Fraction = Fraction(0)
     optimism: Fraction = Fraction(0)
+    power: Fraction = Fraction(0)
+    sample_cost: Fraction = Fraction(0)
 
 
 def keyword(text: object) -> str:
@@ -84,7 +86,9 @@ def _option(problem: Problem, key: str, value: Any) -> Any:
         )
     if key == "state":
         return _position(states, value)
-    if key in ("alpha", "optimism"):
+    if key == "sample_cost":
+        return number(value).value
+    if key in ("alpha", "power", "optimism"):
         if not 0 <= (share := number(value).value) <= 1:
             raise RiskSetError(f"{key} must be between 0 and 1, not {brief(share)}")
         return share

@@ -28,7 +28,7 @@ def posed(ask, table, labels):
     )
     rule = "d3" if ask == "dominating_rule" else "d2"
     given = {"rule": rule, "observation": labels[1], "state": labels[1]}
-    given |= {"alpha": 0.25, "optimism": 0.25}
+    given |= {"alpha": 0.25, "optimism": 0.25, "power": 0.8, "sample_cost": 0.1}
     return pose(problem, ask, {key: given[key] for key in KINDS[ask].takes if key in given}, {})
 
 
@@ -37,7 +37,7 @@ def posed(ask, table, labels):
 @pytest.mark.parametrize("ask", KINDS)
 def test_integer_labels_are_not_positions(ask, labels, table):
     question, worded = posed(ask, table, labels), posed(ask, table, ["u", "v", "w"])
-    if ask != "most_powerful_test":  # whose answer names observations
+    if ask not in ("most_powerful_test", "threshold_test"):  # whose answers name observations
         assert question.answer == worded.answer
     assert question.mark(question.answer)
     assert len(list(question.steps())) == len(list(worded.steps()))

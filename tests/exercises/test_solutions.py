@@ -43,11 +43,14 @@ def every_question(problem, prior, **common):
     rule = list(problem.rules())[problem.n_rules // 2]
     seen = next(x for x, chance in enumerate(problem.bayes(prior).marginal) if chance)
     values = {"prior": prior, "rule": rule, "alpha": "1/5", "optimism": "2/3"}
+    values |= {"power": "1/2", "sample_cost": "1/2"}
     values["observation"] = problem.observations[seen]
     is_test = len(problem.actions) == 2 and {a < b for a, b in problem.loss} == {True, False}
-    skipped = set() if is_test else {"size", "power", "most_powerful_test"}
+    skipped = set() if is_test else {"size", "power", "most_powerful_test", "threshold_test"}
+    # Random states may be all but alike, and need a huge sample.
+    skipped |= set() if common.pop("sized", False) else {"sample_size"}
     skipped |= set() if len(problem.states) == 2 else {"lower_boundary"}
-    skipped |= set() if problem.has_data else {"posterior"}
+    skipped |= set() if problem.has_data else {"posterior", "best_sample_size"}
     values["randomized"] = common.pop("randomized", True)
     questions = [
         {"id": ask, "ask": ask, **common, **{key: values.get(key) for key in kind.takes}}
@@ -71,7 +74,7 @@ def test_every_worked_solution_scores_full_marks(tables, data):
 def hostile():
     labels = {"states": HOSTILE[:2], "actions": HOSTILE[2:4], "observations": HOSTILE[3:]}
     problem = Problem([[0, 3], [4, 1]], [[0.8, 0.2], [0.3, 0.7]], **labels)
-    return every_question(problem, [0.5, 0.5])
+    return every_question(problem, [0.5, 0.5], sized=True)
 
 
 def test_hostile_labels_stay_text(hostile):

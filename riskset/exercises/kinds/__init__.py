@@ -7,6 +7,7 @@ from riskset.errors import RiskSetError, unknown
 from riskset.exercises.kinds import (
     admissibility,
     bayes,
+    design,
     geometry,
     grids,
     information,
@@ -39,6 +40,9 @@ KINDS: dict[str, type[Question[Any]]] = {
     "size": testing.Size,
     "power": testing.Power,
     "most_powerful_test": testing.MostPowerfulTest,
+    "threshold_test": design.ThresholdTest,
+    "sample_size": design.LeastSampleSize,
+    "best_sample_size": design.BestSize,
     "hurwicz_rule": minimax.HurwiczRule,
     "evpi": information.PerfectInformation,
     "evsi": information.SampleInformation,

@@ -21,7 +21,7 @@ from riskset.present.rule_names import described
 from riskset.problem import Problem
 
 
-class _OnTests(Question[Any]):
+class OnTests(Question[Any]):
     is_probability = True
 
     @cached_property
@@ -67,7 +67,7 @@ class _OnTests(Question[Any]):
         return f"P(reject | {self.words.states[state]}) = {total}".replace("= ≈", "≈ ")
 
 
-class _OfOneTest(_OnTests, NumberQuestion):
+class _OfOneTest(OnTests, NumberQuestion):
     takes: ClassVar[tuple[str, ...]] = ("rule",)
     side: ClassVar[int]
 
@@ -134,10 +134,10 @@ class Power(_OfOneTest):
         yield from super().mistakes()
 
 
-class MostPowerfulTest(_OnTests, RuleQuestion):
+class MostPowerfulTest(OnTests, RuleQuestion):
     """With several alternatives, a test is judged by its least power."""
 
-    takes = ("alpha", "randomized")
+    takes: ClassVar[tuple[str, ...]] = ("alpha", "randomized")
 
     @cached_property
     def test(self) -> Test:
