@@ -10,7 +10,7 @@ import numpy as np
 from riskset.criteria.optimisation import Solution, bounds_meet, optimise
 from riskset.decision.rule import Rule
 from riskset.decision.setting import Setting
-from riskset.errors import RiskSetError, SolverError
+from riskset.errors import LimitError, RiskSetError, SolverError
 from riskset.numbers.arrays import Array, Number, Scalar, merged, public
 from riskset.numbers.printing import between, brief, fraction
 from riskset.numbers.tolerances import TIE
@@ -23,6 +23,9 @@ from riskset.vocabulary.display import Shown
 from riskset.vocabulary.rules import Run, rejection_in_words
 
 _MOST_ALTERNATIVES_TRIED = 100  # one by one, each at the cost of a solve
+# Far cells are scaled up to keep their likelihood ratios: to at most these probabilities, in the
+# state where they are least likely and in that where they are most.
+_LEAST_LEVEL, _LEAST_POWER = 1e-200, 1e-36
 _POWER_TIES = 10  # in tolerances for ties: two separate searches each bring their own rounding
 
 
@@ -224,6 +227,12 @@ def neyman_pearson(original: Setting, alpha: Any, *, randomized: bool) -> Test:
     size, power = chances[null].max(), chances[alternative].min()
     if size > level[0] * (1 + found.game.tie):
         raise SolverError("the test failed its proof")
+    is_scaled = not (found.experiment.listed or found.game.exact)
+    if is_scaled and level[0] and (level[0] < _LEAST_LEVEL or 0 < power < _LEAST_POWER):
+        raise LimitError(
+            f"alpha is too small: with distributions, the limits are a level of {_LEAST_LEVEL:g} "
+            f"and a power of {_LEAST_POWER:g}"
+        )
     states = Labels("state", [original.states[s] for s in np.flatnonzero(null)])
     return Test(
         rule,

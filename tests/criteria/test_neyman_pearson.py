@@ -3,7 +3,7 @@
 import pytest
 from scipy import stats
 
-from riskset import Problem, RiskSetError, binomial
+from riskset import LimitError, Problem, RiskSetError, binomial
 
 
 @pytest.mark.parametrize("exact", [True, False])
@@ -36,3 +36,12 @@ def test_composite_hypotheses_around_a_tie():
 def test_ties_alone_are_no_alternative():
     with pytest.raises(RiskSetError, match="every state where the losses differ"):
         Problem([[0, 1], [2, 2]], binomial(3, [0.4, 0.6])).neyman_pearson(0.05)
+
+
+@pytest.mark.parametrize(("mean", "alpha"), [(30, 1e-250), (1, 1e-150)])
+def test_a_level_too_small_for_floats_is_refused(mean, alpha):
+    problem = Problem.testing([stats.norm(), stats.norm(mean)])
+    with pytest.raises(LimitError, match="alpha is too small"):
+        problem.neyman_pearson(alpha)
+    test = problem.neyman_pearson(1e-30)
+    assert test.power == pytest.approx(stats.norm.sf(stats.norm.isf(1e-30) - mean), rel=1e-5, abs=0)
