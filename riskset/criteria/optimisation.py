@@ -15,6 +15,7 @@ from riskset.solvers.game import Game
 from riskset.solvers.goal import Goal
 from riskset.solvers.nonrandom import search
 from riskset.solvers.optimum import Optimum, solve
+from riskset.solvers.rejection import evened
 from riskset.solvers.strategy import Strategy
 from riskset.solvers.uniqueness import Uniqueness
 
@@ -101,7 +102,8 @@ def optimise(
 
     def attempt(setting: Setting) -> tuple[Strategy, Optimum]:
         optimum = solve(setting.game, goal, linprog=linprog)
-        strategy = optimum.strategy
+        # Cells with tied likelihood ratios would otherwise take turns at random.
+        strategy = evened(optimum) if setting.experiment.continuous else optimum.strategy
         return strategy if randomized else _purified(setting.game, strategy), optimum
 
     setting, strategy, optimum = setting.refined(attempt)
@@ -123,8 +125,9 @@ def optimise(
 def _purified(game: Game, strategy: Strategy) -> Strategy:
     """A non-random rule: the cells where it randomised are shared out among those actions."""
     choice = strategy.choice.copy()
-    for code, shares in enumerate(strategy.shares, game.k):
-        cells = np.flatnonzero(choice == code)
+    distinct, kinds = np.unique(strategy.shares, axis=0, return_inverse=True)
+    for kind, shares in enumerate(distinct):
+        cells = np.flatnonzero(np.isin(choice, game.k + np.flatnonzero(kinds == kind)))
         before = game.mass[cells].cumsum() - game.mass[cells]
         marks = shares.cumsum()[:-1] * game.mass[cells].sum()
         choice[cells] = marks.searchsorted(before, side="right")

@@ -20,7 +20,7 @@ def evened(optimum: Optimum) -> Strategy:
     if optimum.method == "boundary":
         return strategy
     best = best_actions(game, optimum.weights)
-    tied = np.flatnonzero(best.all(axis=0) & (game.mass > 0))
+    tied = np.flatnonzero((best.sum(axis=0) > 1) & (game.mass > 0))
     shapes = (game.likelihood[:, tied] / game.column_totals[tied]).T
     if not game.exact:
         mantissas, exponents = np.frexp(shapes)

@@ -309,3 +309,11 @@ def test_non_random_rules_of_a_classifier_are_its_thresholds():
 def test_a_heavy_tail_against_a_light_one():
     test = Problem.testing([stats.norm(), stats.cauchy()]).neyman_pearson(0.01)
     assert test.power == close(2 * stats.cauchy.sf(stats.norm.isf(0.005)))
+
+
+@pytest.mark.parametrize("randomized", [True, False])
+def test_tied_likelihood_ratios_give_a_short_rule(randomized):
+    models = [stats.uniform(start, 1) for start in (0, 0.3, 0.6)]
+    best = Problem(1 - np.eye(3), models).minimax(randomized)
+    assert best.value == pytest.approx(1 - 1.6 / 3, abs=1e-6)  # each x is right in one state
+    assert best.rule.n_runs < 10
