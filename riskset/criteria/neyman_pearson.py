@@ -199,8 +199,18 @@ def plain_test(rule: Rule, level: Scalar, method: str) -> Test:
     null, alternative = hypotheses(rule.setting)
     chances, states = rejection_chances(rule), rule.setting.states
     size, power = public(min(chances[null].max(), level)), public(chances[alternative].min())
+    _refuse_scaled_tails(rule.setting, level, power)
     sides = tuple(compress(states, null)), tuple(compress(states, alternative))
     return Test(rule, public(level), size, power, (power, power), *sides, None, None, method)
+
+
+def _refuse_scaled_tails(setting: Setting, level: Scalar, power: Scalar) -> None:
+    is_scaled = not (setting.experiment.listed or setting.game.exact)
+    if is_scaled and level and (level < _LEAST_LEVEL or 0 < power < _LEAST_POWER):
+        raise LimitError(
+            f"alpha is too small: with distributions, the limits are a level of {_LEAST_LEVEL:g} "
+            f"and a power of {_LEAST_POWER:g}"
+        )
 
 
 def least_miss(setting: Setting, level: float) -> float:
@@ -227,12 +237,7 @@ def neyman_pearson(original: Setting, alpha: Any, *, randomized: bool) -> Test:
     size, power = chances[null].max(), chances[alternative].min()
     if size > level[0] * (1 + found.game.tie):
         raise SolverError("the test failed its proof")
-    is_scaled = not (found.experiment.listed or found.game.exact)
-    if is_scaled and level[0] and (level[0] < _LEAST_LEVEL or 0 < power < _LEAST_POWER):
-        raise LimitError(
-            f"alpha is too small: with distributions, the limits are a level of {_LEAST_LEVEL:g} "
-            f"and a power of {_LEAST_POWER:g}"
-        )
+    _refuse_scaled_tails(found, level[0], power)
     states = Labels("state", [original.states[s] for s in np.flatnonzero(null)])
     return Test(
         rule,

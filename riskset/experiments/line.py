@@ -84,7 +84,7 @@ class Line(Experiment):
 
     def refined(self, choice: Array) -> "Line":
         changes = np.flatnonzero(choice[1:] != choice[:-1])
-        if self.continuous:
+        if self.continuous and len(changes) > 1:  # a lone cut is meant, even among ties
             changes = changes[~self._is_arbitrary(changes)]
         changes = changes[:_MOST_REFINED]
         cuts = [

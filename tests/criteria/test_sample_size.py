@@ -56,6 +56,11 @@ def test_threshold_tests_of_distributions(models, statement):
     assert Problem.testing(models).neyman_pearson(0.05, threshold=True).statement == statement
 
 
+def test_a_level_past_the_tails_of_distributions_is_refused():
+    with pytest.raises(LimitError, match="alpha is too small"):
+        Problem.testing([stats.norm(), stats.norm(1)]).neyman_pearson(1e-250, threshold=True)
+
+
 def first_n(total, null, other, alpha, power):
     """``total(n, parameter)`` is the distribution of the sum of n draws."""
 

@@ -33,7 +33,8 @@ def test_a_copy_does_all_that_the_original_does(name, duplicate):
     unique = best.unique
     twin = duplicate(problem)
     assert twin.minimax().value == best.value
-    assert twin.neyman_pearson(0.1).statement == duplicate(test).statement == test.statement
+    assert twin.neyman_pearson(0.1, confidence=None).statement == test.statement
+    assert duplicate(test).statement == test.statement
     assert duplicate(best).unique == unique
     rule = duplicate(best.rule)
     assert rule == best.rule == twin.minimax().rule
