@@ -246,7 +246,9 @@ class ParametricProblem:
         0.3125
         """
         errors = self._test("size")
-        return self._worst(replace(errors, pieces=errors.pieces[:1]), rule, "size")
+        worst = self._worst(replace(errors, pieces=errors.pieces[:1]), rule, "size")
+        low, high = map(_chance, worst.bounds)
+        return replace(worst, value=_chance(worst.value), bounds=(low, high))
 
     def minimax(self) -> RangeMinimax:
         """The rule with the best worst case over the whole range, and a least favourable prior.
@@ -309,10 +311,15 @@ class ParametricProblem:
             self,
             test.rule,
             rounded(level),
-            test.size.value,
-            1 - test.miss.value,
+            _chance(test.size.value),
+            _chance(1 - test.miss.value),
             test.size.proved and test.miss.proved,
-            (max(1 - test.miss.ceiling, 0), test.most_power),
+            (_chance(1 - test.miss.ceiling), test.most_power),
             test.converged,
             test.prior,
         )
+
+
+def _chance(value: float) -> float:
+    """Rounding can carry a probability just past 0 or 1."""
+    return min(max(value, 0.0), 1.0)

@@ -1,8 +1,6 @@
 """The best non-random test whose region has no holes.
 
-Each alternative lies in some direction from the null's nearest point, which says for each count
-whether more or fewer is stronger evidence. A region has no holes if it holds, with an observation,
-those one step further in that direction: Barnard's convexity, which makes it a staircase.
+A region has no holes if it holds, with an observation, those one step further `outwards`.
 
 Regions start as the most extreme observations in some order, and an integer program improves the
 best of them. For two binomials the orders include Fisher's p-value, which gives Boschloo's test.
@@ -17,6 +15,7 @@ from riskset.numbers.arrays import Array
 from riskset.numbers.tolerances import PROOF, UNDERFLOW
 from riskset.parametric.counts import Counts
 from riskset.parametric.exchange import Exchanged, with_states
+from riskset.parametric.outwards import outwards
 from riskset.parametric.risk import Risk
 from riskset.parametric.setting import RangeSetting
 from riskset.solvers import highs
@@ -25,7 +24,6 @@ from riskset.solvers.ranges.peaks import grid, spaced
 _NULL_POINTS = (1, 101, 13, 6)  # along each axis of a patch, by dimension
 _FREE = 250  # observations that the integer program may change, those that matter most
 _MOST_PROGRAMS = 4  # each with the peaks that spoilt the last
-_NO_DIRECTION = 1e-6  # a mean that differs less from the null's is taken to be the same
 _FISHER_TIE = 1 + 1e-7  # tables whose probabilities are this close count as equally likely
 _MARGIN = 1e-6  # of the level, for HiGHS's tolerance
 
@@ -46,31 +44,10 @@ class Staircases:
         # What rejecting at each observation costs and gains, at the randomised test's prices.
         self.cost = relaxed.prices[0] @ self.model.table(relaxed.states[0])
         self.gain = relaxed.prices[1] @ self.alternatives
-        self.directions, self.sides, self.steps = self._directions()
-
-    def _directions(self) -> tuple[Array, Array, Array]:
-        """The signs of each side's direction, each observation's side, and the steps outwards."""
-        factors, shape = self.model.factors, self.model.shape
-        indices = np.indices(shape).reshape(len(shape), self.alternatives.shape[1])
-        parts = [each.coordinates[index] for each, index in zip(factors, indices, strict=True)]
-        if not parts:
-            return np.zeros((1, 0)), np.zeros(1, int), np.empty((2, 0), int)
-        places, nulls = np.hstack(parts), self.model.table(self.states)
-        nearest = nulls[(np.sqrt(self.alternatives) @ np.sqrt(nulls).T).argmax(axis=1)] @ places
-        shifts = self.alternatives @ places - nearest
-        directions, firsts = np.unique(
-            np.sign(shifts) * (np.abs(shifts) > _NO_DIRECTION), axis=0, return_index=True
+        self.ratios = np.log(self.cost + UNDERFLOW) - np.log(self.gain + UNDERFLOW)
+        self.directions, self.steps = outwards(
+            self.model, self.model.table(self.states), self.alternatives, self.ratios
         )
-        sides = (places @ directions.T - (nearest[firsts] * directions).sum(axis=1)).argmax(axis=1)
-        cells, steps = np.arange(len(sides)).reshape(shape), []
-        for side, direction in enumerate(directions):
-            signs = np.split(direction, np.cumsum([part.shape[1] for part in parts])[:-1])
-            for axis, factor in enumerate(factors):
-                pairs = np.array(
-                    [cells.take(end, axis).ravel() for end in factor.steps(signs[axis])]
-                )
-                steps.append(pairs[:, sides[pairs[0]] == side])
-        return directions, sides, np.hstack(steps)
 
     def _violations(self, region: Array, level: float) -> list[Array] | None:
         """None if the level holds; else the points where it fails, if any were found."""
@@ -102,6 +79,8 @@ class Staircases:
         factors = self.model.factors
         if len(factors) != 2 or not all(isinstance(f, Counts) and f.is_binomial for f in factors):
             return None
+        if self.directions is None:
+            return None
         logs = np.add.outer(*(each.log_ways for each in factors if isinstance(each, Counts)))
         totals = np.indices(logs.shape).sum(axis=0)
         lower, upper, both = np.empty((3, *logs.shape))
@@ -111,25 +90,23 @@ class Staircases:
             chances /= chances.sum()
             lower[line], upper[line] = chances.cumsum(), chances[::-1].cumsum()[::-1]
             both[line] = (chances <= chances[:, None] * _FISHER_TIE) @ chances
-        first, second = self.directions[self.sides].T
+        first, second = self.directions.T
         return np.where(first < second, lower.ravel(), upper.ravel()), both.ravel()
 
     def _classical(self) -> Iterator[Array]:
         """Boschloo's test, with the level shared among the sides; and Fisher's two-sided test."""
-        if self._fisher is not None:
-            (one_sided, both), sides = self._fisher, np.unique(self.sides)
+        if self._fisher is not None and self.directions is not None:
+            (one_sided, both), sides = self._fisher, np.unique(self.directions, axis=0)
             level = self.alpha / len(sides)
-            yield np.any(
-                [self._most_extreme(one_sided, level, self.sides == s) for s in sides], axis=0
-            )
+            members = (self.directions == sides[:, None]).all(axis=2)
+            yield np.any([self._most_extreme(one_sided, level, each) for each in members], axis=0)
             if len(sides) > 1:
                 yield self._most_extreme(both, self.alpha, both <= self.alpha)
 
     def best(self) -> tuple[Array, bool]:
         """The region, and whether the search covered every region without holes."""
         classical = list(self._classical())
-        ratios = np.log(self.cost + UNDERFLOW) - np.log(self.gain + UNDERFLOW)
-        orders = [ratios, *(self._fisher or ())]
+        orders = [self.ratios, *(self._fisher or ())]
         regions = [*classical, *(self._most_extreme(order, self.alpha) for order in orders)]
         floors = np.max(
             [self.alternatives @ each for each in classical] or [0 * self.alternatives[:, 0]],
