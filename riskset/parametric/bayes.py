@@ -1,7 +1,7 @@
 """Bayes rules for priors with a density, by Gauss's rule on panels."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -19,9 +19,13 @@ from riskset.solvers.strategy import Strategy
 from riskset.tables.priors import is_uniform
 from riskset.tables.table import as_mapping
 
+Nodes: TypeAlias = tuple[Piece, Array, Array]  # points of a piece, and their weights
+
 _ORDERS = (2, 3, 5, 8, 12)  # nodes to a panel, tried in turn until the value settles
 _MOST_NODES = 400_000
 _PANEL = 4  # steps of the search's grid
+_SPLITS = (1, 2, 4, 8, 16, 32, 64)  # of each panel, tried in turn until the prior's mass settles
+_SETTLED = 1e-6  # of that mass
 _LEVELS = np.array([1e-9, 1e-6, 1e-4, 0.003, 0.03, 0.15, 0.35, 0.5])  # where panels also end
 _FINE_NODES = 1_000_000  # for the least loss, which has kinks but needs no likelihood
 
@@ -45,6 +49,14 @@ class Density:
             self.marginals = [Distribution(given[place]) for place in names.order(keyed, "prior")]
         if any(each.region.patches[0].dimension < len(names) for each in setting.pieces):
             raise RiskSetError("a prior with a density gives no weight to a point or an equality")
+        # Panels that suit the data can be far too wide for a narrow prior.
+        for split in _SPLITS:
+            self.split = split
+            rough, fine = (list(self.nodes(order)) for order in _ORDERS[1:3])
+            low, high = sorted(_mass(each) for each in (rough, fine))
+            self.unsettled = 1 - low / high if high > 0 else 1.0
+            if self.unsettled <= _SETTLED or _is_costly(fine, len(names)):
+                break
 
     def _axis(self, ends: Array, order: int, axis: int | None) -> tuple[Array, Array]:
         """Nodes and weights from 0 to 1. With an ``axis``, each panel has its marginal's mass."""
@@ -65,12 +77,13 @@ class Density:
             weights *= (masses / weights.sum(axis=1).clip(np.finfo(float).tiny))[:, None]
         return nodes.ravel(), weights.ravel()
 
-    def nodes(self, order: int, fine: bool = False) -> Iterator[tuple[Piece, Array, Array]]:
+    def nodes(self, order: int, fine: bool = False) -> Iterator[Nodes]:
         """Points with their weights, for each patch."""
         box = self.setting.parameters.box
         for piece in self.setting.pieces:
             for patch in piece.region.patches:
                 count, size = patch.dimension, len(self.setting.axes(patch)[0]) // _PANEL + 2
+                size = (size - 1) * self.split + 1
                 ends = spaced(int(_FINE_NODES ** (1 / count)) // order if fine else size)
                 corners = patch.image(grid([np.array([0.0, 1.0])] * count))
                 by_mass = bool(self.marginals) and np.array_equal(corners, grid(list(box.T)))
@@ -101,13 +114,22 @@ class Density:
         return float(total / mass)
 
 
+def _mass(nodes: list[Nodes]) -> float:
+    return float(sum(weights.sum() for *_, weights in nodes))
+
+
+def _is_costly(nodes: list[Nodes], dimension: int) -> bool:
+    """Whether twice as many along each axis would be too many."""
+    return bool(sum(len(points) for _, points, _ in nodes) * 2**dimension > _MOST_NODES)
+
+
 def bayes(setting: RangeSetting, prior: Any) -> tuple[Rule, float, float]:
     """The rule, its Bayes risk, and an estimate of that value's error."""
     check_size(setting)
     density, values = Density(prior, setting), [np.inf]
     for order in _ORDERS:
         nodes = list(density.nodes(order))
-        mass = sum(weights.sum() for *_, weights in nodes)
+        mass = _mass(nodes)
         if not mass > 0:
             raise RiskSetError("the prior has no weight within the ranges", "prior")
 
@@ -124,11 +146,11 @@ def bayes(setting: RangeSetting, prior: Any) -> tuple[Rule, float, float]:
 
         cells, strategy, total = setting.finite(setting.centres).refined(solve)
         values.append(total / mass)
-        error, count = abs(values[-1] - values[-2]), sum(len(points) for _, points, _ in nodes)
-        is_costly = count * 2 ** len(setting.parameters) > _MOST_NODES
+        error, is_costly = abs(values[-1] - values[-2]), _is_costly(nodes, len(setting.parameters))
         if error <= PROOF * abs(values[-1]) or (is_costly and error < np.inf):
             break
     value = values[-1]
+    error += density.unsettled * abs(value)
     if setting.pieces[0].regret:
         rough, least = (density.mean_least_loss(order) for order in _ORDERS[:2])
         value, error = max(value - least, 0), error + abs(least - rough)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from riskset import ParametricProblem, binomial, independent, normal
+from riskset import ParametricProblem, binomial, independent, multinomial, normal
 
 SQUARE = {"p0": (0, 1), "p1": (0, 1)}
 GRID = np.linspace(0, 1, 401)
@@ -146,3 +146,68 @@ def test_three_arms_converge():
     assert best.converged
     most_successes = problem.regret().worst_case(lambda x: np.equal(x, max(x)) / x.count(max(x)))
     assert best.value <= most_successes.value * (1 + 1e-6)
+
+
+@pytest.mark.parametrize("null", ["p <= 0.2 or p >= 0.8", "abs(p - 0.5) >= 0.3"])
+def test_a_non_random_test_of_equivalence_rejects_in_the_middle(null):
+    problem = ParametricProblem.testing({"p": (0, 1)}, binomial(20, "p"), null, [0.5])
+    test = problem.neyman_pearson(0.05, randomized=False)
+    assert test.region == (8, 9, 10, 11, 12)
+    assert test.power == pytest.approx(stats.binom.pmf(test.region, 20, 0.5).sum())
+
+
+@pytest.mark.parametrize(
+    ("null", "point", "by_hand"),
+    [
+        ("p1 >= p0 + 0.5 or p0 >= p1 + 0.5", (0.5, 0.5), lambda x: abs(x[0] - x[1]) <= 1),
+        ("p0 >= 0.5 or p1 <= 0.3", (0.2, 0.7), lambda x: x[0] <= 2 and x[1] >= 7),
+    ],
+)
+def test_a_null_in_two_parts_gets_the_power_of_two_one_sided_tests(null, point, by_hand):
+    problem = ParametricProblem.testing(SQUARE, arms(12, 12), null, [point])
+    test = problem.neyman_pearson(0.05, randomized=False)
+    assert problem.size(by_hand).value <= 0.05
+    assert test.power >= problem.risk(by_hand, point) - 1e-12
+    assert test.proved
+    assert test.size <= 0.05
+    region = np.pad(second_action(test, 12), 1)
+    for axis in (0, 1):  # one run in each row and column
+        assert (np.diff(region, axis=axis) > 0).sum(axis=axis).max() == 1
+
+
+def test_an_easy_alternative_near_the_null_keeps_the_staircase():
+    points = [(0.5, 0.55), (0.1, 0.16), (0.8, 0.86)]
+    problem = ParametricProblem.testing(SQUARE, arms(8, 8), "p1 <= p0", points)
+    region = second_action(problem.neyman_pearson(0.05, randomized=False), 8)
+    assert region.any()
+    assert (np.diff(region, axis=1) >= 0).all()
+    assert (np.diff(region, axis=0) <= 0).all()
+
+
+def test_sizes_and_powers_are_probabilities():
+    problem = ParametricProblem.testing({"p": (0, 1)}, binomial(20, "p"), "p >= 0.1", [0])
+    assert problem.neyman_pearson(0.05, randomized=False).power == 0
+    problem = ParametricProblem.testing({"p": (0, 1)}, binomial(20, "p"), "p <= 0.49", [0.5])
+    assert 0 <= problem.neyman_pearson(1e-7, randomized=False).power < 1e-12
+    assert problem.size(lambda x: True).bounds[1] == 1
+
+
+@pytest.mark.parametrize("sharpness", [10**4, 10**6, 10**7])
+def test_a_narrow_prior_is_resolved(sharpness):
+    problem = ParametricProblem({"p": (0, 1)}, binomial(4, "p"), loss={"a": "p", "b": "1 - p"})
+    best = problem.bayes(f"exp(-{sharpness} (p - 0.3137)^2)")
+    assert best.value == pytest.approx(0.3137, abs=1e-6)
+    assert abs(best.value - 0.3137) <= best.error + 1e-8
+
+
+def test_a_rule_gives_no_action_a_mere_trace():
+    shares = ["p", "q", "1 - p - q"]
+    problem = ParametricProblem(
+        dict.fromkeys("pq", (0, 1)),
+        multinomial(6, shares),
+        payoff=dict(zip("abc", shares, strict=True)),
+        where="p + q <= 1",
+    )
+    best = problem.regret().minimax()
+    assert best.converged
+    assert best.rule.probabilities[best.rule.probabilities > 0].min() > 1e-6

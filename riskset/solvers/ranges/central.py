@@ -20,6 +20,7 @@ _STATE_WEIGHT = 5  # against one observation's; with far more the steps leave th
 _TO_BOUNDARY = 0.98  # of the longest step that keeps every variable positive
 _LEAST_CENTRING = 0.02  # of the gap, that a step aims to leave
 _ROUNDED_SLACK = 0.5  # of each state's slack, that making observations certain may use up
+_TRACE = 1e-6  # a smaller chance of an action is only the path's distance from its end
 _NEGLIGIBLE = 1e-150  # smaller effects are dropped, since their squares would underflow slowly
 
 
@@ -108,4 +109,8 @@ def _rounded(chances: Array, effects: Array, slack: Array) -> Strategy:
     fits = used[:, order].cumsum(axis=1).max(axis=0) <= _ROUNDED_SLACK
     certain = order[: np.flatnonzero(np.r_[True, fits])[-1]]
     chances[:, certain] = sure[:, certain]
+    traces = chances * (chances < _TRACE)
+    moved = sure * traces.sum(axis=0) - traces
+    if (np.einsum("san,an->s", effects, moved[1:]) <= (1 - _ROUNDED_SLACK) * slack).all():
+        chances = chances + moved
     return Strategy.of((chances / chances.sum(axis=0)).T)
