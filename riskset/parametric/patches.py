@@ -16,9 +16,10 @@ import numpy as np
 from riskset.numbers.arrays import Array, to_float
 from riskset.parametric.formulas import VARIABLES, Formula, Polynomial, constant
 from riskset.parametric.parameters import Parameters
-from riskset.solvers.ranges.peaks import grid
+from riskset.solvers.ranges.peaks import Function, climb, grid, grid_peaks
 
 _PROBES = (1, 1025, 129, 33)  # along each axis, by dimension, for a point that meets the conditions
+_NUDGE = 1e-7 * np.sqrt([2, 3, 5])  # along each axis; unequal, so as to leave any equality
 _BISECTIONS = 36  # to the edge of such conditions, which is then known to 11 digits
 
 
@@ -83,9 +84,20 @@ class Patch:
         """A point of the cube amid those that meet the conditions; None if none is found."""
         if not self.conditions:
             return np.full(self.dimension, 0.5)
-        cube = grid([np.linspace(0, 1, _PROBES[self.dimension])] * self.dimension)
-        cube = cube[self.allows(self.image(cube))]
+        cube = self._probes()
         return cube[((cube - cube.mean(axis=0)) ** 2).sum(axis=1).argmin()] if len(cube) else None
+
+    def _probes(self) -> Array:
+        """The points of a grid on the cube that meet the conditions."""
+        cube = grid([np.linspace(0, 1, _PROBES[self.dimension])] * self.dimension)
+        return np.asarray(cube[self.allows(self.image(cube))])
+
+    @property
+    def has_interior(self) -> bool:
+        """Whether the conditions still hold a little way off some point that meets them."""
+        cube = self._probes()
+        nudged = cube + np.where(cube < 0.5, 1, -1) * _NUDGE[: self.dimension]
+        return bool(self.allows(self.image(nudged)).any())
 
     def points(self, cube: Array) -> Array:
         """As `image`, but a point that fails the conditions is drawn in until it meets them."""
@@ -98,6 +110,26 @@ class Patch:
                 bad, good = np.where(meets, bad, middle), np.where(meets, middle, good)
             points[outside] = self.image(good)
         return points
+
+    def peaks(
+        self, function: Function, axes: list[Array], precision: float, hints: Array | None = None
+    ) -> tuple[Array, Array]:
+        """Where on the cube a function of the parameters peaks, and how high; highest first.
+
+        The search starts from the grid with these axes, and from any ``hints`` that top it.
+        """
+
+        def on_cube(cube: Array) -> Array:
+            return function(self.points(cube))
+
+        cube, shape = grid(axes), [len(axis) for axis in axes]
+        points = self.image(cube)
+        values, allowed = np.full(len(cube), -np.inf), self.allows(points)
+        values[allowed] = function(points[allowed])
+        starts = cube[grid_peaks(values.reshape(shape))] if allowed.any() else cube[:1]
+        if hints is not None and len(hints):
+            starts = np.vstack([starts, hints[on_cube(hints) > values.max()]])
+        return climb(on_cube, starts, 1 / np.array(shape), precision)
 
     def halves(self) -> Iterator["Patch"]:
         """The patch cut in two along every axis."""

@@ -67,6 +67,12 @@ class Region:
             if len(found) > MAX_PARTS or max(map(len, found)) > _MAX_CONDITIONS:
                 raise LimitError(f"{what} is past the limit of {_MAX_CONDITIONS} comparisons")
             region = Region(self.parameters, tuple(map(tuple, found)), text).within(self)
+            if callable(entry) and not any(patch.has_interior for patch in region.patches):
+                raise RiskSetError(
+                    f"{what}: the function holds nowhere in the ranges, or on too thin a set to "
+                    'search; write an equality as text, such as "p0 = p1"',
+                    what,
+                )
             if not region.patches:
                 where = f" where {self.text}" if self.text else ""
                 raise RiskSetError(

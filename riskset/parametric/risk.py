@@ -1,7 +1,7 @@
 """One rule's risk over a region: its values, its peaks, and a bound on them all."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,6 @@ from riskset.parametric import proof
 from riskset.parametric.patches import Patch
 from riskset.parametric.setting import Piece, RangeSetting
 from riskset.solvers.ranges.bisection import refine_maximum
-from riskset.solvers.ranges.peaks import climb, grid, grid_peaks
 
 GAP = 1e-6  # between the bounds of a result, relatively; the manual promises this
 SEARCH_GAP = GAP / 10  # between a peak and its bound, which leaves the rest for solving
@@ -81,22 +80,11 @@ class Risk:
             sizes += TIE * sum(np.abs(each.at(points)) for each in self.piece.formulas) / 100
         return np.asarray(sizes)
 
-    def _on_cube(self, patch: Patch, cube: Array) -> Array:
-        return self.at(patch.points(cube))
-
     def peaks(self, precision: float = PROOF) -> list[Peak]:
         """Highest first, each to about this relative precision."""
         found = []
-        for patch in self.piece.region.patches:
-            axes = self.setting.axes(patch)
-            cube, shape = grid(axes), [len(axis) for axis in axes]
-            points = patch.image(cube)
-            values, allowed = np.full(len(cube), -np.inf), patch.allows(points)
-            values[allowed] = self.at(points[allowed])
-            starts = cube[grid_peaks(values.reshape(shape))] if allowed.any() else cube[:1]
-            tops, heights = climb(
-                partial(self._on_cube, patch), starts, 1 / np.array(shape), precision
-            )
+        for patch, spikes in zip(self.piece.region.patches, self.piece.spikes, strict=True):
+            tops, heights = patch.peaks(self.at, self.setting.axes(patch), precision, spikes)
             tops_and_heights = zip(heights.tolist(), patch.points(tops), tops, strict=True)
             found += [Peak(height, point, patch, top) for height, point, top in tops_and_heights]
         return sorted(found, key=lambda peak: -peak.value)
@@ -130,7 +118,7 @@ class Risk:
                 return np.where(np.arange(len(top.cube)) == axis, shares[:, None], top.cube)
 
             shares, values, unseen = refine_maximum(
-                lambda shares: self._on_cube(top.patch, line(shares)), shares, SEARCH_GAP / 2
+                lambda shares: self.at(top.patch.points(line(shares))), shares, SEARCH_GAP / 2
             )
             most = max(most, float(values.max()) + max(unseen, 0))
             points.append(top.patch.points(line(shares[[values.argmax()]]))[0])

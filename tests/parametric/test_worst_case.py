@@ -164,3 +164,21 @@ def test_the_minimax_estimator_is_proved_only_for_a_known_binomial():
     assert best.converged
     assert best.bounds[0] <= 1 / 64 <= best.bounds[1]
     assert not minimax_estimator(stats.norm, (-1, 1)).proved
+
+
+@pytest.mark.parametrize(
+    "spike", ["exp(-10^8 (p - 0.31337)^2)", lambda p: max(0, 1 - 2000 * abs(p - 0.31337))]
+)
+def test_a_narrow_spike_in_a_loss_is_found(spike):
+    problem = ParametricProblem({"p": (0, 1)}, binomial(7, "p"), loss={"a": spike, "b": 0.5})
+    worst = problem.worst_case(lambda x: "a")
+    assert worst.value == pytest.approx(1, abs=1e-4)
+    assert not worst.proved
+    assert problem.minimax().value == pytest.approx(0.5, abs=1e-4)
+
+
+@pytest.mark.parametrize("null", [lambda p0, p1: p0 == p1, lambda p0, p1: p1 == p0 + 0.123])
+def test_an_equality_as_a_function_is_refused(null):
+    data = independent(binomial(3, "p0"), binomial(3, "p1"))
+    with pytest.raises(ValueError, match="write an equality as text"):
+        ParametricProblem.testing({"p0": (0, 1), "p1": (0, 1)}, data, null)
