@@ -13,7 +13,9 @@ from riskset.numbers.arrays import Array
 from riskset.parametric.model import Model
 
 _NO_DIRECTION = 1e-6  # a mean that differs less from the null's is taken to be the same
-_CLEARANCE = 0.5  # of an alternative's distance from the null, that a direction must keep
+# The share of an alternative's distance from the null that a direction must keep. A convex null
+# cannot surround it, so there the check only allows for the coarseness of the null's states.
+_CLEARANCE, _CONVEX_CLEARANCE = 0.9, 0.5
 
 
 class Outwards(NamedTuple):
@@ -24,7 +26,9 @@ class Outwards(NamedTuple):
     steps: Array
 
 
-def outwards(model: Model, nulls: Array, alternatives: Array, ratios: Array) -> Outwards:
+def outwards(
+    model: Model, nulls: Array, alternatives: Array, ratios: Array, *, is_convex: bool
+) -> Outwards:
     """From tables of states × observations, and ``ratios`` that are low for strong evidence."""
     if not model.factors:
         return Outwards(None, np.empty((2, 0), int))
@@ -34,7 +38,7 @@ def outwards(model: Model, nulls: Array, alternatives: Array, ratios: Array) -> 
     origins: dict[tuple[float, ...], Array] = {}
     for mean, near in zip(alternatives @ places, closeness, strict=True):
         nearest_first = null_means[np.argsort(-near, kind="stable")]
-        found = _direction(mean - nearest_first)
+        found = _direction(mean - nearest_first, _CONVEX_CLEARANCE if is_convex else _CLEARANCE)
         if found is None:
             return Outwards(None, _down_the_ratios(model, ratios))
         origins.setdefault(found[0], nearest_first[found[1]])
@@ -45,13 +49,13 @@ def outwards(model: Model, nulls: Array, alternatives: Array, ratios: Array) -> 
     return Outwards(directions[sides], np.hstack(kept))
 
 
-def _direction(shifts: Array) -> tuple[tuple[float, ...], int] | None:
+def _direction(shifts: Array, clearance: float) -> tuple[tuple[float, ...], int] | None:
     """The signs and place of the first shift from the null whose direction never leads back."""
     signs = np.sign(shifts) * (np.abs(shifts) > _NO_DIRECTION)
     distance = np.linalg.norm(shifts, axis=1).min()
     for place in np.sort(np.unique(signs, axis=0, return_index=True)[1]):
         left = np.linalg.norm((shifts * signs[place]).clip(0), axis=1).min()
-        if left > _CLEARANCE * distance:
+        if left > clearance * distance:
             return tuple(signs[place]), int(place)
     return None
 

@@ -46,7 +46,11 @@ class Staircases:
         self.gain = relaxed.prices[1] @ self.alternatives
         self.ratios = np.log(self.cost + UNDERFLOW) - np.log(self.gain + UNDERFLOW)
         self.directions, self.steps = outwards(
-            self.model, self.model.table(self.states), self.alternatives, self.ratios
+            self.model,
+            self.model.table(self.states),
+            self.alternatives,
+            self.ratios,
+            is_convex=self.null.region.is_convex,
         )
 
     def _violations(self, region: Array, level: float) -> list[Array] | None:

@@ -175,6 +175,19 @@ def test_a_null_in_two_parts_gets_the_power_of_two_one_sided_tests(null, point, 
         assert (np.diff(region, axis=axis) > 0).sum(axis=axis).max() == 1
 
 
+def test_equivalence_in_pairs_gets_the_power_of_a_plain_test():
+    pairs, point = multinomial(15, ["p0", "p1", "1 - p0 - p1"]), (0.2, 0.2)
+    problem = ParametricProblem.testing(
+        SQUARE, pairs, "p0 >= p1 + 0.4 or p1 >= p0 + 0.4", [point], where="p0 + p1 <= 1"
+    )
+
+    def plain(x):
+        return abs(x[0] - x[1]) <= 1 and x[2] >= 7
+
+    assert problem.size(plain).value <= 0.05
+    assert problem.neyman_pearson(0.05, randomized=False).power >= problem.risk(plain, point) > 0.4
+
+
 def test_an_easy_alternative_near_the_null_keeps_the_staircase():
     points = [(0.5, 0.55), (0.1, 0.16), (0.8, 0.86)]
     problem = ParametricProblem.testing(SQUARE, arms(8, 8), "p1 <= p0", points)
