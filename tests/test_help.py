@@ -21,6 +21,7 @@ CHECKED = [
     "riskset.criteria",
     "riskset.decision",
     "riskset.estimation",
+    "riskset.exercises",
     "riskset.experiments",
     "riskset.plots",
     "riskset.files",
@@ -30,7 +31,11 @@ CHECKED = [
 ]
 
 # Fields that help() should not offer to users.
-INTERNAL_FIELDS = {"Rule": {"setting", "strategy", "weights"}, "RiskSet": {"setting"}}
+INTERNAL_FIELDS = {
+    "Part": {"question"},
+    "Rule": {"setting", "strategy", "weights"},
+    "RiskSet": {"setting"},
+}
 
 # Classes that users meet, with the only members that are for them. The rest, and the classes that
 # only those lead to, such as Origin, are plumbing.

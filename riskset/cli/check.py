@@ -21,7 +21,7 @@ from riskset.present.report import statement
 
 _QUESTION_KEYS = (
     *("ask", "rule", "observation", "state", "prior", "alpha", "optimism"),
-    *("randomized", "regret", "digits", "tolerance"),
+    *("randomized", "regret", "digits", "tolerance", "units"),
 )
 _MAX_MARKS = 8
 
@@ -46,6 +46,7 @@ _MAX_MARKS = 8
 @click.option("--regret", is_flag=True, default=None, help="Work with regret in place of loss.")
 @click.option("--digits", type=int, help="The significant digits that a decimal needs (2).")
 @click.option("--tolerance", metavar="SIZE", help="How far a number may be off, as 0.01 or 1%.")
+@click.option("--units", metavar="TEXT", help="The units of the table, as $1000 or minutes.")
 @common.table_options
 @click.option("--states", metavar="A,B,...", help="Names for the states of a typed table.")
 @click.option("--actions", metavar="A,B,...", help="Names for its actions.")
@@ -168,7 +169,11 @@ def _report(task: Exercise, sheet: Marked, path: Path | None) -> Iterable[Block]
         return marks.report(sheet)
     # Tables from the command line are shown as they were read, in case they were meant otherwise.
     tables = [] if path else [*statement(task.file.problem), Paragraph("")]
-    return [*tables, Paragraph(task.parts[0].text), Paragraph(sheet.verdicts[0].feedback)]
+    return [
+        *tables,
+        Paragraph(task.parts[0].text),
+        *map(Paragraph, marks.feedback(sheet.verdicts[0])),
+    ]
 
 
 def _figure(task: Exercise, sheet: Marked, hints: bool, form: str) -> bytes:

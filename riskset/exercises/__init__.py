@@ -27,14 +27,15 @@ def check(
     hints : bool, default False
         Whether to leave out of the feedback whatever would give the right answer away.
     **options
-        The keys of a question in an exercise file. All kinds take ``regret``, and ``digits`` or
-        ``tolerance``. Some take ``prior``, ``rule``, ``observation``, ``state``, ``alpha``,
-        ``power``, ``sample_cost``, ``optimism`` or ``randomized``.
+        The keys of a question in an exercise file. All kinds take ``regret``, ``decimal``,
+        ``units``, and ``digits`` or ``tolerance``. Some take ``prior``, ``rule``,
+        ``observation``, ``state``, ``alpha``, ``power``, ``sample_cost``, ``optimism`` or
+        ``randomized``.
 
     Returns
     -------
     Verdict
-        True if the answer is right. An answer that cannot be read is wrong.
+        True if the answer is right. If it cannot be read, ``readable`` is false too.
 
     Raises
     ------

@@ -11,7 +11,7 @@ from typing import Any
 
 from riskset import files
 from riskset.errors import LimitError, RiskSetError, quote, unknown
-from riskset.exercises.answers.numerals import number
+from riskset.exercises.answers.numerals import option_number
 from riskset.exercises.kinds import pose
 from riskset.exercises.options import keyword
 from riskset.exercises.question import Question, Verdict
@@ -28,7 +28,23 @@ _MAX_REMEMBERED = 2_000  # characters of an answer whose verdict is kept for the
 
 @dataclass(frozen=True)
 class Part:
-    """A question as the exercise sets it. ``text`` is the lecturer's wording, or the usual one."""
+    """A question as the exercise sets it, from `Exercise.parts`.
+
+    Attributes
+    ----------
+    id, ask : str
+        Its name in answer files, and its kind.
+    points : Fraction
+        Its worth.
+    own_text : str or None
+        The lecturer's wording, if there is one; `text` is what students read.
+
+    Examples
+    --------
+    >>> part = Exercise.load("examples/exercises/oil.toml").parts[0]
+    >>> part.id, part.ask, part.points
+    ('a', 'count_rules', Fraction(1, 1))
+    """
 
     id: str
     ask: str
@@ -46,7 +62,23 @@ class Part:
         return self.own_text or usual
 
     def mark(self, answer: object) -> Verdict:
-        """A class gives the same few answers many times, so verdicts on text are remembered."""
+        """Mark one answer. A class repeats its answers, so verdicts on text are remembered.
+
+        Parameters
+        ----------
+        answer : object
+            As `check` takes it.
+
+        Returns
+        -------
+        Verdict
+
+        Examples
+        --------
+        >>> exercise = Exercise.load("examples/exercises/oil.toml")
+        >>> exercise.parts[0].mark("3^2 rules").read_as
+        '3^2'
+        """
         if not isinstance(answer, str) or len(answer) > _MAX_REMEMBERED:
             return self.question.mark(answer)
         if answer not in self._verdicts:
@@ -68,6 +100,11 @@ class Marked:
         Remarks on answers whose ids belong to no question.
     error : str or None
         Why the file could not be read. There are then no verdicts.
+
+    Examples
+    --------
+    >>> Exercise.load("examples/exercises/oil.toml").mark({"a": 9}).score
+    Fraction(1, 1)
     """
 
     name: str
@@ -77,7 +114,18 @@ class Marked:
     error: str | None = None
 
     def rows(self) -> Iterator[tuple[Part, Verdict, Fraction]]:
-        """Each question, with its verdict and the points earned."""
+        """Each question, with its verdict and the points earned.
+
+        Yields
+        ------
+        (Part, Verdict, Fraction)
+
+        Examples
+        --------
+        >>> exercise = Exercise.load("examples/exercises/oil.toml")
+        >>> [int(points) for _, _, points in exercise.mark({"a": 9}).rows()]
+        [1, 0, 0, 0, 0, 0]
+        """
         for part, verdict in zip(self.parts, self.verdicts, strict=False):
             yield part, verdict, part.points * verdict.credit
 
@@ -149,7 +197,23 @@ class Exercise:
 
     @classmethod
     def of(cls, file: ProblemFile) -> "Exercise":
-        """As `load`, from a `ProblemFile` that has been read already."""
+        """As `load`, from a `ProblemFile` that has been read already.
+
+        Parameters
+        ----------
+        file : ProblemFile
+            With at least one question.
+
+        Returns
+        -------
+        Exercise
+
+        Examples
+        --------
+        >>> exercise = Exercise.load("examples/exercises/oil.toml")
+        >>> len(Exercise.of(exercise.file).parts)
+        6
+        """
         if not file.questions:
             raise RiskSetError("there is no [[question]], so this is not an exercise")
         if len(file.questions) > MAX_QUESTIONS:
@@ -164,7 +228,25 @@ class Exercise:
 
     @classmethod
     def single(cls, file: ProblemFile, keys: Mapping[str, Any]) -> "Exercise":
-        """One question on the file's problem, in place of any that the file has."""
+        """One question on the file's problem, in place of any that the file has.
+
+        Parameters
+        ----------
+        file : ProblemFile
+            What the question is about.
+        keys : mapping
+            Those of a ``[[question]]``, without its id.
+
+        Returns
+        -------
+        Exercise
+
+        Examples
+        --------
+        >>> exercise = Exercise.load("examples/exercises/oil.toml")
+        >>> Exercise.single(exercise.file, {"ask": "evpi"}).parts[0].id
+        'answer'
+        """
         return cls(file, (_posed(file, "answer", dict(keys)),))
 
     @cached_property
@@ -272,10 +354,11 @@ def _posed(file: ProblemFile, name: str, options: dict[str, Any]) -> Part:
     if not isinstance(text, str | None):
         raise RiskSetError(f"text must be in quotes, not {quote(text)}")
     with naming("points"):
-        if not 0 <= (worth := number(points).value) <= MAX_QUESTION_POINTS:
+        if not 0 <= (worth := option_number(points)) <= MAX_QUESTION_POINTS:
             raise RiskSetError(
                 f"points must be from 0 to {MAX_QUESTION_POINTS:,}, not {quote(points)}"
             )
-    defaults = {key: getattr(file, key) for key in ("alpha", "power", "sample_cost", "optimism")}
+    shared = ("alpha", "power", "sample_cost", "optimism", "decimal", "units", "description")
+    defaults = {key: getattr(file, key) for key in shared}
     question = pose(file.problem, ask, options, defaults)
     return Part(name, keyword(ask), worth, question, text and " ".join(text.split()))

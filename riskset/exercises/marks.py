@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from riskset.exercises.exercise import Marked
+from riskset.exercises.question import Verdict
 from riskset.exercises.wording import counted
 from riskset.numbers.printing import brief, decimal, full, plain
 from riskset.present.document import Block, Grid, Heading, Paragraph
@@ -23,11 +24,22 @@ def _out_of(score: Fraction, most: Fraction) -> str:
     return f"{shown}{f' (≈ {decimal(score, 3)})' * ('/' in shown)} of {brief(most)}"
 
 
+def feedback(verdict: Verdict) -> list[str]:
+    """How the answer was read, and then what is said of it."""
+    return [*([f"Read as: {verdict.read_as}"] if verdict.read_as else []), verdict.feedback]
+
+
+def _unread(marked: Marked) -> list[str]:
+    """For a person to look at. Blank answers are among them."""
+    ids = [part.id for part, verdict, _ in marked.rows() if not verdict.readable]
+    return [f"Blank or unreadable: {', '.join(ids)}"] if ids else []
+
+
 def report(marked: Marked) -> Iterator[Block]:
     for part, verdict, points in marked.rows():
         yield Heading(f"Question {part.id}: {_out_of(points, part.points)}")
         yield Paragraph(part.text)
-        yield Paragraph(verdict.feedback)
+        yield from map(Paragraph, feedback(verdict))
     yield Heading(f"Score: {_out_of(marked.score, marked.max_score)}", 1)
     yield from map(Paragraph, marked.notes)
 
@@ -47,7 +59,11 @@ def class_report(sheets: Sequence[Marked]) -> Iterator[Block]:
         yield Paragraph(
             f"Marked {counted(len(read), 'file')}; the mean score is {decimal(mean, 4)}."
         )
-    yield from (Paragraph(f"{sheet.name}: {note}") for sheet in read for note in sheet.notes)
+    yield from (
+        Paragraph(f"{sheet.name}: {note}")
+        for sheet in read
+        for note in (*sheet.notes, *_unread(sheet))
+    )
     if broken := len(sheets) - len(read):
         yield Paragraph(f"Not marked: {counted(broken, 'file')} that could not be read.")
 
@@ -57,6 +73,8 @@ def as_data(marked: Marked) -> dict[str, Any]:
         {
             "id": part.id,
             "correct": verdict.correct,
+            "readable": verdict.readable,
+            "read_as": verdict.read_as,
             "feedback": verdict.feedback,
             "score": _points(points),
             "max_score": _points(part.points),
@@ -81,7 +99,7 @@ def for_gradescope(marked: Marked) -> dict[str, Any]:
             "score": _points(points),
             "max_score": _points(part.points),
             "status": "passed" if verdict.correct else "failed",
-            "output": verdict.feedback,
+            "output": "\n".join(feedback(verdict)),
             "output_format": "text",
         }
         for part, verdict, points in marked.rows()
@@ -103,7 +121,7 @@ def as_csv(sheets: Sequence[Marked]) -> bytes:
     for sheet in sheets:
         marks: list[Any] = [*(_points(points) for *_, points in sheet.rows()), _points(sheet.score)]
         marks = [""] * (len(parts) + 1) if sheet.error else marks
-        note = _cell(sheet.error or "; ".join(sheet.notes))
+        note = _cell(sheet.error or "; ".join((*sheet.notes, *_unread(sheet))))
         writer.writerow([_cell(sheet.name), *marks, _points(sheet.max_score), note])
     return text.getvalue().encode()
 

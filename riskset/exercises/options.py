@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
+from riskset.decision.rule import Rule
 from riskset.errors import RiskSetError, quote, unknown
-from riskset.exercises.answers.lists import mentioned, vector
-from riskset.exercises.answers.numerals import number
-from riskset.exercises.answers.regions import observation
-from riskset.exercises.answers.rules import RuleReader
-from riskset.exercises.answers.text import as_plain_data
+from riskset.exercises.answers.numerals import option_number
+from riskset.exercises.answers.reader import Reader
+from riskset.exercises.answers.units import Units
 from riskset.exercises.precision import Precision
 from riskset.files.text import naming
+from riskset.numbers.notation import DECIMAL_MARKS
 from riskset.numbers.printing import brief
 from riskset.problem import Problem
-from riskset.tables.labels import Labels, fold
+from riskset.tables.labels import fold
 
-EVERY_QUESTION = ("regret", "digits", "tolerance")
+EVERY_QUESTION = ("regret", "digits", "tolerance", "decimal", "units")
 MAX_DIGITS_ASKED = 40
 _NEEDED = ("prior", "rule", "observation", "alpha", "power", "sample_cost", "optimism")
 
@@ -37,6 +37,9 @@ class Options:
     state: int = 0
     alpha: Fraction = Fraction(0)
     optimism: Fraction = Fraction(0)
+    decimal: str = "."
+    units: Units = field(default_factory=Units)
+    description: str = ""  # the exercise's, whose words an answer may repeat
     power: Fraction = Fraction(0)
     sample_cost: Fraction = Fraction(0)
 
@@ -55,41 +58,47 @@ def read_options(
         if key not in (allowed := (*takes, *EVERY_QUESTION)):
             raise unknown("option", key, allowed)
     read: dict[str, Any] = {"precision": _precision(typed)}
-    for key in (*takes, "regret"):
+    for key in ("decimal", "units", *takes, "regret"):
         value = typed.get(key, defaults.get(key))
         if value is not None:
             with naming(key):
-                read[key] = _option(problem, key, value)
+                read[key] = _option(problem, key, value, read.get("decimal", "."))
         elif key in _NEEDED and (key != "observation" or problem.has_data):
             raise RiskSetError(f"this question needs the option {key}")
-    return Options(**read)
+    return Options(**read, description=defaults.get("description") or "")
 
 
-def _option(problem: Problem, key: str, value: Any) -> Any:
-    states, experiment = problem.labels.states, problem.experiment
+def _option(problem: Problem, key: str, value: Any, mark: str) -> Any:
+    if key == "decimal":
+        if fold(value) not in DECIMAL_MARKS:
+            raise unknown("decimal mark", value, DECIMAL_MARKS)
+        return DECIMAL_MARKS[fold(value)]
+    if key == "units":
+        return Units.read(value)
+    if key == "rule" and (isinstance(value, Rule) or callable(value)):
+        return problem.rule(value)
     if key == "rule":
         entries = problem.shape.observations * problem.shape.actions
-        return RuleReader(problem, Precision()).read(as_plain_data(value, entries)).rule
+        return Reader(problem, mark=mark).read(value, "a_rule", entries).value.rule
     if key == "prior":
         is_word = isinstance(value, str) and value.strip().isalpha()
         typed = isinstance(value, str) or (
             isinstance(value, list) and set(map(type, value)) == {str}
         )
         if typed and not is_word:
-            value = [each.value for each in vector(value, states, probabilities=True)]
+            reader = Reader(problem, terms=("probability",), mark=mark)
+            value = [each.value for each in reader.read(value, "a_vector").value]
         weights = [Fraction(weight) for weight in problem.with_prior(value).prior or ()]
         total = sum(weights)
         return tuple(weight / total for weight in weights)
-    if key == "observation":
-        return (
-            _position(experiment.observations, value) if experiment.listed else number(value).value
-        )
-    if key == "state":
-        return _position(states, value)
+    if key == "observation" and not problem.experiment.listed:
+        return option_number(value, mark)
+    if key in ("observation", "state"):
+        return _position(problem, key, value)
     if key == "sample_cost":
-        return number(value).value
+        return option_number(value, mark)
     if key in ("alpha", "power", "optimism"):
-        if not 0 <= (share := number(value).value) <= 1:
+        if not 0 <= (share := option_number(value, mark)) <= 1:
             raise RiskSetError(f"{key} must be between 0 and 1, not {brief(share)}")
         return share
     if not isinstance(value, bool | np.bool_):
@@ -97,10 +106,12 @@ def _option(problem: Problem, key: str, value: Any) -> Any:
     return bool(value)
 
 
-def _position(labels: Labels, label: Any) -> int:
+def _position(problem: Problem, kind: str, label: Any) -> int:
+    """Of a label, or of a name by position such as θ2."""
+    labels = problem.labels.states if kind == "state" else problem.experiment.observations
     label = float(label) if hasattr(label, "as_tuple") else label
-    find = mentioned if labels.kind == "state" and isinstance(label, str) else observation
-    index = find(labels, label)
+    if (index := labels.find(label)) is None:
+        index = Reader(problem).words.position(kind, str(label))
     return labels.index(label) if index is None else index
 
 
@@ -115,7 +126,7 @@ def _precision(typed: Mapping[str, Any]) -> Precision:
     if "digits" in typed:
         raise RiskSetError("give digits or tolerance, not both")
     with naming("tolerance"):
-        size, relative = number(tolerance).value, "%" in str(tolerance)
+        size, relative = option_number(tolerance), "%" in str(tolerance)
     if size < 0 or (relative and size >= 1):
         raise RiskSetError(f"tolerance cannot be {quote(tolerance)}")
     return Precision(digits, size, relative)

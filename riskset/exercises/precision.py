@@ -7,9 +7,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from riskset.exercises.answers.numerals import Typed, number
+from riskset.exercises.answers.numerals import Typed
 from riskset.numbers.arrays import Number
 from riskset.numbers.printing import brief, full
+from riskset.numbers.syntax import Numeral
 
 _FLOAT_ERROR = Fraction(1, 10**14)  # relative: a few dozen roundings of a float
 
@@ -55,7 +56,7 @@ class Precision:
 
     def band(self, typed: Typed, may_round: bool = False) -> Band:
         """
-        >>> band = Precision().band(number("0.44"))
+        >>> band = Precision().band(Typed.of(Numeral.of("0.44")))
         >>> band.covers(Fraction(4, 9)), band.covers(Fraction(45, 100))
         (True, False)
         """
@@ -87,9 +88,7 @@ class Precision:
         return Band(value - on, value + back, value - on)
 
     def covers(self, typed: Typed, value: Number) -> bool:
-        if typed.value == value or self.band(typed).covers(value):
-            return True
-        return typed.other is not None and self.covers(typed.other, value)
+        return typed.value == value or self.band(typed).covers(value)
 
     def covers_all(self, typed: Sequence[Typed], values: Sequence[Number]) -> bool:
         return all(map(self.covers, typed, values))
@@ -107,6 +106,6 @@ class Precision:
         for digits in (max(6, self.digits), 12, 24, 48):
             context = Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX)
             text = format(context.divide(Decimal(top), Decimal(bottom)), "g")
-            if self.covers(number(text), value):
+            if self.covers(Typed.of(Numeral.of(text.lstrip("-"))), abs(Fraction(value))):
                 return text
         return full(value)

@@ -1,7 +1,7 @@
 """What every kind of question does: state itself, mark an answer, and show its working."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -9,8 +9,10 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
+from riskset.decision.rule import Rule
 from riskset.errors import LimitError, RiskSetError
-from riskset.exercises.answers.text import as_plain_data
+from riskset.exercises import claims
+from riskset.exercises.answers.reader import Answer, Reader
 from riskset.exercises.options import Options
 from riskset.exercises.precision import Doubt
 from riskset.exercises.steps import Step
@@ -43,6 +45,10 @@ class Verdict(Shown):
         The share of the points earned, from 0 to 1.
     marks : mapping
         The rules or points of the answer, by name, to draw on the risk set.
+    readable : bool
+        False if the answer is blank or could not be read; it is then not correct either.
+    read_as : str or None
+        The answer as it was understood, in words that can be typed back in.
 
     Examples
     --------
@@ -57,17 +63,31 @@ class Verdict(Shown):
     hint: str
     credit: Fraction
     marks: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    readable: bool = True
+    read_as: str | None = None
 
     def __bool__(self) -> bool:
         return self.correct
 
     def as_hint(self) -> "Verdict":
-        """The same verdict, with its `hint` as the feedback."""
+        """The same verdict, with its `hint` as the feedback.
+
+        Returns
+        -------
+        Verdict
+
+        Examples
+        --------
+        >>> from riskset import check
+        >>> check(Problem([[0, 1], [1, 0]]), "minimax_value", "0.3").as_hint().feedback
+        'Wrong. The minimax value is larger than 0.3.'
+        """
         return replace(self, feedback=self.hint)
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
         partial = self.credit if 0 < self.credit < 1 else None
-        return "Verdict", {"correct": self.correct, "credit": partial, "feedback": self.feedback}
+        facts = {"correct": self.correct, "credit": partial, "read as": self.read_as}
+        return "Verdict", facts | {"feedback": self.feedback}
 
 
 def right(remark: str = "", evidence: str = "") -> Verdict:
@@ -82,10 +102,16 @@ def wrong(diagnosis: str, evidence: str = "", credit: Fraction = Fraction(0)) ->
     return Verdict(False, " ".join(f"{hint} {evidence}".split()), " ".join(hint.split()), credit)
 
 
+def unreadable(reason: str) -> Verdict:
+    return Verdict(False, reason, reason, Fraction(0), readable=False)
+
+
 class Question(ABC, Generic[Reading]):
     """A question on a problem. It is solved once, however many answers it marks."""
 
     takes: ClassVar[tuple[str, ...]] = ()
+    syntax: ClassVar[str]  # the rule of answer.lark that reads the answer
+    called: ClassVar[str] = ""  # the terms of phrases.TERMS that name the answer
     is_probability: ClassVar[bool] = False  # the answer is not in the units of the loss
     none_is_an_answer: ClassVar[bool] = False
 
@@ -139,8 +165,60 @@ class Question(ABC, Generic[Reading]):
         """About how many numbers or labels it takes to write an answer out in full."""
         return len(self.words.states)
 
+    @property
     @abstractmethod
-    def read(self, raw: Any) -> Reading: ...
+    def example(self) -> str:
+        """An answer in this problem's labels, made without regard to the right one."""
+
+    @property
+    def mentions(self) -> Mapping[str, Collection[Any]]:
+        """What the question is about, which an answer may therefore name."""
+        return {"rule": [self.problem.rule(self.options.rule)]} if "rule" in self.takes else {}
+
+    @cached_property
+    def reader(self) -> Reader:
+        options, terms = self.options, self.called.split()
+        if "risk" in terms:
+            terms += ["regret" if self.problem.is_regret else self.problem.terms.quantity]
+        terms += ["regret"] * self.problem.is_regret
+        terms += ["randomised" if options.randomized else "non-random"] * (
+            "randomized" in self.takes
+        )
+        units = None if self.is_probability or "probability" in terms else options.units
+        units = units and units.beside(options.description)
+        return Reader(
+            self.problem,
+            self.precision,
+            terms,
+            self.mentions,
+            options.decimal,
+            units,
+            options.description,
+        )
+
+    def read(self, raw: Any) -> Answer[Reading]:
+        return self.reader.read(raw, self.syntax, self.entries)
+
+    def subjects(self, reading: Reading) -> list[Rule]:
+        """The rule that a side claim is about, if it names none."""
+        return [self.options.rule] if "rule" in self.takes else []
+
+    def scores(self, rule: Rule) -> list[Number]:
+        """The rule's value by this question's criterion, if it has one."""
+        return []
+
+    def error_rates(self, rule: Rule, terms: frozenset[str]) -> list[Number]:
+        """What these terms may stand for, if the question is on tests."""
+        return []
+
+    def margins(self, rule: Rule, other: Rule) -> list[Number]:
+        """The rule dominates the other if none of these is above zero, and the last is below."""
+        rooms = list(map(self.precision.room, other.risk))
+        gaps = [new - old for new, old in zip(rule.risk, other.risk, strict=True)]
+        return [
+            *(gap - room for gap, room in zip(gaps, rooms, strict=True)),
+            sum(gaps) + sum(rooms),
+        ]
 
     @abstractmethod
     def accepts(self, reading: Reading) -> bool: ...
@@ -160,13 +238,18 @@ class Question(ABC, Generic[Reading]):
     def mark(self, answer: Any) -> Verdict:
         blank = isinstance(answer, str) and not answer.strip()
         if blank or (answer is None and not self.none_is_an_answer):
-            return wrong(f"No answer was given. Give {self.form}.")
+            return unreadable(f"No answer was given. Give {self.form}.")
         try:
-            reading = self.read(as_plain_data(answer, self.entries))
+            reading, text, said = self.read(answer)
+            false = [claim for claim in said if not claims.holds(self, claim, reading)]
         except RiskSetError as error:
             cause = str(error) if str(error).endswith((".", "?")) else f"{error}."
-            return wrong(f"This answer cannot be read: {cause} Give {self.form}.")
-        return self.judge(reading)
+            advice = f"Give {self.form}. An example of the form: {self.example}"
+            return unreadable(f"This answer cannot be read: {cause} {advice}")
+        verdict = self.judge(reading)
+        if false and verdict.correct:
+            verdict = wrong(f"Its remark {claims.described(false[0])} is false.", self.conclusion)
+        return replace(verdict, read_as=text)
 
     def require_proof(self, bounds: tuple[Number, Number]) -> None:
         """A search that was cut short cannot say that an answer is optimal."""

@@ -57,6 +57,8 @@ class ProblemFile:
         As typed. Numbers that have a point are Decimals.
     inputs : list of Path
         All the files that were read.
+    decimal, units : str or None
+        The decimal mark and the table's units, by which an exercise's answers are read.
 
     Examples
     --------
@@ -78,6 +80,8 @@ class ProblemFile:
     power: Any = None
     sample_cost: Any = None
     confidence: Any = "auto"
+    decimal: str | None = None
+    units: str | None = None
 
 
 def load(path: str | PathLike[str]) -> "Problem | ParametricProblem":
@@ -225,6 +229,8 @@ def interpret(keys: Keys, folder: Path = Path(), textbook_labels: bool = False) 
         _numbers(keys, "power"),
         _numbers(keys, "sample_cost"),
         _confidence(keys),
+        decimal=keys.decimal,
+        units=keys.units,
     )
 
 

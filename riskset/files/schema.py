@@ -27,6 +27,7 @@ class Keys(NamedTuple):
     description: Text = None
     rows: Text = None
     decimal: Text = None
+    units: Text = None
     labels: Text = None
     keep: Names = None
     ignore: Names = None

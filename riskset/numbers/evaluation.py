@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Mapping
+from functools import reduce
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -141,6 +142,8 @@ def _value(node: Node, leaf: Callable[[Node], Any], operations: Operations) -> A
             return apply(operations["Γ", 1], of(parts[0]) + 1)
         case "count":
             return apply(operations["C", 2], of(parts[0]), of(parts[2]))
+        case "call" if parts[0].value in ("min", "max") and len(arguments(node)) > 2:
+            return reduce(operations[parts[0].value, 2], map(of, arguments(node)))
         case "call" if function := operations.get((parts[0].value, len(arguments(node)))):
             return apply(function, *map(of, arguments(node)))
     raise RiskSetError(f"{quote(node.text)} is not a number")

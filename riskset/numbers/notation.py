@@ -5,11 +5,10 @@ Only the likes of 1,200 and 1.200 can be read in two ways, and each caller has i
 
 - a string in Python must be in plain notation already (`reading.entry`);
 - in a file, the table's other cells decide, or else it is refused (`cells.CellReader`);
-- a student's answer keeps both readings (`exercises.answers.numerals`).
+- in a student's answer, the exercise's decimal mark decides (`exercises.answers.reader`).
 """
 
 import re
-import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -25,13 +24,11 @@ DECIMAL_MARKS = {"point": ".", "comma": ","}
 PRINTED_FLOAT_DIGITS = range(15, 18)  # programs print floats with this many significant digits
 
 _SIGNS = str.maketrans("−–⁄", "--/")
-_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 _PLAIN = re.compile(rf"([+-]?)\s*({_DECIMAL})\s*(?:/\s*({_DECIMAL})\s*)?(%?)", re.ASCII)
 _PLAIN_DECIMAL = re.compile(r"[-+]? ?(\d*)\.?(\d*)(?:e([-+]?\d+))? ?(%?)")
 _FRACTION = re.compile(r"[-−+]?[0-9.]+ ?/ ?[0-9.]+")
-_MIXED_FRACTION = re.compile(r"(-?)(\d+) (\d+/\d+)")
 _NEEDS_NO_REWRITING = re.compile(r"-?(?:0\.[0-9]+|[0-9]+(?:\.[0-9]{4,})?)")
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[£€¥₹]|CHF|EUR|USD|GBP|\bkr\b\.?|(?<=\d)kr\.?|kr\.?(?=\d)|zł)"
@@ -78,18 +75,6 @@ def _decimal(text: str) -> Scalar:
     return int(units + decimals) * fmpq(10) ** (int(exponent or 0) - len(decimals))
 
 
-def parse_fraction(text: str) -> Scalar:
-    """A fraction, which may follow a whole number or have decimal commas.
-
-    >>> parse_fraction("-1 1/2"), parse_fraction("0,5/2")
-    (-3/2, 1/4)
-    """
-    if mixed := _MIXED_FRACTION.fullmatch(text):
-        size = parse(mixed[2]) + parse(mixed[3])
-        return -size if mixed[1] else size
-    return parse(text.replace(",", "."))
-
-
 def precision(text: str) -> tuple[int, int] | None:
     """The power of ten of a plain decimal's last digit, and its number of significant digits.
 
@@ -102,19 +87,6 @@ def precision(text: str) -> tuple[int, int] | None:
     units, decimals, exponent, percent = match.groups()
     power = int(exponent or 0) - len(decimals) - 2 * len(percent)
     return power, len((units + decimals).lstrip("0"))
-
-
-def in_ascii(text: str) -> str:
-    """Typeset signs, fractions and powers of ten as a keyboard has them.
-
-    >>> in_ascii("−1½"), in_ascii("2 × 10⁻³")
-    ('-1 1/2', '2e-3')
-    """
-    if not text.isascii():
-        text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda power: "^" + power[0].translate(_SUPERSCRIPTS), text)
-        text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text))
-        text = text.translate(_SIGNS)
-    return re.sub(r"(?<=\d) ?[x×*·] ?10 ?\^ ?[({]?([-+]?\d++)[)}]?", r"e\1", text)
 
 
 class Amount(NamedTuple):
@@ -191,14 +163,3 @@ def plain(text: str, choose_mark: Callable[[Amount], str]) -> str:
     sign = "-" if amount.sign not in ("", "+") else ""
     digits = f"{re.sub('[^0-9]', '', units)}.{decimals}".removesuffix(".")
     return f"{sign}{digits}{amount.suffix}"
-
-
-def readings(text: str) -> list[str]:
-    """Each way to read a number, in plain notation. The first takes its mark as the decimal one.
-
-    >>> readings("1,200"), readings("1,25")
-    (['1.200', '1200'], ['1.25'])
-    """
-    marks = ".," if "." in text else ",."
-    first, second = plain(text, lambda _: marks[0]), plain(text, lambda _: marks[1])
-    return [first] if first == second else [first, second]

@@ -47,7 +47,7 @@ def test_hints_keep_the_answers_from_every_output():
     result = run("check", "oil.toml", "oil.wrong.toml", "--hints", "--gradescope", "r.json")
     for text in (result.output, Path("r.json").read_text()):
         assert "non-random" in text
-        assert not any(secret in text for secret in ("261/59", " d7", " d5", "35/59 d4"))
+        assert not any(secret in text for secret in ("261/59", "Add d7", "is d5", "35/59 d4"))
 
 
 def test_points_add_up_exactly():
@@ -65,7 +65,7 @@ def test_answer_files_as_people_save_them():
     assert "unknown id 'c'" in result.output
 
 
-def test_a_missing_answer_is_wrong_with_its_form():
+def test_a_missing_answer_scores_nothing_and_gets_its_form():
     result = run("check", "oil.toml", write("a.toml", 'a = ""'))
     assert result.exit_code == 1
     assert "No answer was given. Give a whole number." in result.output
@@ -139,8 +139,8 @@ def test_gradescope():
         "score": 3,
         "max_score": 3,
         "status": "passed",
-        "output": "Right.",
     }
+    assert results["tests"][0]["output"] == "Read as: 9\nRight."
     assert expected.items() <= results["tests"][1].items()
 
 

@@ -27,8 +27,11 @@ COIN = Problem.testing(binomial(10, ["1/2", "3/4"]))
 def assert_verdicts(problem, ask, right=(), wrong=(), unreadable=(), **options):
     def outcome(answer):
         verdict = check(problem, ask, answer, **options)
-        unread = "cannot be read" in verdict.feedback or "No answer" in verdict.feedback
+        unread = not verdict.readable
         assert not unread or "Give " in verdict.feedback
+        if verdict.readable:
+            again = check(problem, ask, verdict.read_as, **options)
+            assert again.credit == verdict.credit, (answer, verdict.read_as, again.feedback)
         return "right" if verdict.correct else "unreadable" if unread else "wrong"
 
     expected = {"right": right, "wrong": wrong, "unreadable": unreadable}
@@ -50,7 +53,7 @@ def test_numbers(oil):
         oil,
         "minimax_value",
         right=[
-            *("261/59", " 261 / 59 ", "522/118", "4.42", "4,42", "4.4", "4.423", "4.424", "4,424"),
+            *("261/59", " 261 / 59 ", "522/118", "4.42", "4,42", "4.4", "4.423", "4.424", "2+2.42"),
             *(
                 "442%",
                 "4.42e0",
@@ -64,9 +67,21 @@ def test_numbers(oil):
             *(r"$\frac{261}{59}$", "２６１/５９", "261⁄59", "44.2 × 10^-1", "44.2×10⁻¹"),
             *(4.42, 261 / 59, np.float64(4.42), Fraction(261, 59), Decimal("4.42"), [4.42]),
         ],
-        wrong=["4", 4, "4.43", "4.40", "4.5", "442/100", "-4.42", "5.4", Decimal("4.40"), 10**5000],
+        wrong=[
+            "4",
+            4,
+            "4.43",
+            "4.40",
+            "4.5",
+            "442/100",
+            "-4.42",
+            "5.4",
+            Decimal("4.40"),
+            "2+2",
+            "four",
+        ],
         unreadable=[
-            *("", "  ", None, "four", "1/0", "4.42 or 5.4", "261/59 = 5.4", "2+2.42", "nan", True),
+            *("", "  ", None, 10**5000, "1/0", "4.42 or 5.4", "261/59 = 5.4", "nan", True),
             *(float("nan"), float("inf"), "1e999999999", [4.42, 5.4], {"a": 1}, object()),
             "__import__('os').getcwd()",
         ],
@@ -149,8 +164,8 @@ def test_priors(oil):
             *("24/59", "0,41", 0.407, "P(dry) = 0.593", "P(dry) = 0,59", {"oil": "24/59"}),
             [24 / 59, 35 / 59],
         ],
-        wrong=["0.4, 0.6", "0.42, 0.58", "35/59, 24/59", "0,1", "2/5, 3/5", "1 0"],
-        unreadable=["0.41, 0.41", "24, 35", "-0.1, 1.1", "0, 0"],
+        wrong=["0.4, 0.6", "0.42, 0.58", "35/59, 24/59", "2/5, 3/5", "1 0"],
+        unreadable=["0.41, 0.41", "24, 35", "-0.1, 1.1", "0, 0", "0,1"],
     )
 
 
@@ -191,9 +206,9 @@ def test_pure_rules(oil):
             *(["sell", "drill"], {"yes": "drill", "no": "sell"}, [[0, 1, 0], [1, 0, 0]], ["d4"]),
             *(oil.rule("d4"), lambda x: "sell" if x == "no" else "drill", np.eye(3)[[1, 0]]),
         ],
-        wrong=["d6", "(drill, sell)", "always sell", "35/59 d4 + 24/59 d6"],
+        wrong=["d6", "(drill, sell)", "always sell", "sell", "35/59 d4 + 24/59 d6"],
         unreadable=[
-            *("d10", "d0", "sell", "(sell, dig)", "sell, drill, drill", "d4 or d6", "d4, d6", 44),
+            *("d10", "d0", "(sell, dig)", "sell, drill, drill", "d4 or d6", "d4, d6", 44),
             *("d5 = (sell, drill)", "sell if no", "sell if no, drill if no", "{yes}", "()", [], {}),
         ],
         randomized=False,
@@ -248,7 +263,7 @@ def test_actions_without_data():
     game = Problem(payoff=[[-2, 3], [3, -4]], actions=["one", "e2"])
     right = [
         "7/12 one + 5/12 e2",
-        "0.58one+0.42e2",
+        "0.58one+0.42 e2",
         "(7/12, 5/12)",
         [0.583, 0.417],
         "7/12 d1 + 5/12 d2",
@@ -274,7 +289,6 @@ def test_regions():
             *("X >= 9 or X = 8 with prob 0.893", "{9, 10} and 8 with probability 67/75"),
             *(
                 "X >= 9, 67/75 at X = 8",
-                "X>=9 + 0.893 at 8",
                 "{9,10}, 8: 0.893",
                 "X >= 9, γ(8) = 0.89",
             ),
@@ -375,7 +389,7 @@ def test_intervals(oil):
             *("between 0 and 4/11", "0..0.36", "0-0.36", "0 – 0.36", "p in [0, 4/11]", "4/11 >= p"),
             *([0, "4/11"], (0, 4 / 11), "0,4/11"),
         ],
-        wrong=["p >= 4/11", "[0, 0.4]", "none", None, "4/11", "[7/11, 1]"],
+        wrong=["p >= 4/11", "[0, 0.4]", "none", None, "p = 4/11", "[7/11, 1]"],
         unreadable=["0, 0.1, 0.36", "small", ""],
         rule="d5",
     )
@@ -401,7 +415,7 @@ def test_awkward_labels():
     )
     right = ["plan a", "(buy + hold, wait and see)", "d4"]
     assert_verdicts(problem, "minimax_rule", right, ["e1"], randomized=False)
-    assert_verdicts(problem, "minimax_rule", ["0.593 Plan A + 0.407 e1", "35/59 d4+24/59e1"])
+    assert_verdicts(problem, "minimax_rule", ["0.593 Plan A + 0.407 e1", "35/59 d4+24/59 e1"])
 
 
 @pytest.mark.parametrize("ask", ["minimax_rule", "minimax_value", "vertices", "risk_table"])

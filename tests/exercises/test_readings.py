@@ -79,19 +79,20 @@ def test_comparisons_in_words():
         coin,
         "most_powerful_test",
         right=["X is at least 5", "if X is at most 4, accept; if X = 5, reject", "X<=5 and X>4"],
-        wrong=["X is at least 4", "if X = 4 or X = 5, accept"],
-        unreadable=["5", "X is not above 4"],
+        wrong=["X is at least 4", "if X = 4 or X = 5, accept", "X is not above 4"],
+        unreadable=["5"],
         alpha=0.05,
         randomized=np.False_,
     )
 
 
-def test_either_mark_may_group_thousands():
+def test_a_mark_has_one_reading():
     plant = Problem(payoff=[[200000, 100000], [-180000, -20000]], prior=[0.5, 0.5])
-    assert_verdicts(plant, "evpi", ["50,000", "50.000", "50000 = 50,000"], ["50", "50.00", 50.0])
+    assert_verdicts(plant, "evpi", ["50,000", "50000 = 50,000"], ["50", "50.000", 50.0])
+    assert_verdicts(plant, "evpi", ["50.000"], ["50,000"], decimal="comma")
     for answer, said in [
         ("80,000", "smaller than 80000"),
-        ("120.000", "smaller than 120000"),
+        ("120,000", "smaller than 120000"),
         ("20,000", "larger than 20000"),
     ]:
         assert said in check(plant, "evpi", answer).feedback
@@ -108,7 +109,7 @@ def test_more_ways_to_write_an_answer():
         unreadable=["(7 d5 + 10 d6)/18", "()/2"],
     )
     assert_verdicts(WALK, "admissible_rules", ["5, 6, 9", [5, 6, 9]], ["5, 6"])
-    assert_verdicts(WALK, "count_rules", ["3^2", "3²", "9 rules"], ["2^3", "9999^9999"])
+    assert_verdicts(WALK, "count_rules", ["3^2", "3²", "9 rules"], ["2^3"], ["9999^9999"])
     assert_verdicts(WALK, "minimax_value", ["2.3529...", "2.35…", "about 2.35"], ["about 2.5"])
 
 

@@ -7,7 +7,7 @@ import pytest
 from riskset import RiskSetError
 from riskset.numbers.arrays import public
 from riskset.numbers.cells import CellReader
-from riskset.numbers.notation import parse, readings
+from riskset.numbers.notation import parse, plain
 
 
 @pytest.mark.parametrize(
@@ -26,12 +26,11 @@ from riskset.numbers.notation import parse, readings
     ],
 )
 def test_a_number_with_one_reading(text, value):
-    (only,) = readings(text)
+    (only,) = {plain(text, lambda _, mark=mark: mark) for mark in ".,"}
     assert public(parse(only)) == public(CellReader([text]).read(text)) == F(value)
 
 
 def test_other_cells_or_the_user_settle_two_readings():
-    assert [public(parse(text)) for text in readings("1,200")] == [F(6, 5), 1200]
     assert CellReader(["0.5"]).read("1,200") == CellReader([], "point").read("1,200") == 1200
     assert CellReader(["0,5"]).read("1.200") == 1200
     for others in ([], ["0.5", "0,5"]):

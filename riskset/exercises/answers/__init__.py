@@ -1,4 +1,6 @@
-"""Read answers as people type them. Text is matched against patterns, and never evaluated.
+"""Read answers as people type them. An answer is understood whole, or it is unreadable.
 
-A reader that cannot make sense of an answer raises ``RiskSetError``.
+`words` and `arithmetic` cut the text into tokens, and `parsing` finds every way to parse them by
+answer.lark. The rules of that grammar get their meanings in `values`, `tables`, `regions`, `cases`,
+`rules` and `remarks`. `reader` insists on one meaning. Nothing here sees the right answer.
 """

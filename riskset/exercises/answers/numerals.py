@@ -1,150 +1,146 @@
-"""One number, with the digits that were typed."""
+"""A number in an answer, with how finely it was given."""
 
-import re
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from itertools import combinations
 from typing import Any
 
-import numpy as np
+from flint import arb, fmpq
 
 from riskset.errors import LimitError, RiskSetError, quote
-from riskset.exercises.answers.text import split, tidy, unquote, unwrap
-from riskset.numbers.arrays import Number, Scalar, public
-from riskset.numbers.notation import (
-    MAX_DIGITS,
-    PRINTED_FLOAT_DIGITS,
-    in_ascii,
-    parse,
-    parse_fraction,
-    precision,
-    readings,
-)
+from riskset.numbers.arrays import Number, public
+from riskset.numbers.evaluation import evaluate, middle, written
+from riskset.numbers.expressions import Expression
+from riskset.numbers.notation import MAX_DIGITS, PRINTED_FLOAT_DIGITS
+from riskset.numbers.printing import decimal, full
 from riskset.numbers.reading import entry, simple_value
+from riskset.numbers.syntax import Node, Numeral
 
-_DECIMAL = r"(?:\d++(?:[.,]\d++)?|\.\d++)(?:[eE][-+−]?\d++)?"
-NUMBER = rf"[-+−]?{_DECIMAL}(?: ?[/⁄] ?{_DECIMAL})?(?: ?%)?"
-
+MAX_LINKS = 20  # of a chain of equalities
 _SHORT_DECIMAL = 12  # digits; a longer float may stand for a fraction, as 0.333… does
-_MAX_INTEGER_BITS = 300  # a longer integer is not turned into text
-_PLAIN = re.compile(r"[-0-9./]{1,40}")
-_ROUGHLY = re.compile(r"^(?:about|around|roughly|approx(?:imately|\.)?) |(?<=\d) ?\.{2,3}$")
+_SPREAD_ERROR = 1 - Fraction(1, 10**6)  # Arb rounds a radius up, in about its ninth digit
 
 
 @dataclass(frozen=True)
 class Typed:
-    """``unit`` is the place of the last digit shown, and 0 for a fraction. ``other`` is a second
-    way to read the same text: 1,200 or 1.200 may be 1200 or 1.2. A weight that was left
-    ``implied``, as the rest of 1, has no digits of its own."""
+    """``unit`` is the place of the last digit that can be trusted, and 0 for an exact value. The
+    ``text`` reads back as the same. A weight left ``implied`` has no digits of its own."""
 
     value: Fraction
     text: str
     unit: Fraction = Fraction(0)
     digits: int = 0
-    other: "Typed | None" = None
     implied: bool = False
+
+    @classmethod
+    def of(cls, numeral: Numeral) -> "Typed":
+        unit = Fraction(0) if numeral.place is None else Fraction(10) ** numeral.place
+        return cls(Fraction(public(numeral.value)), numeral.text, unit, numeral.digits)
 
     @property
     def is_printed_float(self) -> bool:
         return self.digits in PRINTED_FLOAT_DIGITS
 
+    @classmethod
+    def exact(cls, value: Number) -> "Typed":
+        return cls(Fraction(value), full(value))
+
     def __hash__(self) -> int:
         return hash(self.text)  # far quicker than a Fraction's
 
-    def nearest(self, target: Number) -> "Typed":
-        """With the reading first that is nearer to the target, by ratio."""
-        if self.other is None:
-            return self
-        own, other = abs(self.value), abs(self.other.value)
-        if (Fraction(target) ** 2 > own * other) != (other > own):
-            return self
-        return replace(self.other, other=replace(self, other=None))
-
     def rest(self) -> "Typed":
-        return Typed(1 - self.value, f"1 − {self.text}", implied=True)
+        text = f"1 - ({self.text})" if " " in self.text else f"1 - {self.text}"
+        return Typed(1 - self.value, text if self.unit else str(1 - self.value), implied=True)
+
+    def rounds(self, value: Fraction) -> bool:
+        """Whether this is the value, rounded or cut, to however few digits."""
+        gap = (value - self.value) * (-1 if self.value < 0 else 1)
+        slack = abs(value) / 10**14 if self.is_printed_float else 0
+        return abs(gap) <= self.unit / 2 + slack or 0 < gap < self.unit
 
 
 ZERO, ONE = Typed(Fraction(0), "0"), Typed(Fraction(1), "1")
 
 
-def number(raw: Any) -> Typed:
-    """A number or its text, which may be a chain such as "v = 261/59 ≈ 4.42".
+def leaf_value(leaf: Node) -> Any:
+    return leaf.value.value if leaf.kind == "NUMBER" else leaf.value()
 
-    >>> typed = number("0,440")
-    >>> typed.value, typed.unit, typed.digits
-    (Fraction(11, 25), Fraction(1, 1000), 3)
-    """
-    if isinstance(raw, list | tuple) and len(raw) == 1:
-        raw = raw[0]
+
+def _is_rounded(leaf: Node) -> bool:
+    """Within arithmetic, a whole number or a single digit such as 0.5 is exact."""
+    return leaf.kind == "NUMBER" and (leaf.value.place or 0) < 0 and leaf.value.digits > 1
+
+
+def _blurred(leaf: Node) -> Any:
+    if _is_rounded(leaf):
+        return arb(leaf.value.value, fmpq(10) ** leaf.value.place / 2)
+    return leaf_value(leaf)
+
+
+def number(node: Node) -> Typed:
+    """The value of some arithmetic, which is as rounded as the decimals in it make it."""
+    while node.kind == "bracket" and len(node.parts) == 3 and node.parts[0].value != "|":
+        node = node.parts[1]
+    if node.kind == "NUMBER":
+        return Typed.of(node.value)
+    if node.kind == "implied" and len(node.parts) == 2 and node.parts[1].follows_space:
+        first, second = map(number, node.parts)  # "261/59 (4.42)" says one thing twice
+        if first.text != second.text and agree(first, second):
+            return chained([first, second])
+    if node.kind == "signed":
+        size = number(node.parts[1])
+        value = -size.value if node.parts[0].value == "-" else size.value
+        text = written(node) if node.parts[1].parts else f"{'-' * (value < 0)}{size.text}"
+        return Typed(value, text, size.unit, size.digits)
+    result = evaluate(node, leaf_value)
+    value, text = Fraction(public(middle(result))), written(node)
+    if value and any(map(_is_rounded, node.leaves())):
+        unit = 2 * Fraction(public(evaluate(node, _blurred).rad().fmpq())) * _SPREAD_ERROR
+        if unit > abs(value) / 10:
+            return Typed(value, text, unit, 1)
+        # No looser than the result written with two digits.
+        unit = min(unit, Fraction(10) ** (Decimal(decimal(value)).adjusted() - 1))
+        if unit:
+            ratio = abs(value) / unit
+            return Typed(value, text, unit, 1 + int(math.log10(int(ratio))))
+    return Typed(value, text, digits=PRINTED_FLOAT_DIGITS[0] * isinstance(result, arb))
+
+
+def agree(first: Typed, second: Typed) -> bool:
+    fine, coarse = sorted((first, second), key=lambda typed: (typed.unit, typed.digits))
+    if coarse.unit == coarse.digits == 1 and coarse.value != fine.value:  # nobody rounds 4.4 to 4
+        return fine.unit != 1 and fine.rounds(coarse.value)
+    return coarse.rounds(fine.value) or fine.rounds(coarse.value)
+
+
+def chained(links: Sequence[Typed]) -> Typed:
+    """The finest of some numbers that are said to be equal. Every link must hold."""
+    if len(links) > MAX_LINKS:
+        raise LimitError(f"a chain has more links than the limit of {MAX_LINKS}")
+    for first, second in combinations(links, 2):
+        if not agree(first, second):
+            raise RiskSetError(f"{quote(first.text)} and {quote(second.text)} are not equal")
+    return min(links, key=lambda link: link.unit)
+
+
+def numeral_text(raw: Any) -> str:
+    """A Python number in plain notation."""
+    value = entry(raw)
+    if isinstance(raw, int | Fraction) and abs(raw.numerator) + raw.denominator > 10**MAX_DIGITS:
+        raise LimitError(f"a number is past the limit of {MAX_DIGITS:,} digits")
+    if isinstance(value, float):
+        is_long = Numeral.of(repr(abs(value))).digits > _SHORT_DECIMAL
+        meant = simple_value(value) if is_long else None
+        return repr(value) if meant is None else str(meant)
+    return str(raw if isinstance(raw, Decimal) else value)
+
+
+def option_number(raw: Any, mark: str = ".") -> Fraction:
+    """A number or an expression that sets a question."""
     if isinstance(raw, bool):
         raise RiskSetError(f"{str(raw).lower()} is not a number")
-    if isinstance(raw, str):
-        return _single(raw) if _PLAIN.fullmatch(raw) else _chain(raw)
-    if isinstance(raw, Decimal) or (isinstance(raw, int) and raw.bit_length() < _MAX_INTEGER_BITS):
-        return replace(_single(str(raw)), other=None)
-    value = entry(raw)
-    if isinstance(raw, float | np.floating):
-        typed = replace(_single(repr(value)), other=None)
-        meant = simple_value(value) if typed.digits > _SHORT_DECIMAL else None
-        return typed if meant is None else replace(typed, value=Fraction(public(meant)))
-    return Typed(Fraction(public(value)), quote(value))
-
-
-def maybe_number(raw: Any) -> Typed | None:
-    try:
-        return number(raw)
-    except RiskSetError:
-        return None
-
-
-def _chain(text: str) -> Typed:
-    if len(text) > 2 * MAX_DIGITS:
-        raise LimitError(f"a number is longer than the limit of {MAX_DIGITS:,} characters")
-    *earlier, last = split(unquote(tidy(text)), "[=≈~]") or [text]
-    links = [_single(last)]
-    for piece in earlier:
-        try:
-            links.append(_single(piece))
-        except RiskSetError:
-            continue  # a name or some working
-    if sure := next((link for link in links if link.other is None), None):
-        links = [link.nearest(sure.value) for link in links]
-    finest = min(links, key=lambda link: link.unit)
-    if any(abs(link.value - finest.value) > link.unit for link in links):
-        raise RiskSetError(f"the numbers in {quote(text)} are not equal")
-    return finest
-
-
-def closed_up(text: str) -> str:
-    """Numbers in ASCII and without inner spaces, so that spaces can separate them."""
-    return re.sub(r" ?/ ?| (?=%)|(?<![\w)]-)(?<=-) ", lambda gap: gap[0].strip(), in_ascii(text))
-
-
-@lru_cache(maxsize=4096)
-def _single(typed: str) -> Typed:
-    text = _ROUGHLY.sub("", closed_up(unwrap(typed)).lower())
-    if "/" in text:
-        return Typed(_value(parse_fraction, text, typed), typed)
-    usual, *others = (_decimal(reading, typed) for reading in readings(text))
-    return replace(usual, other=others[0]) if others else usual
-
-
-def _value(read: Callable[[str], Scalar], text: str, typed: str) -> Fraction:
-    """Errors quote what was typed, not what it was rewritten as."""
-    try:
-        return Fraction(public(read(text)))
-    except LimitError:
-        raise
-    except RiskSetError as error:
-        fault = "divides by zero" if str(error).endswith("by zero") else "is not a number"
-        raise RiskSetError(f"{quote(typed)} {fault}") from None
-
-
-def _decimal(text: str, typed: str) -> Typed:
-    value, shown = _value(parse, text, typed), precision(text)
-    if shown is None:
-        return Typed(value, typed)
-    power, digits = shown
-    return Typed(value, typed, Fraction(10) ** power, digits)
+    value = Expression.read(raw, (), lambda _: mark).at() if isinstance(raw, str) else raw
+    return Fraction(public(entry(numeral_text(value))))

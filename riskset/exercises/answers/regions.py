@@ -1,160 +1,263 @@
-"""Sets of observations: a label, a set, a range or an inequality."""
+"""Sets of observations: labels, ranges, and comparisons of X or of a statistic."""
 
+import math
 import operator
-import re
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from fractions import Fraction
+from functools import reduce
+from typing import Any, NamedTuple
 
-from riskset.errors import RiskSetError, unknown
-from riskset.exercises.answers.numerals import NUMBER, maybe_number, number
-from riskset.exercises.answers.text import split, unquote
-from riskset.exercises.precision import Precision
-from riskset.numbers.arrays import rounded
+import numpy as np
+
+from riskset.errors import RiskSetError, quote
+from riskset.exercises.answers.numerals import Typed, leaf_value
+from riskset.exercises.answers.parsing import Parts, meaning
+from riskset.exercises.answers.reader import Reader
+from riskset.exercises.answers.words import number_in
+from riskset.experiments.repeats import Counts
+from riskset.numbers.arrays import public, rational, rounded
+from riskset.numbers.evaluation import COMPARISONS, evaluate, middle
+from riskset.numbers.syntax import Node
 from riskset.problem import Problem
-from riskset.tables.labels import Labels, fold
 
-_SIGNS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge, "=": operator.eq}
-_SIGNS["≠"] = operator.ne
-_SPELLINGS = {">=": "≥", "<=": "≤", "=<": "≤", "==": "=", "!=": "≠", "⩾": "≥", "⩽": "≤"}
-_WORDS = {
-    "≥": "at least|(?:greater|more|larger) than or equal to|no less than",
-    "≤": "at most|(?:less|smaller) than or equal to|no more than",
-    ">": "(?:greater|more|larger) than|above|exceeds",
-    "<": "(?:less|fewer|smaller) than|below",
-}
-_NAME = r"\|?[^\W\d][\w ̄]{0,30}?\|?"
-_COMPARISON = re.compile(
-    rf"(?:(?P<left>{NUMBER}) ?(?P<before>[<≤>≥]) ?)?(?P<name>{_NAME})?"
-    rf"(?: ?(?P<after>[<≤>≥=≠]) ?(?P<right>{NUMBER}))?"
-)
-_RANGE = re.compile(rf"({NUMBER}) ?(?:to|\.\.\.?|…|-|–) ?({NUMBER})")
+_RATIOS = ("likelihood ratio", "log likelihood ratio")
+_MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
+_LARGEST_LOG = 700  # whose exponential is a float
+_SAME_RATIO = 1e-9  # relatively; floats round equal likelihood ratios apart
+_TRIALS = (0, 1, -1_000_003, 1_000_003)  # two fix a line, and the others test that it is one
 
 
-@dataclass(frozen=True, eq=False)
-class Region:
-    """``holds`` takes an observation's position, or on a number line its value."""
-
-    holds: Callable[[Any], bool]
-    form: str = "set"  # or "label", "point" or "inequality"
+class Limit(NamedTuple):
+    sign: str
+    end: Typed
 
 
-def with_signs(text: str) -> str:
-    return re.sub("|".join(_SPELLINGS), lambda sign: _SPELLINGS[sign[0]], text)
+class Region(NamedTuple):
+    """It starts at its first edge, stops before the second, and so on. An edge is a column of the
+    likelihood, or a place on the number line. The rest says how it was written."""
+
+    edges: tuple[float, ...]
+    limits: tuple[Limit, ...] = ()
+    subject: Node | None = None
+    labels: int = 0  # how many, if it is nothing but a list of them
+
+    def holds(self, x: float) -> bool:
+        return bisect_right(self.edges, x) % 2 == 1
+
+    def combined(self, other: "Region", how: Callable[[bool, bool], bool]) -> "Region":
+        edges: list[float] = []
+        for x in sorted({*self.edges, *other.edges}):
+            edges += [x] * (how(self.holds(x), other.holds(x)) != len(edges) % 2)
+        return Region(tuple(edges), self.limits + other.limits)
+
+    @property
+    def is_point(self) -> bool:
+        return self.labels == 1 or [limit.sign for limit in self.limits] == ["="]
 
 
-def words_as_signs(text: str) -> str:
-    """
-    >>> words_as_signs("X is at least 5"), words_as_signs("X is not above 5")
-    ('X ≥ 5', 'X is not above 5')
-    """
-    for sign, words in _WORDS.items() if not re.search(r"(?i)\bis not\b|n't", text) else ():
-        text = re.sub(rf"(?i)(?<!not )(?:\bis )?\b(?:{words}) (?=[-−.\d])", f"{sign} ", text)
-    return text
+EVERYWHERE = Region((-math.inf,))
 
 
-def observation(labels: Labels, name: Any) -> int | None:
-    """Observations that are just 0, 1, … also go by position, as x1, x2, …"""
-    match = re.fullmatch(r"x_?([1-9]\d{0,8})", fold(name)) if isinstance(name, str) else None
-    if match and labels.values == range(len(labels)):
-        return labels.find(int(match[1]) - 1)
-    return labels.find(name)
+@meaning
+def lower(reader: Reader, end: Typed | float, sign: str) -> Any:
+    return upper(reader, _MIRRORED[sign], end)
 
 
-@dataclass(frozen=True)
-class RegionReader:
-    """On a number line, a threshold that is a rounding of one of the ``cuts`` stands for it."""
+@meaning
+def upper(_: Reader, *parts: Any) -> Any:
+    sign, end = parts if isinstance(parts[0], str) else parts[::-1]
+    if isinstance(end, Typed):
+        return Limit(sign, end)
+    if sign not in ("<≤" if end > 0 else ">≥"):
+        raise RiskSetError("nothing lies beyond infinity")
+    return Parts()
 
-    problem: Problem
-    precision: Precision
-    cuts: Sequence[float] = ()
 
-    def read(self, text: str) -> Region | None:
-        text = unquote(text)
-        if (index := self._label(text)) is not None:
-            return Region(lambda x: x == index, "label")
-        if text == "∅":
-            return Region(lambda _: False)
-        if members := re.fullmatch(rf"(?:{_NAME} ?(?:\bin|∈|=) ?)?\{{(.*)\}}", text):
-            return self._set(members[1])
-        if text[:1] == "(" and text[-1:] == ")" and "(" not in text[1:]:
-            return self.read(text[1:-1])
-        named = re.fullmatch(rf"{_NAME} ?(?:=| is ) ?(.+)", text, re.IGNORECASE)
-        if named and (index := self._label(unquote(named[1]))) is not None:
-            return Region(lambda x: x == index, "point")
-        return self._comparison(text)
+@meaning
+def span(reader: Reader, *parts: Any) -> Parts:
+    if len(parts) == 4 and reader.problem.shape.observations == 2 and "range" not in reader.terms:
+        raise RiskSetError("with two observations, a pair is the action at each")
+    ends = parts[0] if len(parts) == 1 else parts
+    after, low, high, before = ends if len(ends) == 4 else ("≥", *ends, "≤")
+    if isinstance(low, Typed) and isinstance(high, Typed) and low.value > high.value:
+        raise RiskSetError("a range must have its lower end first")
+    return Parts([upper(reader, after, low), upper(reader, before, high)])
 
-    def of(self, members: Sequence[Any]) -> Region:
-        """The set of these observations, or of these ranges of them."""
-        labels = self.problem.experiment.observations
-        chosen, ranges = set(), []
-        for member in members:
-            if (index := self._label(member)) is not None:
-                chosen.add(index)
-            elif "{" not in str(member) and (region := self.read(str(member))):
-                ranges.append(region)
-            else:
-                raise unknown("observation", member, labels)
-        return Region(lambda x: x in chosen or any(region.holds(x) for region in ranges))
 
-    def _label(self, text: Any) -> int | None:
-        experiment = self.problem.experiment
-        return observation(experiment.observations, text) if experiment.listed else None
+@meaning
+def observed(reader: Reader, label: int | Typed) -> Region:
+    found = equal(reader, None, label)
+    return found._replace(labels=1)
 
-    def _set(self, inside: str) -> Region:
-        inside = re.sub(rf"^{_NAME} ?[:|] ?(?=.*[<≤>≥=])", "", inside.strip())
-        inside = re.sub(r", ?(?:\.\.\.?|…) ?,", " to ", inside)
-        members = split(inside, "[,;]| or ")
-        if len(members) == 1 and self.read(members[0].replace("{", "")) is None:
-            members = inside.split()
-        return self.of([unquote(member) for member in members])
 
-    def _comparison(self, text: str) -> Region | None:
-        if ends := _RANGE.fullmatch(text):
-            text = f"{ends[1]} ≤ x ≤ {ends[2]}"
-        elif not self.problem.experiment.listed and re.fullmatch(NUMBER, text):
-            text = f"x = {text}"
-        match = _COMPARISON.fullmatch(text)
-        if not match or not (match["before"] or match["after"]):
-            return None
-        size = abs if (match["name"] or "").startswith("|") else operator.pos
-        left, right = (match[end] and self._threshold(match[end]) for end in ("left", "right"))
-        values = self._values if self.problem.experiment.listed else None
-        point = match["after"] == "="
-        if point and values is not None and right not in map(size, values):
-            raise unknown("observation", match["right"], self.problem.observations)
+@meaning
+def equal(reader: Reader, subject: Node | None, label: int | Typed) -> Region:
+    if isinstance(label, int):
+        if subject is not None and subject.value != "x":
+            raise RiskSetError(f"{quote(subject.text)} is a number, and not an observation")
+        return Region((label, label + 1), (Limit("=", Typed.exact(label)),))
+    if not (found := compared(reader, subject, Limit("=", label))).edges:
+        raise RiskSetError(f"no observation has the chance of giving {label.text}")
+    return found
 
-        def holds(x: Any) -> bool:
-            value = size(x if values is None else values[x])
-            return (left is None or _SIGNS[match["before"]](left, value)) and (
-                right is None or _SIGNS[match["after"]](value, right)
+
+@meaning
+def listing(reader: Reader, *parts: Any) -> Region:
+    subject, labels = (parts[0], parts[1:]) if isinstance(parts[0], Node) else (None, parts)
+    if len(set(labels)) < len(labels):
+        raise RiskSetError("an observation is listed twice")
+    found = braces(reader, *(equal(reader, subject, label) for label in labels))
+    return found._replace(labels=0 if subject else len(labels))
+
+
+@meaning
+def braces(reader: Reader, *parts: Any) -> Region:
+    return union(reader, *(part for part in parts if isinstance(part, Region)))
+
+
+@meaning
+def union(_: Reader, *parts: Region) -> Region:
+    found = reduce(lambda a, b: a.combined(b, operator.or_), parts, Region(()))
+    return found._replace(limits=tuple(limit for limit in found.limits if limit.sign != "="))
+
+
+@meaning
+def conjunction(reader: Reader, first: Region, second: Region) -> Region:
+    """Two tails, or separate points, can only mean their union."""
+    both = first.combined(second, operator.and_)
+    return both if both.edges else union(reader, first, second)
+
+
+@meaning
+def outside(_: Reader, part: Region) -> Region:
+    return part.combined(EVERYWHERE, operator.ne)._replace(limits=())
+
+
+@meaning
+def compared(reader: Reader, *parts: Any) -> Region:
+    subject = next((part for part in parts if isinstance(part, Node)), None)
+    limits = tuple(part for part in parts if isinstance(part, Limit))
+    sides = (_side(reader, subject, limit) for limit in limits)
+    found = reduce(lambda a, b: a.combined(b, operator.and_), sides, EVERYWHERE)
+    if len(limits) > 1 and not found.edges:
+        raise RiskSetError("no observation lies in that range")
+    return Region(found.edges, limits, subject)
+
+
+def is_on_ratio(subject: Node | None) -> bool:
+    return subject is not None and subject.value in _RATIOS
+
+
+def _side(reader: Reader, subject: Node | None, limit: Limit) -> Region:
+    experiment, (sign, end) = reader.problem.experiment, limit
+    is_ratio = is_on_ratio(subject) and subject and subject.value != experiment.statistic_name
+    if is_ratio and subject:
+        return _ratio_side(reader.problem, subject.value == _RATIOS[1], limit)
+    if subject is not None and subject.kind == "bracket" and subject.parts[0].value == "|":
+        mirror = Limit(_MIRRORED[sign], Typed.exact(-end.value))
+        one, other = (_side(reader, subject.parts[1], each) for each in (limit, mirror))
+        return one.combined(other, operator.and_ if sign in "<≤≠" else operator.or_)
+    slope, offset = _line_of(reader, subject)
+    cut, sign = (end.value - offset) / slope, sign if slope > 0 else _MIRRORED[sign]
+    if experiment.listed:
+        values = reader.words.numbers.get("observation", {})
+        if len(values) < len(experiment.observations) and sign != "=":
+            raise RiskSetError("the observations are not numbers, so list them as a set in { }")
+        hits = [x for value, x in values.items() if COMPARISONS[sign](value, cut)]
+        return _of_columns(np.isin(np.arange(len(experiment.observations)), hits), None)
+    at = after = rounded(cut)
+    if experiment.thresholds is not None:
+        after = math.nextafter(at, math.inf)
+    elif not experiment.continuous:
+        at, after = rounded(Fraction(math.ceil(cut))), rounded(Fraction(math.floor(cut) + 1))
+    point = (at, after) * (at < after)
+    edges = {"≥": (at,), ">": (after,), "=": point, "<": (at,), "≤": (after,), "≠": point}[sign]
+    return outside(reader, Region(edges)) if sign in "<≤≠" else Region(edges)
+
+
+def _of_columns(mask: Any, experiment: Any) -> Region:
+    changes = np.flatnonzero(np.diff(mask, prepend=False))
+    return Region(tuple((experiment.edges_at(changes) if experiment else changes).tolist()))
+
+
+def _line_of(reader: Reader, subject: Node | None) -> tuple[Fraction, Fraction]:
+    """The slope and offset of what is compared, as a function of the observation."""
+
+    def at(x: int) -> Fraction:
+        def leaf(node: Node) -> Any:
+            is_variable = node.kind == "NAME" and isinstance(node.value, str)
+            return (
+                rational(_statistic(reader.problem, node, x)) if is_variable else leaf_value(node)
             )
 
-        return Region(holds, "point" if point else "inequality")
+        return Fraction(x if subject is None else public(middle(evaluate(subject, leaf))))
 
-    def _threshold(self, text: str) -> Any:
-        typed = number(text)
-        if self.problem.experiment.listed:
-            return typed.value
-        near = (cut for cut in self.cuts if self.precision.covers(typed, cut))
-        return next(near, rounded(typed.value))
+    offset, second, *others = map(at, _TRIALS)
+    slope = second - offset
+    on_line = (
+        math.isclose(rounded(y - offset), rounded(slope * x))
+        for x, y in zip(_TRIALS[2:], others, strict=True)
+    )
+    if subject and not (slope and all(on_line)):
+        raise RiskSetError(f"{quote(subject.text)} is not linear in the observation")
+    return slope, offset
 
-    @cached_property
-    def names(self) -> list[str]:
-        """The labels of actions and observations that are text."""
-        seen = self.problem.observations if self.problem.experiment.listed else ()
-        return [label for label in (*self.problem.actions, *seen) if isinstance(label, str)]
 
-    def signed(self, text: str) -> str:
-        """With signs for comparisons, unless the words belong to a label such as "above 50"."""
-        signed = words_as_signs(text)
-        in_label = signed != text and any(words_as_signs(name) != name for name in self.names)
-        return with_signs(text if in_label else signed)
+def _statistic(problem: Problem, variable: Node, x: int) -> Fraction:
+    experiment, name = problem.experiment, variable.value
+    own, draws = experiment.statistic_name, experiment.draws
+    # After many draws X could be one of them or their mean; so only a count may be called X.
+    if name == own or (name == "x" and own in ("sum", "score")):
+        return Fraction(x)
+    outcomes = (
+        list(map(number_in, experiment.single.observations))
+        if isinstance(experiment, Counts)
+        else []
+    )
+    if name in ("sum", "sample mean") and (own in ("sum", "sample mean") or outcomes == [0, 1]):
+        total = Fraction(x * (draws if own == "sample mean" else 1))
+        return total if name == "sum" else total / draws
+    known = "X" if own == "x" else f"the {own}"
+    raise RiskSetError(f"{quote(variable.text)} is not known here; state the rule on {known}")
 
-    @cached_property
-    def _values(self) -> list[Any]:
-        typed = [maybe_number(label) for label in self.problem.observations]
-        if not all(typed):
-            raise RiskSetError("the observations are not numbers, so list them as a set in { }")
-        return [each.value for each in typed if each]
+
+def _ratio_side(problem: Problem, is_log: bool, limit: Limit) -> Region:
+    """The likelihood ratio is the alternative's over the null's."""
+    (sign, end), experiment = limit, problem.experiment
+    if problem.shape.states != 2:
+        raise RiskSetError("a likelihood ratio needs exactly two states")
+    order = 1 if problem.null[0] == problem.states[0] else -1
+    cut = rounded(end.value)
+    if experiment.continuous:  # it is above k where the Bayes test rejects, at prior odds of k to 1
+        odds = math.exp(min(cut, _LARGEST_LOG)) if is_log else max(cut, 0)
+        prior = [odds / (1 + odds), 1 / (1 + odds)][::order]
+        test = Problem.testing(experiment, problem.null).bayes(prior).rule
+        above = [part.probabilities.at(1) > 0 for part in test.intervals]
+        flips = zip(test.intervals, above, [sign in "<≤", *above], strict=False)
+        return Region(
+            tuple(part.low for part, now, then in flips if now != then and sign not in "=≠")
+        )
+    null, other = problem.likelihood.astype(float)[::order]
+    with np.errstate(all="ignore"):
+        ratios = np.log(other / null) if is_log else other / null
+    # A ratio is seldom a short decimal, so one that rounds to the cut is taken to be at it.
+    near = float(end.unit) / 2 * (end.unit < 1 < end.digits) + _SAME_RATIO * abs(cut)
+    ratios = np.where(np.abs(ratios - cut) <= near, cut, ratios)
+    return _of_columns(COMPARISONS[sign](ratios, cut), experiment)
+
+
+def beyond(reader: Reader, cut: Typed) -> Region:
+    """The side of a cut that tells against the null, if the ratio only rises or falls."""
+    problem = reader.problem
+    table = problem.likelihood.astype(float)[:, problem.experiment.possible]
+    null, other = (
+        table[list(map(problem.labels.states.index, side))].sum(axis=0)
+        for side in (problem.null, problem.alternatives)
+    )
+    after, before = other[1:] * null[:-1], other[:-1] * null[1:]
+    rises = set((after > before)[~np.isclose(after, before, _SAME_RATIO, 1e-250)].tolist())
+    order: Sequence[Fraction] = list(reader.words.numbers.get("observation", ()))
+    if len(rises) != 1 or order != sorted(order):
+        raise RiskSetError("a critical value alone does not say where to reject")
+    return compared(reader, Limit(">" if rises.pop() else "<", cut))

@@ -22,6 +22,7 @@ class RoundedRule:
     build: Callable[[Weights], Rule]
     groups: Sequence[Sequence[Typed]] = ()
     parts: Sequence[Rule] = ()
+    cuts: Sequence[Typed] = ()  # the thresholds, as typed
 
     @classmethod
     def of(cls, rule: Rule) -> "RoundedRule":

@@ -1,313 +1,255 @@
-"""Rules: by name, by their actions, as mixtures, in words; and sets of rules."""
+"""Rules by name, by their actions or as mixtures; sets of rules; and rules in words."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache, partial
-from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any
 
 from riskset.decision.rule import Rule
-from riskset.errors import RiskSetError, quote, unknown
-from riskset.exercises.answers import clauses, critical
-from riskset.exercises.answers.lists import entries, splittings, vector
-from riskset.exercises.answers.numerals import NUMBER, Typed, closed_up, maybe_number, number
-from riskset.exercises.answers.regions import RegionReader
+from riskset.errors import LimitError, RiskSetError, quote
+from riskset.exercises.answers import cases
+from riskset.exercises.answers.cases import Share
+from riskset.exercises.answers.numerals import ONE, Typed, leaf_value
+from riskset.exercises.answers.parsing import Parts, meaning
+from riskset.exercises.answers.reader import Answer, Reader
 from riskset.exercises.answers.rounded_rule import RoundedRule
-from riskset.exercises.answers.text import (
-    contents,
-    few,
-    first_reading,
-    is_bracketed,
-    masked,
-    split,
-    tidy,
-    unquote,
-    unwrap,
-)
-from riskset.exercises.precision import Precision
-from riskset.exercises.rounding import Weights, require_distribution
-from riskset.problem import Problem
-from riskset.tables.labels import fold
+from riskset.exercises.rounding import require_distribution
+from riskset.numbers.arrays import public, rational
+from riskset.numbers.evaluation import evaluate, middle
+from riskset.numbers.syntax import Node
 
-Reader: TypeAlias = Callable[[], RoundedRule | None]
-_NUMBERED = re.compile(r"(?:rule )?\\?(?:d|δ|delta|(rule)) ?_? ?\{?(\d+)\}?")
-_WEIGHT = rf"\(? ?(?:{NUMBER}|[¼-¾⅐-⅞]) ?\)?"
-_OTHERWISE = re.compile(r"^(?:otherwise|else),? (.+)|(.+) otherwise$", re.IGNORECASE)
-_TERMS = (
-    re.compile(rf"(?P<weight>{_WEIGHT}) ?(?:[*×·⋅]|x |of |on )? ?(?P<rule>.+)"),
-    re.compile(r"(?P<weight>[\d./]++)(?P<rule>[eE].*)"),  # 0.5e1, where e1 is a name
-    re.compile(rf"(?P<rule>.{{1,200}}?) ?[*×·⋅:=] ?(?P<weight>{_WEIGHT})"),
-)
+MAX_PARTS = 200  # of a mixture
+MAX_RULES_SPANNED = 5_000  # by a range of rules, or by "all"
 
 
-class RuleReader:
-    """``cuts`` are the thresholds, on a number line, that a typed one may be a rounding of."""
+def exact(given: Rule | RoundedRule) -> Rule:
+    return given if isinstance(given, Rule) else given.rule
 
-    def __init__(self, problem: Problem, precision: Precision, cuts: Sequence[float] = ()) -> None:
-        self.problem, self.precision = problem, precision
-        self.regions = RegionReader(problem, precision, cuts)
-        self._named = lru_cache(maxsize=1024)(self._look_up)
 
-    def read(self, raw: Any) -> RoundedRule:
-        """
-        >>> oil = Problem([[0, 10, 5], [12, 1, 6]], [[0.3, 0.7], [0.6, 0.4]])
-        >>> RuleReader(oil, Precision()).read("25% δ₄ + 0,75*(1, 2)").rule.label
-        '1/4 d4 + 3/4 d6'
-        """
-        if isinstance(raw, str):
-            raw = critical.spelled_out(raw, self.problem)
-        return self._read(self._by_number(raw))
+@meaning
+def one_rule(reader: Reader, reading: RoundedRule) -> Answer[RoundedRule]:
+    return Answer(reading, in_words(reader, reading))
 
-    def _by_number(self, raw: Any) -> Any:
-        """6 is d6, unless a number could be an action, or an observation at which to reject."""
-        text = unwrap(raw) if isinstance(raw, str) else quote(raw) if type(raw) is int else ""
-        if (
-            not re.fullmatch(r"[0-9]{1,13}", text)
-            or not self.problem.experiment.listed
-            or self._named(text)
+
+@meaning
+def rule(reader: Reader, *ways: Rule | RoundedRule) -> RoundedRule:
+    """A rule that is said in two ways must be the same in both. The less rounded one is kept."""
+    readings = [RoundedRule.of(way) if isinstance(way, Rule) else way for way in ways]
+    first, *others = sorted(
+        readings, key=lambda r: any(t.unit for group in r.groups for t in group)
+    )
+
+    def gaps(each: Rule) -> list[Any]:
+        pairs = zip(each.risk, first.rule.risk, strict=True)
+        return [sign * (a - b) - reader.precision.room(b) for a, b in pairs for sign in (1, -1)]
+
+    for other in others:
+        if other.rule != first.rule and not (
+            other.groups and other.meeting(gaps, reader.precision)
         ):
-            return raw
-        has_regions = self.problem.has_data and self.problem.shape.actions == 2
-        labels = (*self.problem.actions, *(self.problem.observations if has_regions else ()))
-        return raw if any(map(maybe_number, labels)) else f"d{text}"
+            both = " and ".join(quote(in_words(reader, each)) for each in (first, other))
+            raise RiskSetError(f"{both} are different rules")
+    return first
 
-    def _read(self, raw: Any) -> RoundedRule:
-        if isinstance(raw, Rule) or callable(raw):
-            return RoundedRule.of(self.problem.rule(raw))
-        return self._checked(self._text(raw) if isinstance(raw, str) else self._data(raw))
 
-    def members(self, raw: Any) -> list[Rule]:
-        """A set of non-random rules."""
-        if isinstance(raw, str):
-            text = tidy(raw)
-            ways = [*splittings(contents(text)), split(contents(text), r"(?<=\))[ ,;]*+"), [text]]
-            return first_reading((partial(self.members, way) for way in ways), "")
-        items = raw if isinstance(raw, list | tuple | set) else [raw]
-        distinct = {
-            repr(item) if isinstance(item, str) else i: item for i, item in enumerate(items)
-        }
-        rules = [self.part(self._by_number(item)) for item in distinct.values()]
-        if any(rule.randomized for rule in rules):
-            raise RiskSetError("the set is of non-random rules, so it holds no mixtures")
-        return rules
+@meaning
+def named(reader: Reader, *ways: Any) -> Rule:
+    return rule(reader, *(way for way in ways if way is not ...)).rule
 
-    def part(self, raw: Any) -> Rule:
-        """A rule that is not written as a mixture."""
-        if not isinstance(raw, str):
-            return self._read(raw).rule
-        return self._checked(first_reading(self._simple(raw), f"{quote(raw)} is not a rule")).rule
 
-    def _checked(self, reading: RoundedRule) -> RoundedRule:
-        for group in reading.groups:
-            name = "the weights" if reading.parts else "the probabilities of the actions"
-            require_distribution(group, self.precision, name)
-        _ = reading.rule  # any fault in it shows now
-        return reading
+@meaning
+def actions(reader: Reader, *indices: int) -> Rule:
+    return reader.problem.rule([reader.problem.actions[index] for index in indices])
 
-    def _simple(self, raw: str) -> Iterator[Reader]:
-        text = tidy(raw)
-        yield partial(self._named, raw)
-        yield partial(self._listed, text)
-        if self.problem.has_data:
-            yield partial(clauses.in_words, text, self.regions)
-            if (inner := unwrap(text)) != text:
-                yield partial(clauses.in_words, inner, self.regions)
-        yield partial(self._unknown, text)
 
-    def _text(self, raw: str) -> RoundedRule:
-        named, *others, last = self._simple(raw)
-        text = tidy(raw)
-        mixed, titled = partial(self._mixed, text), partial(self._titled, text)
-        readers: list[Reader] = [named, mixed, *others, titled, last]
-        return first_reading(readers, "")
+@meaning
+def constant(reader: Reader, action: int) -> Rule:
+    return actions(reader, *[action] * reader.problem.shape.observations)
 
-    def _look_up(self, raw: str) -> RoundedRule | None:
-        if not self.problem.experiment.listed:
-            return None
-        bare = unquote(unwrap(tidy(raw)))
-        is_action = self.problem.labels.actions.find(bare) is not None
-        numbered = None if is_action else _NUMBERED.fullmatch(fold(bare))
-        for name in (
-            raw,
-            bare,
-            f"{numbered[1] or 'd'}{numbered[2]}"
-            if numbered
-            else fold(bare).removeprefix("action "),
-        ):
-            if (rule := self.problem.find_rule(name)) is not None:
-                return RoundedRule.of(rule)
-        return None
 
-    def _unknown(self, text: str) -> RoundedRule:
-        """The library's own complaint about a name says which names there are."""
-        if len(text.split()) > 2 or not self.problem.experiment.listed:
-            raise RiskSetError(f"{quote(text)} is not a rule of this problem")
-        return RoundedRule.of(self.problem.rule(text))
-
-    def _titled(self, text: str) -> RoundedRule | None:
-        """After a name: "δ* = …", "d4: sell at no; drill at yes" or "d4 (sell, drill)"."""
-        match = re.match(r"([^:=(<>!]{1,60}?) ?(?:[:=]|(?=\(\0*+\)$))", masked(text))
-        if match is None:
-            return None
-        title, rest = text[: match.end(1)], text[match.end() :].strip()
-        readers: list[Reader] = [partial(self._mixed, rest), *self._simple(rest)]
-        reading: RoundedRule = first_reading(readers, "")
-        named = self._named(title) or self._mixed(title)
-        if named and self._checked(named).rule != self._checked(reading).rule:
-            raise RiskSetError(f"{quote(title)} and {quote(rest)} are different rules")
-        return reading
-
-    def _listed(self, text: str) -> RoundedRule | None:
-        """One action per observation; without data, one probability per action."""
-        shape, inner = self.problem.shape, unwrap(text)
-        if not self.problem.experiment.listed or (
-            text.startswith("{") and shape.actions == 2 and shape.observations > 1
-        ):
-            return None
-        if not self.problem.has_data:
-            several = len(entries(text, shape.actions)) > 1
-            return self._by_observation([text]) if several else None
-        for way in splittings(inner):
-            items = [self._entry(piece) for piece in way]
-            if len(items) == shape.observations and None not in items:
-                return self._by_observation(items)
-        pieces = entries(text, shape.observations)
-        if len(pieces) > 1 and not re.search(r"[<>≤≥=:→{]| (?:if|at|when|with) |\balways ", inner):
-            return self._data([unquote(piece) for piece in pieces])
-        return None
-
-    def _entry(self, text: str) -> Any:
-        known = self.problem.labels.actions.find(unquote(text)) is not None
-        if known or re.fullmatch(NUMBER, text):
-            return unquote(text)
-        return text if text[:1] in "([" and not re.search(r"[^\W\d]", text) else None
-
-    def _mixed(self, text: str) -> RoundedRule | None:
-        text = unwrap(text)
-        if shared := re.fullmatch(r"(\(.*\)) ?/ ?([1-9][0-9]{0,40})", text):
-            return self._divided(shared[1], int(shared[2]))
-        for separator in (r"(?<!\de)\+", r"[;\n]|,? and |,(?!\d)"):
-            pieces = few(split(text, separator))
-            rest = _OTHERWISE.match(pieces[-1]) if len(pieces) > 1 else None
-            splits = [list(self._terms(piece)) for piece in (pieces[:-1] if rest else pieces)]
-            if (
-                not pieces
-                or not all(splits)
-                or (len(pieces) == 1 and re.search("[,;]", masked(text)))
-            ):
-                continue
-            # Unless it is plainly a sum, text that only looks like a mixture is another reader's.
-            try:
-                terms = [self._term(ways) for ways in splits]
-                if rest:
-                    left = Typed(sum((w.value for w, _ in terms), Fraction(0)), "the others").rest()
-                    terms.append((left, self._term([("1", rest[1] or rest[2])])[1]))
-                return self._mixture(terms)
-            except RiskSetError:
-                if len(pieces) > 1 and "+" in separator:
-                    raise
-        return None
-
-    def _divided(self, text: str, total: int) -> RoundedRule:
-        """Weights over one denominator, as in (7 d5 + d6)/8."""
-        pieces = few(split(unwrap(text), r"\+"))
-        terms = [self._term([*self._terms(piece), ("1", piece)]) for piece in pieces]
-        if not terms:
-            raise RiskSetError("the brackets are empty")
-        return self._mixture([(Typed(w.value / total, f"{w.text}/{total}"), r) for w, r in terms])
-
-    def _terms(self, text: str) -> Iterator[tuple[str, str]]:
-        """The ways to read a term as a weight and a rule."""
-        if (match := clauses.CHANCE.search(text)) and match.end() == len(text):
-            yield match[1], re.sub("^(?i:choose|take|use) ", "", text[: match.start()].strip())
-        for pattern in _TERMS:
-            if match := pattern.fullmatch(text):
-                yield closed_up(match["weight"]).strip("() "), match["rule"]
-
-    def _term(self, ways: list[tuple[str, str]]) -> tuple[Typed, Rule]:
-        def term(weight: str, text: str) -> tuple[Typed, Rule]:
-            named = self._named(text) or (None if is_bracketed(text) else self._unknown(text))
-            return number(weight), named.rule if named else self.part(text)
-
-        return first_reading((partial(term, *way) for way in ways), "")
-
-    def _mixture(self, terms: list[tuple[Typed, Rule]]) -> RoundedRule:
-        weights, rules = zip(*few(terms), strict=True)
-        return RoundedRule(
-            lambda exact: self.problem.mix(zip(exact[0], rules, strict=True)), [weights], rules
+@meaning
+def numbered(reader: Reader, typed: Typed) -> Rule:
+    """6 is the sixth rule, unless a number could be an action, or an observation to reject at."""
+    problem, numbers = reader.problem, reader.words.numbers
+    if typed.value in numbers["action"] and problem.shape.observations == 1:
+        return constant(reader, numbers["action"][typed.value])
+    is_test = problem.shape.actions == 2 and numbers.get("observation")
+    if numbers["action"] or is_test or not problem.experiment.listed:
+        raise RiskSetError(
+            f"{quote(typed.text)} alone could be a rule, an action or an observation"
         )
+    return problem.rule(f"rule {typed.value}")
 
-    def _data(self, raw: Any) -> RoundedRule:
-        if isinstance(raw, set) and self.problem.has_data:
-            return clauses.from_set(raw, self.regions)
-        readers = [partial(self._behaviour, raw), partial(self._weighted, raw)]
-        return first_reading(readers, f"{quote(raw)} is not a rule")
 
-    def _behaviour(self, raw: Any) -> RoundedRule | None:
-        labels, listed = self.problem.experiment.observations, isinstance(raw, list | tuple)
-        if not self.problem.has_data:
-            return self._by_observation(raw if listed and len(raw) == 1 else [raw])
-        if isinstance(raw, Mapping):
-            if any(labels.find(key) is None for key in raw) and self._names_rules(raw):
-                return None
-            values = list(raw.values())
-            return self._by_observation([values[place] for place in labels.order(raw, "the rule")])
-        if listed and len(raw) != len(labels):
-            raise RiskSetError(f"it has {len(raw)} actions for {len(labels)} observations")
-        return self._by_observation(raw) if listed else None
+@meaning
+def formula(reader: Reader, tree: Node) -> Rule:
+    """d(x) = x/2, where the actions and the observations are numbers."""
+    numbers = reader.words.numbers
+    if len(numbers.get("observation", ())) != reader.problem.shape.observations:
+        raise RiskSetError(f"{quote(tree.text)} does not say what to do")
 
-    def _names_rules(self, names: Any) -> bool:
-        return all(isinstance(name, str) and self._named(name) for name in names)
+    def at(x: Any) -> int:
+        def leaf(node: Node) -> Any:
+            if isinstance(node.value, str) and node.value != "x":
+                raise RiskSetError(f"{quote(node.text)} is not the observation")
+            return rational(x) if node.value == "x" else leaf_value(node)
 
-    def _weighted(self, raw: Any) -> RoundedRule | None:
-        """Weights by rule name, (weight, rule) pairs, or a weight for every rule in order."""
-        if isinstance(raw, Mapping):
-            pairs = [(weight, name) for name, weight in raw.items()]
-        elif not isinstance(raw, list | tuple):
-            return None
-        elif all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in raw):
-            pairs = [pair if maybe_number(pair[0]) else pair[::-1] for pair in raw]
-        elif len(raw) == 1 and isinstance(raw[0], str | Rule):
-            return self.read(raw[0]) if isinstance(raw[0], Rule) else self._named(raw[0])
-        elif self.problem.can_list_rules(len(raw)) and self.problem.n_rules == len(raw):
-            numbered = self.problem.numbers_rules
-            pairs = list(zip(raw, islice(self.problem.rules(), len(raw) * numbered), strict=False))
-        else:
-            return None
-        terms = [(number(weight), self.part(rule)) for weight, rule in few(pairs)]
-        return self._mixture(terms) if terms else None
+        if (value := Fraction(public(middle(evaluate(tree, leaf))))) not in numbers["action"]:
+            raise RiskSetError(f"at {quote(x)} it gives {quote(value)}, which is no action")
+        return numbers["action"][value]
 
-    def _by_observation(self, items: Sequence[Any]) -> RoundedRule:
-        rows = [self._chances(item) for item in items]
-        split_at = [x for x, row in enumerate(rows) if isinstance(row, list)]
+    return actions(reader, *map(at, numbers["observation"]))
 
-        def build(weights: Weights) -> Rule:
-            exact = dict(zip(split_at, weights, strict=True))
-            actions = self.problem.labels.actions
-            return self.problem.rule([exact.get(x) or actions[row] for x, row in enumerate(rows)])
 
-        return RoundedRule(build, [rows[x] for x in split_at])
+@meaning
+def listed(reader: Reader, *entries: cases.Doing) -> RoundedRule:
+    problem = reader.problem
+    if not problem.experiment.listed or len(entries) != problem.shape.observations:
+        raise RiskSetError("a list needs one action for each observation")
+    return cases.piecewise(reader, [cases.completed(reader, entry) for entry in entries])
 
-    def _chances(self, item: Any) -> Any:
-        """The position of an action, or a probability for each action."""
-        actions = self.problem.labels.actions
-        if (index := actions.find(item)) is not None:
-            return index
-        if isinstance(item, bool) and len(actions) == 2:
-            return int(item)
-        if isinstance(item, Mapping) or len(entries(item, 1)) > 1 or str(item)[:1] in "([":
-            chances = vector(item, actions, probabilities=True)
-        elif (second := maybe_number(item)) and self._is_test:
-            chances = [second.rest(), second]
-        else:
-            raise unknown("action", item, actions)
-        taken = [action for action, chance in enumerate(chances) if chance.value]
-        return taken[0] if len(taken) == 1 and chances[taken[0]].value == 1 else chances
 
-    @property
-    def _is_test(self) -> bool:
-        """Whether a lone number can only be the chance of the second of two actions."""
-        actions = self.problem.actions
-        plain = actions == (0, 1) or not any(map(maybe_number, actions))
-        return len(actions) == 2 and plain and self.problem.has_data
+@meaning
+def weights(reader: Reader, *given: Typed) -> RoundedRule:
+    """One for each rule; without data, for each action."""
+    problem, count = reader.problem, len(given)
+    is_each = (
+        problem.can_list_rules(count) and problem.n_rules == count != problem.shape.observations
+    )
+    if not is_each or not (problem.numbers_rules or not problem.has_data):
+        raise RiskSetError("a list needs one action for each observation")
+    return mixture(reader, *map(Share, given, problem.rules()))
+
+
+@meaning
+def mixture(reader: Reader, *parts: Any) -> RoundedRule:
+    if len(parts) > MAX_PARTS:
+        raise LimitError(f"it has more parts than the limit of {MAX_PARTS}")
+    shares = cases.with_rest(parts)
+    group, rules = [each.weight for each in shares], [exact(each.of) for each in shares]
+    require_distribution(group, reader.precision, "the weights")
+    if len(rules) == 1:
+        return RoundedRule.of(rules[0])
+    return RoundedRule(lambda w: reader.problem.mix(zip(w[0], rules, strict=True)), [group], rules)
+
+
+@meaning
+def paired(reader: Reader, *parts: Any) -> RoundedRule:
+    """d4 and d6 with probabilities 0.6 and 0.4; with 1/2 each; or equally."""
+    given = [part for part in parts if isinstance(part, Typed)]
+    rules = [part for part in parts if isinstance(part, Rule | RoundedRule)]
+    if len(given) < 2:
+        given = (given or [Typed.exact(ONE.value / len(rules))]) * len(rules)
+    if len(given) != len(rules):
+        raise RiskSetError("a mixture needs a weight for each rule")
+    return mixture(reader, *map(Share, given, rules))
+
+
+def _scaled(part: Any, divisor: Typed) -> Share:
+    if not divisor.value:
+        raise RiskSetError("it divides by zero")
+    weight, of = part if isinstance(part, Share) else (ONE, part)
+    return Share(Typed.exact(weight.value / divisor.value), of)
+
+
+@meaning
+def fraction(reader: Reader, *parts: Any) -> Share:
+    *above, divisor = (part for part in parts if part is not ...)
+    return _scaled(Share(*above) if len(above) == 2 else above[0], divisor)
+
+
+@meaning
+def divided(reader: Reader, *parts: Any) -> RoundedRule:
+    return mixture(reader, *(_scaled(part, parts[-1]) for part in parts[:-1] if part is not ...))
+
+
+@meaning
+def multiplied(reader: Reader, factor: Typed, *parts: Any) -> RoundedRule:
+    return divided(reader, *parts, Typed.exact(factor.value and 1 / factor.value))
+
+
+def _all_rules(reader: Reader) -> list[Rule]:
+    if not reader.problem.can_list_rules(MAX_RULES_SPANNED):
+        raise LimitError(f"the rules are past the limit of {MAX_RULES_SPANNED:,}, so list each")
+    return list(reader.problem.rules())
+
+
+@meaning
+def run(reader: Reader, first: Rule, last: Rule) -> Parts:
+    every = _all_rules(reader)
+    low, high = (-1 if end.randomized else every.index(end) for end in (first, last))
+    if not 0 <= low < high or not reader.problem.numbers_rules:
+        raise RiskSetError(f"{quote(first.label)} to {quote(last.label)} is not a range of rules")
+    return Parts(every[low : high + 1])
+
+
+@meaning
+def members(reader: Reader, *parts: Any) -> Answer[list[Rule]]:
+    """A set of non-random rules: those listed, or all but those."""
+    found = dict.fromkeys(exact(part) for part in parts if isinstance(part, Rule | RoundedRule))
+    if any(isinstance(part, Typed) and part.value != reader.problem.n_rules for part in parts):
+        raise RiskSetError('the number after "all" is not the number of rules')
+    if any(each.randomized for each in found):
+        raise RiskSetError("the set is of non-random rules, so it holds no mixtures")
+    rules = (
+        [each for each in _all_rules(reader) if each not in found]
+        if "all" in parts
+        else list(found)
+    )
+    return Answer(rules, ", ".join(name_of(reader, each) for each in rules) or "no such rule")
+
+
+def name_of(reader: Reader, own: Rule) -> str:
+    """The shortest text for a rule that reads back within a list."""
+    problem, words = reader.problem, reader.words
+    if own.name in problem.rule_names:
+        return str(own.name) if str(own.name).isalnum() else f'"{own.name}"'
+    if not problem.has_data and not own.randomized:
+        index = int(own.choices[0])
+        if index not in words.numbers["action"].values():
+            return words.spelling("action", index)
+        return (
+            f"action {problem.actions[index]}"
+            if problem.labels.actions.are_counted
+            else f"a{index + 1}"
+        )
+    return own.name if own.name and own.has_name else f"({_by_cases(reader, RoundedRule.of(own))})"
+
+
+def in_words(reader: Reader, reading: RoundedRule) -> str:
+    """Text that reads back as this rule, with its weights as they were typed."""
+    own, has_data = reading.rule, reader.problem.has_data
+    if reading.parts or (own.randomized and not has_data):
+        pairs: Sequence[Any] = [(Typed.exact(weight), part) for weight, part in own.mixture()]
+        pairs = list(zip(reading.groups[0], reading.parts, strict=True)) if reading.parts else pairs
+        terms = ((f"({w.text})" if " " in w.text else w.text, name_of(reader, r)) for w, r in pairs)
+        return " + ".join(
+            (" " if has_data and name[0] != "(" else " × ").join((weight, name))
+            for weight, name in terms
+        )
+    if not has_data:
+        return name_of(reader, own)
+    text = _by_cases(reader, reading)
+    return f"{name_of(reader, own)} ({text})" if own.name and own.has_name else text
+
+
+def _by_cases(reader: Reader, reading: RoundedRule) -> str:
+    spelling, runs = reader.words.spelling, reading.rule.runs
+    typed = {tuple(map(float, w)): g for w, g in zip(reading.weights, reading.groups, strict=True)}
+    numeric = reader.words.numbers["action"].values()  # these would be taken for weights
+    count = reader.problem.shape.actions * reading.rule.randomized
+    mixed = [f"a{a + 1}" if a in numeric else spelling("action", a) for a in range(count)]
+    places: dict[str, list[str]] = {}
+    for each in runs:
+        chances = typed.get(tuple(map(float, each.probabilities))) or map(
+            Typed.exact, each.probabilities
+        )
+        taken = [(a, p) for a, p in enumerate(chances) if p.value and not p.implied]
+        doing = " and ".join(
+            spelling("action", a) if p.value == 1 else f"{mixed[a]} with probability {p.text}"
+            for a, p in taken
+        )
+        labels = (spelling("observation", x) for x in range(each.start, each.end))
+        places.setdefault(doing, []).extend([each.condition] if each.condition else labels)
+    if len(runs) == 1:
+        return f"always {doing}"
+    return "; ".join(f"{doing} if {' or '.join(where)}" for doing, where in places.items())

@@ -1,110 +1,150 @@
 """Tables, labelled or bare, and lists of points."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
 
+from riskset.decision.rule import Rule
 from riskset.errors import RiskSetError, quote
-from riskset.exercises.answers.lists import entries, splittings
-from riskset.exercises.answers.numerals import Typed, maybe_number
-from riskset.exercises.answers.text import contents, masked, split, tidy
-
-Cells: TypeAlias = dict[tuple[int, int], Typed | None]
-Line: TypeAlias = tuple[Any, Any]  # a label or None, and the row
-
-
-@dataclass(frozen=True)
-class Axis:
-    """The rows or the columns of a table."""
-
-    kind: str
-    names: Sequence[str]
-    find: Callable[[Any], int | None]
-
-    def index(self, label: Any) -> int:
-        index = self.find(label)
-        if index is None:
-            raise RiskSetError(f"{quote(label)} is not one of the {self.kind}s")
-        return index
+from riskset.exercises.answers.numerals import Typed
+from riskset.exercises.answers.parsing import meaning
+from riskset.exercises.answers.reader import Answer, Reader
+from riskset.exercises.answers.remarks import Claim
+from riskset.exercises.answers.rules import name_of
+from riskset.exercises.answers.values import by_state, flat, sorted_out
+from riskset.exercises.answers.words import Key
+from riskset.exercises.wording import counted
 
 
-def lines(raw: Any) -> list[Line]:
-    """The rows of a table or its text, each with its label if it has one."""
-    if isinstance(raw, Mapping):
-        return list(raw.items())
-    if isinstance(raw, list | tuple | set):
-        return [_labelled(row) if isinstance(row, str) else (None, row) for row in raw]
-    if not isinstance(raw, str):
-        raise RiskSetError(f"{quote(raw)} has no rows")
-    text = tidy(raw)
-    inner = contents(text)
-    rows = split(inner if re.search(r"[(\[;\n]", inner) else text, r"\n|\\\\")
-    if len(rows) == 1:
-        rows = split(rows[0], ";")
-    rows = [
-        piece
-        for row in rows
-        for piece in split(row, r"(?<=\))(?! ?[=:|])(?:[ ,;]|and\b|->|[-–→] ?(?=\())*+")
-    ]
-    return [_labelled(row) for row in rows if not re.fullmatch(r"[-|:+= ─]+", row)]
+class Table(NamedTuple):
+    """``cells`` are by row and column. A square table without labels ``may_be_turned``."""
+
+    cells: dict[tuple[int, int], Typed | None]
+    may_be_turned: bool = False
 
 
-def _labelled(row: str) -> Line:
-    match = re.match(r"([^:=]+)[:=]|([^(]+)(?=\(\0*+\)$)", masked(row))
-    if match is None:
-        return None, row
-    return row[: match.end(match.lastindex or 0)].strip(), row[match.end() :]
+def _rows(items: Sequence[Any], is_whole: bool = True) -> list[list[Any]]:
+    """The innermost brackets with numbers; without any, lines, or else what semicolons divide."""
+    inner = [item for item in items if isinstance(item, list) and _has_entry(flat(item))]
+    if inner and _has_entry(item for item in items if not isinstance(item, list | str)):
+        raise RiskSetError("put every row in brackets, or none")
+    if inner:
+        return [row for item in inner for row in _rows(item, is_whole and len(inner) == 1)]
+    end = "\n" if "\n" in items else ";"
+    runs = (list(flat(run)) for _, run in groupby(items, lambda item: is_whole and item == end))
+    return [run for run in runs if _has_entry(run)]
 
 
-def cells(table: list[Line], rows: Axis, columns: Axis) -> Cells:
-    """The cells, read with these rows and columns. A cell that is no number is None."""
-    order = _header(table[0], columns) if len(table) > 1 else None
-    table = table[1:] if order else table
-    found: Cells = {}
-    seen = set()
-    for place, (label, row) in enumerate(table):
-        if isinstance(row, Mapping):
-            values = {columns.index(key): value for key, value in row.items()}
-        else:
-            label, items = _row(label, row, rows, columns)
-            values = dict(zip(order or range(len(items)), items, strict=True))
-        if label is None and len(table) != len(rows.names):
-            raise RiskSetError(f"it has {len(table)} rows for {len(rows.names)} {rows.kind}s")
-        index = place if label is None else rows.index(label)
-        if index in seen:
-            raise RiskSetError(f"{rows.kind} {quote(rows.names[index])} has two rows")
-        seen.add(index)
-        found |= {(index, column): maybe_number(value) for column, value in values.items()}
-    return found
+def _has_entry(items: Iterable[Any]) -> bool:
+    return any(not isinstance(item, Key) for item in items)
 
 
-def _header(line: Line, columns: Axis) -> list[int] | None:
-    """Which column each entry of a row belongs to, if this line names the columns."""
-    size, row = len(columns.names), line[1]
-    if isinstance(row, str):
-        ways = list(splittings(row))
-    else:
-        ways = [list(row)] if isinstance(row, list | tuple) else []
-    for way in ways:
-        names = way[-size:]
-        if all(isinstance(name, str) and not maybe_number(name) for name in names):
-            order = [index for name in names if (index := columns.find(name)) is not None]
-            if len(set(order)) == size:
-                return order
-    return None
+@meaning
+def table(reader: Reader, *items: Any) -> Answer[Table]:
+    """The question gives the rows and the columns, as two kinds of name."""
+    kinds = list(reader.given)
+    places = [{name: i for i, name in enumerate(reader.given[kind])} for kind in kinds]
+    stream: list[Any] = []  # a label becomes its position on each axis that has it
+    for item in flat(items):
+        if isinstance(item, Key):
+            found = {a: places[a].get(item.names.get(kinds[a])) for a in (0, 1)}
+            if not (found := {axis: i for axis, i in found.items() if i is not None}):
+                raise RiskSetError(f"{quote(item.text)} is no {' or '.join(kinds)} of the table")
+        stream.append(found if isinstance(item, Key) else item)
+    orders, across = [list(range(len(each))) for each in places], None
+    for axis in (1, 0):
+        heads = [
+            each.get(axis, -1) if isinstance(each, dict) else -1
+            for each in stream[: len(places[axis])]
+        ]
+        if across is None and len(heads) > 1 and sorted(heads) == orders[axis]:
+            orders[axis], across, stream = heads, axis, stream[len(heads) :]
+    is_bare = not any(isinstance(each, dict) for each in stream)
+    if is_bare:
+        stream = _labelled_by_shape(reader, _rows(items), across)
+    cells = _cells(stream, orders, across, kinds)
+    if not any(cells.values()):
+        raise RiskSetError("it holds no numbers")
+    may_be_turned = (
+        is_bare and across is None and kinds[0] == "rule" and len(places[0]) == len(places[1])
+    )
+    lines = []
+    for name, i in places[0].items():
+        row = [cells.get((i, j)) for j in range(len(places[1]))]
+        label = name_of(reader, name) if kinds[0] == "rule" else reader.words.spelling(kinds[0], i)
+        texts = ", ".join(cell.text if cell else "?" for cell in row)
+        lines += [f"{label}: " * (not may_be_turned) + f"({texts})"] * (any(row) or may_be_turned)
+    return Answer(Table(cells, may_be_turned), "; ".join(lines))
 
 
-def _row(label: Any, row: Any, rows: Axis, columns: Axis) -> tuple[Any, list[Any]]:
-    size = len(columns.names)
-    items = entries(row, size)
-    if label is None and not (len(items) == size and maybe_number(items[0])):
-        longer = entries(row, size + 1)
-        if len(longer) == size + 1 and rows.find(longer[0]) is not None:
-            return longer[0], longer[1:]
-        if isinstance(row, str) and " " in row and rows.find(row.split()[0]) is not None:
-            label, rest = row.split(" ", 1)
-            items = entries(rest, size)
-    if len(items) != size:
-        raise RiskSetError(f"a row has {len(items)} entries for {size} {columns.kind}s")
-    return label, items
+def _labelled_by_shape(reader: Reader, rows: list[list[Any]], across: int | None) -> list[Any]:
+    rows = [[item for item in row if not isinstance(item, Key)] for row in rows]
+    kinds, sizes = list(reader.given), [len(names) for names in reader.given.values()]
+    for axis in (0, 1) if across is None else (1 - across,):
+        firsts = [row[0] and reader.words.by_value(row[0].value).get(kinds[axis]) for row in rows]
+        skip = int(firsts == list(range(sizes[axis])) and len(rows[0]) == sizes[1 - axis] + 1)
+        if [len(row) - skip for row in rows] == [sizes[1 - axis]] * sizes[axis]:
+            return [item for i, row in enumerate(rows) for item in ({axis: i}, *row[skip:])]
+    raise RiskSetError(f"its shape does not fit {' and '.join(map(counted, sizes, kinds))}")
+
+
+def _cells(
+    stream: list[Any], orders: list[list[int]], across: int | None, kinds: list[str]
+) -> dict[tuple[int, int], Typed | None]:
+    """Labels before several entries name their row or column. Before one, they name its cell, with
+    the help of the labels before: "d1: oil 0, dry 12"."""
+    runs = [list(run) for _, run in groupby(stream, lambda item: isinstance(item, dict))]
+    if len(runs) % 2 or not isinstance(stream[0], dict):
+        raise RiskSetError("label every row, or none")
+    cells: dict[tuple[int, int], Typed | None] = {}
+    place: dict[int, int] = {}
+    for labels, entries in zip(runs[::2], runs[1::2], strict=True):
+        goes_on = len(place) == 2 and len(labels) == len(entries) == 1
+        inner, own = list(place)[-1:] if goes_on else [], dict[int, int]()
+        for label in labels:
+            axis = min(label, key=lambda a: (a in own, a == across, a not in inner))
+            if own.setdefault(axis, label[axis]) != label[axis]:
+                raise RiskSetError(f"a row is given to two {kinds[axis]}s")
+        place = place | own if goes_on else own
+        other = 1 - min(place)
+        spread = [place] if len(place) == 2 else [place | {other: j} for j in orders[other]]
+        if len(spread) != len(entries):
+            raise RiskSetError(
+                f"a row has {counted(len(entries), 'number')}, and not {len(spread)}"
+            )
+        for at, entry in zip(spread, entries, strict=True):
+            if cells.setdefault((at[0], at[1]), entry) is not entry:
+                raise RiskSetError("a cell is given twice")
+    return cells
+
+
+@meaning
+def points(reader: Reader, *items: Any) -> Answer[list[list[Typed]]]:
+    def is_rule(item: Any) -> bool:
+        return isinstance(item, Key) and "rule" in item.names
+
+    rows = (
+        _rows(items)
+        if reader.problem.shape.states > 1
+        else [[x] for x in flat(items) if not isinstance(x, Key)]
+    )
+    found = [by_state(reader, (x for x in row if not is_rule(x))) for row in rows]
+    rules = [item.names["rule"] for item in flat(items) if is_rule(item)]
+    states, _ = sorted_out(reader, (item for item in flat(items) if not is_rule(item)), "state")
+    if (
+        not found
+        or len(rules) not in (0, len(found))
+        or len(states) not in (0, sum(map(len, found)))
+    ):
+        raise RiskSetError("give points in brackets, and label all of them or none")
+    claims = (Claim(frozenset({"risk"}), *pair) for pair in zip(found, rules, strict=False))
+    text = ", ".join(f"({', '.join(each.text for each in point)})" for point in found)
+    return Answer(found, text, tuple(claims))
+
+
+@meaning
+def corners(reader: Reader, *rules: Rule) -> Answer[list[list[Typed]]]:
+    """Points by the rules that have them."""
+    shown, rules = reader.problem.terms.shown, tuple(dict.fromkeys(rules))
+    found = [[Typed.exact(shown(risk)) for risk in rule.risk] for rule in rules]
+    return Answer(found, ", ".join(name_of(reader, rule) for rule in rules))

@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import islice
 from typing import Any, ClassVar
 
 from riskset.criteria.admissibility import Admissibility
 from riskset.decision.rule import Rule
 from riskset.errors import LimitError
 from riskset.exercises import steps
-from riskset.exercises.answers.lists import yes_or_no
 from riskset.exercises.answers.rounded_rule import RoundedRule
-from riskset.exercises.answers.rules import RuleReader
-from riskset.exercises.answers.text import says_none
+from riskset.exercises.answers.rules import name_of
 from riskset.exercises.kinds.optimal import RuleQuestion, parts_of, written
 from riskset.exercises.kinds.risks import require_listed
 from riskset.exercises.question import MOST_RULES_SEARCHED, Question, Verdict, right, wrong
@@ -65,6 +64,8 @@ class _OfOneRule(Question[Any]):
 
 class IsAdmissible(_OfOneRule):
     form = "yes or no"
+    example = "yes, it is admissible"
+    syntax, called = "a_reply", "reply rule"
 
     @cached_property
     def key(self) -> bool:
@@ -81,9 +82,6 @@ class IsAdmissible(_OfOneRule):
     @property
     def conclusion(self) -> str:
         return f"It is {'' if self.key else 'not '}admissible: {reason(self.words, self.verdict)}."
-
-    def read(self, raw: Any) -> bool:
-        return yes_or_no(raw)
 
     def accepts(self, reading: bool) -> bool:
         return reading == self.key
@@ -110,6 +108,7 @@ class IsAdmissible(_OfOneRule):
 
 
 class DominatingRule(_OfOneRule, RuleQuestion):
+    syntax, called = "a_rival", "rule"
     strict = True
     none_is_an_answer = True
 
@@ -136,12 +135,7 @@ class DominatingRule(_OfOneRule, RuleQuestion):
         return f"{start} {reason(self.words, self.verdict)}."
 
     def excess(self, rule: Rule) -> list[Number]:
-        rooms = list(map(self.precision.room, self.rule.risk))
-        gaps = [new - old for new, old in zip(rule.risk, self.rule.risk, strict=True)]
-        return [
-            *(gap - room for gap, room in zip(gaps, rooms, strict=True)),
-            sum(gaps) + sum(rooms),
-        ]
+        return self.margins(rule, self.rule)
 
     def remark(self, rule: Rule) -> tuple[str, str]:
         own, target = map(self.words.point, (rule.risk, self.rule.risk))
@@ -149,11 +143,6 @@ class DominatingRule(_OfOneRule, RuleQuestion):
 
     def lookalikes(self) -> Iterator[tuple[Question[Any], str]]:
         return (each for each in super().lookalikes() if each[0].options.randomized)
-
-    def read(self, raw: Any) -> Any:
-        is_a_name = isinstance(raw, str) and self.problem.labels.actions.find(raw) is not None
-        is_a_region = raw in ("{}", "∅", set()) and self.key is not None
-        return None if says_none(raw) and not is_a_name and not is_a_region else super().read(raw)
 
     def judge(self, reading: RoundedRule | None) -> Verdict:
         if reading is not None:
@@ -188,9 +177,12 @@ class AdmissibleRules(Question[list[Rule]]):
 
     takes = ("randomized",)
 
-    @cached_property
-    def reader(self) -> RuleReader:
-        return RuleReader(self.problem, self.precision)
+    syntax, called = "some_rules", "rule admissible non-random"
+
+    @property
+    def example(self) -> str:
+        rules = islice(self.problem.rules(), 2) if steps.is_listable(self.problem) else ()
+        return ", ".join(written(rule, self.reader) for rule in rules) or "d1, d2"
 
     def _distinct(self, rules: Any) -> dict[bytes, Rule]:
         possible = self.problem.experiment.possible
@@ -220,7 +212,7 @@ class AdmissibleRules(Question[list[Rule]]):
 
     @property
     def answer(self) -> list[Any]:
-        return [written(rule, self.reader) for rule in self.key.values()]
+        return [self.reader.in_marks(name_of(self.reader, rule)) for rule in self.key.values()]
 
     @property
     def conclusion(self) -> str:
@@ -229,9 +221,6 @@ class AdmissibleRules(Question[list[Rule]]):
     @property
     def entries(self) -> int:
         return len(self.key) * self.problem.shape.observations
-
-    def read(self, raw: Any) -> list[Rule]:
-        return [] if says_none(raw) and raw != "no" else self.reader.members(raw)
 
     def accepts(self, reading: list[Rule]) -> bool:
         return self._distinct(reading).keys() == self.key.keys()

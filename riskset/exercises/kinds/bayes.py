@@ -1,7 +1,6 @@
 """Posteriors, Bayes rules and Bayes risks."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -9,10 +8,9 @@ import numpy as np
 
 from riskset.criteria.bayes import Bayes
 from riskset.decision.rule import Rule
-from riskset.errors import RiskSetError, quote
+from riskset.errors import RiskSetError
 from riskset.exercises import steps
-from riskset.exercises.answers.numerals import Typed, maybe_number
-from riskset.exercises.answers.regions import observation
+from riskset.exercises.answers.numerals import Typed
 from riskset.exercises.answers.rounded_rule import RoundedRule
 from riskset.exercises.kinds.numeric import NumberQuestion, VectorQuestion, to_places
 from riskset.exercises.kinds.optimal import RuleQuestion
@@ -79,6 +77,9 @@ class WithPrior(Question[Any]):
     def bayes(self) -> Bayes:
         return self.problem.bayes(self.options.prior)
 
+    def scores(self, rule: Rule) -> list[Number]:
+        return [self.words.shown(average(self.options.prior, self.problem.rule(rule).risk))]
+
     @property
     def given(self) -> str:
         return f"For the prior {self.words.prior(self.options.prior)}"
@@ -86,7 +87,12 @@ class WithPrior(Question[Any]):
 
 class Posterior(WithPrior, VectorQuestion):
     takes = ("prior", "observation")
+    called = "posterior probability"
     is_probability = True
+
+    @property
+    def mentions(self) -> Mapping[str, Collection[Any]]:
+        return {"given observation": [self.options.observation]}
 
     @cached_property
     def key(self) -> tuple[Number, ...]:
@@ -109,21 +115,6 @@ class Posterior(WithPrior, VectorQuestion):
         return list(
             experiment.likelihood_at(experiment.observations[x] if experiment.listed else x)
         )
-
-    def read(self, raw: Any) -> list[Typed]:
-        for given in re.findall(r"\(([^()|]*\|[^()|]*)\)", str(raw)):
-            if self._is_another(name := given.partition("|")[2].rpartition("=")[2].strip()):
-                raise RiskSetError(f"it is conditional on {quote(name)}, not on {self._seen}")
-        return super().read(raw)
-
-    def _is_another(self, name: str) -> bool:
-        """Whether a condition is neither what was seen nor a mere symbol for it."""
-        x, experiment = self.options.observation, self.problem.experiment
-        if experiment.listed and (at := observation(experiment.observations, name)) is not None:
-            return bool(at != x)
-        if typed := maybe_number(name):
-            return experiment.listed or not self.precision.covers(typed, x)
-        return experiment.states.find(name) is not None
 
     @cached_property
     def _prior(self) -> Sequence[Number]:
@@ -188,6 +179,7 @@ def _grouped(value: Number) -> str:
 
 class BayesRule(WithPrior, RuleQuestion):
     takes = ("prior", "randomized")
+    called = "rule best Bayes non-random"
 
     @cached_property
     def key(self) -> Rule:
@@ -224,6 +216,8 @@ class BayesRule(WithPrior, RuleQuestion):
 
 
 class BayesRisk(WithPrior, NumberQuestion):
+    called = "Bayes risk value best smallest largest rule"
+
     @cached_property
     def key(self) -> Number:
         return self.bayes.value

@@ -121,6 +121,7 @@ class _Size(NumberQuestion):
 
 class LeastSampleSize(OnTests, _Size):
     takes = ("alpha", "power")
+    called = "number smallest"
     name, least = "least sample size", 1
 
     @cached_property
@@ -165,6 +166,7 @@ class LeastSampleSize(OnTests, _Size):
 
 class BestSize(WithPrior, _Size):
     takes = ("prior", "sample_cost")
+    called = "number best"
     name, least = "best sample size", 0
 
     @cached_property

@@ -10,13 +10,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from riskset.errors import LimitError, RiskSetError
+from riskset.errors import LimitError
 from riskset.exercises import steps
-from riskset.exercises.answers.lists import vector
-from riskset.exercises.answers.numerals import Typed, number
-from riskset.exercises.answers.rules import RuleReader
-from riskset.exercises.answers.tables import lines
-from riskset.exercises.answers.text import first_reading
+from riskset.exercises.answers.numerals import Typed
 from riskset.exercises.kinds.numeric import accuracy
 from riskset.exercises.kinds.risks import require_listed
 from riskset.exercises.question import Question, Verdict, right, wrong
@@ -33,6 +29,13 @@ _POINTS_EXPLAINED = 3  # more would bury the verdict
 
 class Vertices(Question[Points]):
     """The key is in the terms of the user's table."""
+
+    syntax, called = "some_points", "vertices rule risk"
+
+    @property
+    def example(self) -> str:
+        count = self.problem.shape.states
+        return ", ".join(f"({', '.join([x] * min(count, 3) + ['…'] * (count > 3))})" for x in "12")
 
     def _corners(self) -> Sequence[Sequence[Number]]:
         return self.problem.risk_set().vertices
@@ -70,41 +73,15 @@ class Vertices(Question[Points]):
     def entries(self) -> int:
         return len(self.key) * len(self.key[0])
 
-    def read(self, raw: Any) -> Points:
-        states = self.problem.labels.states
-
-        def coordinates(rows: Any) -> Points:
-            return [vector(row, states) for _, row in rows]
-
-        def by_rule() -> Points:
-            rules = RuleReader(self.problem, self.precision).members(raw)
-            if not any(map(str.isalpha, str(raw))):
-                raise RiskSetError("numbers alone are coordinates")
-            return [[number(self.words.shown(risk)) for risk in rule.risk] for rule in rules]
-
-        points: Points = first_reading(
-            (lambda: coordinates(lines(raw)), lambda: coordinates([(None, raw)]), by_rule), ""
-        )
-        if len(points) > 2 * MAX_POINTS:
-            raise LimitError(f"it has more points than the limit of {2 * MAX_POINTS:,}")
-        return points
-
     @cached_property
     def _sorted(self) -> list[tuple[Number, ...]]:
         return sorted(self.key)
 
     def _covered(self, point: list[Typed]) -> list[int]:
-        bands = [[self.precision.band(way) for way in (each, each.other) if way] for each in point]
-        start = bisect_left(self._sorted, min(band.low for band in bands[0]), key=itemgetter(0))
-        end = bisect_right(self._sorted, max(band.high for band in bands[0]), key=itemgetter(0))
-        return [
-            index
-            for index in range(start, end)
-            if all(
-                any(band.covers(value) for band in ways)
-                for ways, value in zip(bands, self._sorted[index], strict=True)
-            )
-        ]
+        first = self.precision.band(point[0])
+        start = bisect_left(self._sorted, first.low, key=itemgetter(0))
+        end = bisect_right(self._sorted, first.high, key=itemgetter(0))
+        return [i for i in range(start, end) if self.precision.covers_all(point, self._sorted[i])]
 
     def _compare(self, points: Points) -> tuple[Points, list[tuple[Number, ...]]]:
         """The points that are no vertex, and the vertices left out. A point counts for one."""
@@ -126,8 +103,6 @@ class Vertices(Question[Points]):
         extra, missing = self._compare(reading)
         if not extra and not missing:
             return right()
-        sizes = [max(map(abs, column)) for column in zip(*self.key, strict=True)]
-        extra = [list(map(Typed.nearest, point, sizes)) for point in extra]
         said = [self.confusion(reading)]
         if self.accepts([point[::-1] for point in reading]):
             said = [f"The states are swapped: the order is {self.words.order}."]
@@ -185,6 +160,8 @@ class Vertices(Question[Points]):
 
 
 class LowerBoundary(Vertices):
+    called = "vertices rule risk boundary admissible"
+
     def _corners(self) -> Sequence[Sequence[Number]]:
         return self.problem.risk_set().lower_boundary
 

@@ -1,18 +1,16 @@
 """Tables of risk and regret, marked cell by cell."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from riskset.decision.rule import Rule
-from riskset.errors import LimitError, RiskSetError
+from riskset.errors import LimitError
 from riskset.exercises import steps
-from riskset.exercises.answers.lists import mentioned
-from riskset.exercises.answers.rules import RuleReader
-from riskset.exercises.answers.tables import Axis, Cells, cells, lines
+from riskset.exercises.answers.tables import Table
 from riskset.exercises.kinds.numeric import accuracy
 from riskset.exercises.kinds.risks import require_listed
 from riskset.exercises.options import Options
@@ -32,14 +30,27 @@ _CELLS_EXPLAINED = 3  # more would bury the verdict
 _GAP = "." * 12
 
 
-class _TableQuestion(Question[list[Cells]]):
+class Axis(NamedTuple):
+    kind: str
+    names: Sequence[str]
+
+
+class _TableQuestion(Question[Table]):
     """Each right cell earns its share. The key's rows and columns are the ``axes``."""
 
     conclusion = "As in the table."
+    syntax, called = "a_table", "table risk rule"
 
     @property
-    def either_way_round(self) -> bool:
-        return False
+    def example(self) -> str:
+        rows, columns = self.axes
+        blank = ", ".join(
+            "1" * len(columns.names[:_CELLS_EXPLAINED])
+            + "…" * (len(columns.names) > _CELLS_EXPLAINED)
+        )
+        return "; ".join(f"{name}: ({blank})" for name in rows.names[:2]) + "; …" * (
+            len(rows.names) > 2
+        )
 
     @property
     @abstractmethod
@@ -71,39 +82,28 @@ class _TableQuestion(Question[list[Cells]]):
         yield Grid([f"{rows.kind} \\ {columns.kind}", *columns.names], blanks, "l" + "r" * width)
 
     def _axis(self, labels: Labels) -> Axis:
-        def find(name: Any) -> int | None:
-            return mentioned(labels, name) if isinstance(name, str) else labels.find(name)
-
-        return Axis(labels.kind, list(map(plain, labels)), find)
+        return Axis(labels.kind, list(map(plain, labels)))
 
     @property
     def entries(self) -> int:
         return len(self.key) * len(self.key[0])
 
-    def read(self, raw: Any) -> list[Cells]:
-        """The cells, in each way round that the table can be meant."""
-        table, ways, faults = lines(raw), [], []
-        for sideways in (False, True):
-            try:
-                found = cells(table, *self.axes[:: -1 if sideways else 1])
-            except RiskSetError as fault:
-                faults.append(fault)
-                continue
-            ways.append({(j, i) if sideways else (i, j): cell for (i, j), cell in found.items()})
-            if not self.either_way_round:
-                break
-        if not ways or not any(ways[0].values()):
-            raise RiskSetError("it holds no numbers") if ways else faults[0]
-        return ways
-
-    def _misses(self, found: Cells, key: Sequence[Sequence[Number]]) -> Iterator[tuple[int, int]]:
+    def _misses(self, found: Table, key: Sequence[Sequence[Number]]) -> Iterator[tuple[int, int]]:
         for i, row in enumerate(key):
             for j, value in enumerate(row):
-                if (typed := found.get((i, j))) is None or not self.precision.covers(typed, value):
+                if (typed := found.cells.get((i, j))) is None or not self.precision.covers(
+                    typed, value
+                ):
                     yield i, j
 
-    def accepts(self, reading: list[Cells]) -> bool:
-        return any(not any(self._misses(found, self.key)) for found in reading)
+    def accepts(self, reading: Table) -> bool:
+        return not any(self._misses(self._better_way(reading), self.key))
+
+    def _better_way(self, table: Table) -> Table:
+        """Books print the risk table both ways, so a square one without labels may be either."""
+        turned = Table({(j, i): cell for (i, j), cell in table.cells.items()})
+        ways = [table, turned] if table.may_be_turned else [table]
+        return min(ways, key=lambda way: len(list(self._misses(way, self.key))))
 
     @cached_property
     def _mistakes(self) -> list[tuple[Sequence[Sequence[Number]], str]]:
@@ -113,45 +113,23 @@ class _TableQuestion(Question[list[Cells]]):
         yield [[-value for value in row] for row in self.key], "The signs are wrong."
         yield [row[::-1] for row in self.key], f"The {self.axes[1].kind}s are in reverse order."
 
-    def judge(self, reading: list[Cells]) -> Verdict:
-        ways = [(list(self._misses(found, self.key)), found) for found in reading]
-        misses, found = min(ways, key=lambda way: len(way[0]))
+    def judge(self, reading: Table) -> Verdict:
+        found = self._better_way(reading)
+        misses = list(self._misses(found, self.key))
         if not misses:
             return right()
         rows, columns = self.axes
         total = len(rows.names) * len(columns.names)
         known = (said for table, said in self._mistakes if not any(self._misses(found, table)))
         names = joined(
-            f"({rows.names[i]}, {columns.names[j]}){'' if found.get((i, j)) else ' (no number)'}"
+            f"({rows.names[i]}, {columns.names[j]})"
+            + " (no number)" * (not found.cells.get((i, j)))
             for i, j in misses
         )
         count = f"{total - len(misses)} of the {total} cells are right; check {names}."
         evidence = " ".join(f"{self.evidence(*cell)}." for cell in misses[:_CELLS_EXPLAINED])
         diagnosis = f"{self.confusion(reading) or next(known, '')} {count}"
         return wrong(diagnosis, evidence, Fraction(total - len(misses), total))
-
-
-@dataclass(frozen=True)
-class _RuleFinder:
-    reader: RuleReader
-    rules: Sequence[Rule]
-
-    @cached_property
-    def _known(self) -> dict[Any, int]:
-        return {rule.label: index for index, rule in enumerate(self.rules)}
-
-    def __call__(self, name: Any) -> int | None:
-        if (index := self._known.get(name) if isinstance(name, str) else None) is not None:
-            return index
-        if isinstance(name, str) and name.startswith(("R(", "E(")):
-            name = name[2:-1]
-        try:
-            actions = self.reader.part(name).choices.tolist()
-        except RiskSetError:
-            return None
-        base = self.reader.problem.shape.actions
-        number = sum(action * base**place for place, action in enumerate(reversed(actions)))
-        return int(number) if min(actions) >= 0 else None
 
 
 class RiskTable(_TableQuestion):
@@ -168,18 +146,16 @@ class RiskTable(_TableQuestion):
 
     @cached_property
     def axes(self) -> tuple[Axis, Axis]:
-        find = _RuleFinder(RuleReader(self.problem, self.precision), self.rules)
         names = [rule.label for rule in self.rules]
-        return Axis(self.words.rule, names, find), self._axis(self.problem.labels.states)
+        return Axis(self.words.rule, names), self._axis(self.problem.labels.states)
 
     @property
     def statement(self) -> str:
         return f"Find the {self.words.terms.risk} of every non-random rule in each state."
 
     @property
-    def either_way_round(self) -> bool:
-        """Books print this table both ways, so a square one is read in its better way."""
-        return len(self.rules) == len(self.problem.states)
+    def mentions(self) -> Mapping[str, Collection[Any]]:
+        return {"rule": self.rules, "state": range(self.problem.shape.states)}
 
     def evidence(self, row: int, column: int) -> str:
         return f"For {named(self.rules[row])}, {self.words.risk_sum(self.rules[row], column)}"
@@ -204,11 +180,17 @@ class RegretTable(_TableQuestion):
     def axes(self) -> tuple[Axis, Axis]:
         return self._axis(self.problem.labels.states), self._axis(self.problem.labels.actions)
 
+    @property
+    def mentions(self) -> Mapping[str, Collection[Any]]:
+        shape = self.problem.shape
+        return {"state": range(shape.states), "action": range(shape.actions)}
+
     def mark(self, answer: Any) -> Verdict:
         """With data, some books give this name to the table of each rule's expected regret."""
         verdict = super().mark(answer)
-        if not verdict.credit and self._by_rule is not None and self._by_rule.mark(answer):
-            return right("This is the expected regret of each rule, which also has that name.")
+        if not verdict.credit and self._by_rule and (other := self._by_rule.mark(answer)):
+            said = "This is the expected regret of each rule, which also has that name."
+            return replace(right(said), read_as=other.read_as)
         return verdict
 
     @cached_property

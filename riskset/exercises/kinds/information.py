@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from riskset.criteria.information import ValueOfInformation
+from riskset.decision.rule import Rule
 from riskset.exercises import steps
 from riskset.exercises.answers.numerals import Typed
 from riskset.exercises.kinds.bayes import (
@@ -24,6 +25,9 @@ from riskset.present.rule_names import named
 
 
 class _Information(WithPrior, NumberQuestion):
+    def scores(self, rule: Rule) -> list[Number]:
+        return []
+
     def _doubt(self) -> Doubt | None:
         """A difference of floats keeps their rounding errors, however small it is."""
         doubt = super()._doubt()
@@ -66,6 +70,7 @@ class _Information(WithPrior, NumberQuestion):
 
 class PerfectInformation(_Information):
     name = "expected value of perfect information (EVPI)"
+    called = "EVPI"
 
     @cached_property
     def key(self) -> Number:
@@ -93,6 +98,7 @@ class PerfectInformation(_Information):
 
 class SampleInformation(_Information):
     name = "expected value of sample information (EVSI)"
+    called = "EVSI"
 
     @cached_property
     def key(self) -> Number:

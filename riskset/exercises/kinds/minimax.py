@@ -39,6 +39,9 @@ class WithMinimax(Question[Any]):
             self.require_proof(result.bounds)
         return result
 
+    def scores(self, rule: Rule) -> list[Number]:
+        return [self.words.shown(max(self.problem.rule(rule).risk))]
+
     def steps(self) -> Iterator[Step]:
         words, result = self.words, self.minimax
         yield from steps.risk_table(words)
@@ -115,6 +118,8 @@ def _proof(words: Words, result: Minimax) -> Iterator[str | Block]:
 
 
 class MinimaxRule(WithMinimax, RuleQuestion):
+    called = "rule best minimax"
+
     @cached_property
     def key(self) -> Rule:
         return self.minimax.rule
@@ -151,6 +156,8 @@ class MinimaxRule(WithMinimax, RuleQuestion):
 
 
 class MinimaxValue(WithMinimax, NumberQuestion):
+    called = "minimax value risk best worst smallest largest rule"
+
     @cached_property
     def key(self) -> Number:
         return self.minimax.value
@@ -179,6 +186,7 @@ class MinimaxValue(WithMinimax, NumberQuestion):
 
 class HurwiczRule(RuleQuestion):
     takes = ("optimism",)
+    called = "rule best Hurwicz non-random"
     may_randomise = False
 
     @cached_property
@@ -203,6 +211,9 @@ class HurwiczRule(RuleQuestion):
     def _score(self, rule: Rule) -> Number:
         hope = self.options.optimism
         return average((hope, 1 - hope), (min(rule.risk), max(rule.risk)))
+
+    def scores(self, rule: Rule) -> list[Number]:
+        return [self.words.shown(self._score(self.problem.rule(rule)))]
 
     def _sum(self, rule: Rule) -> str:
         hope = self.options.optimism

@@ -4,10 +4,9 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
-from riskset.exercises.answers.lists import vector
-from riskset.exercises.answers.numerals import Typed, number
+from riskset.exercises.answers.numerals import Typed
+from riskset.exercises.answers.reader import Reader
 from riskset.exercises.precision import Precision
 from riskset.exercises.question import Question, Verdict, right, wrong
 from riskset.exercises.wording import amount, counted, joined
@@ -15,6 +14,7 @@ from riskset.numbers.arrays import Number
 from riskset.numbers.printing import plain
 
 _CLOSE = Fraction(1, 50)  # a smaller relative error is likely a slip in rounding, not in method
+_SHOWN = 4  # states in an example
 
 
 def accuracy(precision: Precision) -> str:
@@ -41,8 +41,20 @@ def slip(typed: Typed, value: Number, precision: Precision) -> str:
     return "It is close, but the last digits are off: keep fractions until the last step."
 
 
+def vector_example(reader: Reader) -> str:
+    count = reader.problem.shape.states
+    pairs = [f"{reader.words.spelling('state', s)}: 1/{count}" for s in range(min(count, _SHOWN))]
+    return ", ".join(pairs + ["…"] * (count > _SHOWN))
+
+
 class NumberQuestion(Question[Typed]):
     """The key is in the terms of the user's table."""
+
+    syntax = "a_number"
+
+    @property
+    def example(self) -> str:
+        return "0.25 or 3/7"
 
     @property
     def form(self) -> str:
@@ -73,14 +85,10 @@ class NumberQuestion(Question[Typed]):
     def _mistakes(self) -> list[tuple[Number, str]]:
         return list(self.mistakes())
 
-    def read(self, raw: Any) -> Typed:
-        return number(raw)
-
     def accepts(self, reading: Typed) -> bool:
         return self.precision.covers(reading, self.key)
 
     def judge(self, reading: Typed) -> Verdict:
-        reading = reading.nearest(self.key)
         if self.accepts(reading):
             return right("" if reading.value == self.key else self.conclusion)
         known = (said for value, said in self._mistakes if self.precision.covers(reading, value))
@@ -89,13 +97,19 @@ class NumberQuestion(Question[Typed]):
             or next(known, "")
             or slip(reading, self.key, self.precision)
             or f"The {self.name} is {'smaller' if reading.value > self.key else 'larger'} "
-            f"than {amount(reading.value) if reading.other else plain(reading.text)}."
+            f"than {plain(reading.text)}."
         )
         return wrong(diagnosis, f"{self.evidence(reading)} {self.conclusion}")
 
 
 class VectorQuestion(Question[list[Typed]]):
     """One number per state; the key is in the terms of the user's table."""
+
+    syntax = "a_vector"
+
+    @property
+    def example(self) -> str:
+        return vector_example(self.reader)
 
     @property
     def form(self) -> str:
@@ -117,17 +131,11 @@ class VectorQuestion(Question[list[Typed]]):
     def _mistakes(self) -> list[tuple[Sequence[Number], str]]:
         return list(self.mistakes())
 
-    def read(self, raw: Any) -> list[Typed]:
-        return vector(raw, self.problem.labels.states, self.is_probability)
-
     def accepts(self, reading: list[Typed]) -> bool:
         return self.precision.covers_all(reading, self.key)
 
-    def meant(self, reading: list[Typed]) -> list[Typed]:
-        return list(map(Typed.nearest, reading, self.key))
-
     def judge(self, reading: list[Typed]) -> Verdict:
-        covers, reading = self.precision.covers, self.meant(reading)
+        covers = self.precision.covers
         misses = [s for s, typed in enumerate(reading) if not covers(typed, self.key[s])]
         if not misses:
             exact = [typed.value for typed in reading] == list(self.key)

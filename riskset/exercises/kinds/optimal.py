@@ -3,22 +3,24 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from fractions import Fraction
 from typing import Any, ClassVar
 
 import numpy as np
 
 from riskset.decision.rule import Rule
-from riskset.errors import RiskSetError
+from riskset.exercises.answers.numerals import Typed
+from riskset.exercises.answers.reader import Answer, Reader
 from riskset.exercises.answers.rounded_rule import RoundedRule
-from riskset.exercises.answers.rules import RuleReader
+from riskset.exercises.answers.rules import in_words, name_of, one_rule
 from riskset.exercises.question import Question, Verdict, right, wrong
 from riskset.exercises.wording import Words
-from riskset.numbers.arrays import Number
-from riskset.numbers.printing import full, plain
+from riskset.numbers.arrays import Array, Number
+from riskset.numbers.printing import plain
 
 _MOST_WITHOUT_REGION = 4  # observations; with more, a region is easier to write than a list
 _MOST_IN_ORDER = 8  # observations that a question names, to show their order
+_CUT_ERROR = 0.02  # of the best rule's error probabilities; so 1.64 and 1.65 both do for 1.645
 
 
 def rule_form(words: Words, randomized: bool) -> str:
@@ -48,18 +50,22 @@ def rule_form(words: Words, randomized: bool) -> str:
     )
 
 
-def written(rule: Rule, reader: RuleReader) -> Any:
-    """A rule for an answer file: its label if that reads back, else its actions or chances."""
-    if not reader.problem.experiment.listed:
-        return rule.behaviour
-    for text in (rule.label, rule.name):
-        try:
-            if text and reader.read(text).rule == rule:
-                return text
-        except RiskSetError:
-            continue
-    rows = [[full(chance) for chance in row] for row in rule.probabilities]
-    return rows if rule.actions is None else list(map(str, rule.actions))
+def written(rule: Rule, reader: Reader) -> str:
+    """A rule for an answer file."""
+    is_named = rule.name and rule.has_name
+    text = name_of(reader, rule) if is_named else in_words(reader, RoundedRule.of(rule))
+    if rule.randomized and rule.has_name:
+        weights, parts = zip(*rule.mixture(), strict=True)
+        text = in_words(
+            reader, RoundedRule(lambda _: rule, [list(map(Typed.exact, weights))], parts)
+        )
+    return reader.in_marks(text)
+
+
+def _action_chances(rule: Rule) -> Array:
+    """States × actions."""
+    table = rule.runs[0].experiment.table
+    return np.asarray(table.astype(float) @ rule.probabilities.astype(float))
 
 
 def randomises(rule: Rule) -> bool:
@@ -78,7 +84,23 @@ def parts_of(reading: RoundedRule) -> Sequence[tuple[Number, Rule]]:
 class RuleQuestion(Question[RoundedRule]):
     """The key is one right rule. Others are judged by their ``excess``, never by comparison."""
 
+    syntax = "a_rule"
     strict: ClassVar[bool] = False
+
+    @property
+    def example(self) -> str:
+        problem, spelling = self.problem, self.reader.words.spelling
+        first, last = spelling("action", 0), spelling("action", problem.shape.actions - 1)
+        if not problem.has_data:
+            return first
+        where = f"{problem.experiment.statistic_name} > 2.5"
+        where = spelling("observation", 0) if problem.experiment.listed else where
+        return f"{last} if {where}, otherwise {first}"
+
+    def subjects(self, reading: RoundedRule | None) -> list[Rule]:
+        if reading is None:
+            return [self.options.rule]
+        return [reading.rule, *filter(None, [self.exact_rule(reading)])]
 
     @property
     def may_randomise(self) -> bool:
@@ -91,14 +113,6 @@ class RuleQuestion(Question[RoundedRule]):
     @property
     def answer(self) -> Any:
         return written(self.key, self.reader)
-
-    @cached_property
-    def reader(self) -> RuleReader:
-        experiment, cuts = self.problem.experiment, []
-        cuts_are_real = experiment.continuous or experiment.thresholds is not None
-        if cuts_are_real and self.key is not None:
-            cuts = [part.low for part in self.key.intervals if np.isfinite(part.low)]
-        return RuleReader(self.problem, self.precision, cuts)
 
     @abstractmethod
     def excess(self, rule: Rule) -> list[Number]:
@@ -126,15 +140,47 @@ class RuleQuestion(Question[RoundedRule]):
     def entries(self) -> int:
         return int(self.problem.shape.observations * self.problem.shape.actions)
 
-    def read(self, raw: Any) -> RoundedRule:
-        return self.reader.read(raw)
+    def read(self, raw: Any) -> Answer[RoundedRule]:
+        if not isinstance(raw, Rule) and not callable(raw):
+            return super().read(raw)
+        return one_rule(self.reader, RoundedRule.of(self.problem.rule(raw)))
 
     def exact_rule(self, reading: RoundedRule) -> Rule | None:
         """A right rule that rounds to the one typed."""
         if not self.may_randomise and randomises(reading.rule):
             return None
+        if not self.strict and self._has_rounded_cuts(reading):
+            key: Rule = self.key
+            return key
         adopt = self.problem.rule
         return reading.meeting(lambda rule: self.excess(adopt(rule)), self.precision, self.strict)
+
+    def _has_rounded_cuts(self, reading: RoundedRule) -> bool:
+        """Whether this is the key, but for cuts on a number line that cannot be typed exactly."""
+        experiment, own, key = self.problem.experiment, reading.rule, self.key
+        if experiment.continuous and self.precision.tolerance is None:
+            is_error = np.asarray(self.problem.loss > self.problem.loss.min(axis=1)[:, None], bool)
+            ours, best = (_action_chances(rule) * is_error for rule in (own, key))
+            allowed = _CUT_ERROR * best.sum(axis=1) + float(self.precision.room(1)) ** 2
+            return bool((np.abs(ours - best).sum(axis=1) <= allowed).all())
+        if not experiment.continuous and experiment.thresholds is None:
+            return False
+        if [part.action for part in own.intervals] != [part.action for part in key.intervals]:
+            return False
+
+        def is_near(cut: float, best: float) -> bool:
+            typed = min(reading.cuts, key=lambda each: abs(each.value - Fraction(cut)))
+            typed = typed if np.isclose(float(typed.value), cut) else Typed.exact(cut)
+            return cut == best or (
+                float(typed.value) != best and self.precision.covers(typed, best)
+            )
+
+        pairs = zip(own.intervals[1:], key.intervals[1:], strict=True)
+        return (
+            bool(reading.cuts)
+            and not own.randomized
+            and all(is_near(a.low, b.low) for a, b in pairs)
+        )
 
     def accepts(self, reading: RoundedRule) -> bool:
         return self.exact_rule(reading) is not None
@@ -145,6 +191,8 @@ class RuleQuestion(Question[RoundedRule]):
         return replace(verdict, marks={"your rule": rule or reading.rule})
 
     def _right(self, reading: RoundedRule, rule: Rule) -> Verdict:
+        if rule is self.key and self.problem.experiment.continuous:
+            return right()
         if rule is not reading.rule and self.problem.exact and rule == self.key:
             return right(f"Without rounding: {self.exactly()}.")
         return right(*self.remark(self.problem.rule(rule)))

@@ -1,20 +1,20 @@
 """Questions whose answer is a prior, or a range of priors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from riskset.decision.rule import Rule
 from riskset.exercises import steps
-from riskset.exercises.answers.lists import interval, state_of_interval, vector
 from riskset.exercises.answers.numerals import Typed
+from riskset.exercises.answers.values import Range
 from riskset.exercises.kinds.bayes import better_action
 from riskset.exercises.kinds.minimax import WithMinimax, balance
-from riskset.exercises.kinds.numeric import accuracy, slip
+from riskset.exercises.kinds.numeric import accuracy, slip, vector_example
 from riskset.exercises.kinds.risks import require_listed
 from riskset.exercises.question import Question, Verdict, right, wrong
-from riskset.exercises.rounding import require_distribution, scaled, weights_within
+from riskset.exercises.rounding import scaled, weights_within
 from riskset.exercises.steps import Step
 from riskset.exercises.wording import amount
 from riskset.numbers import printing
@@ -29,6 +29,14 @@ _MAX_CUTS = 200  # rounds that each add a Bayes rule as a demand, so that markin
 class LeastFavourablePrior(WithMinimax):
     takes = ()
     statement = "Find a least favourable prior."
+    syntax, called = "a_vector", "unfavourable prior probability"
+
+    @property
+    def example(self) -> str:
+        return vector_example(self.reader)
+
+    def subjects(self, reading: list[Typed]) -> list[Rule]:
+        return [self.minimax.rule]
 
     @cached_property
     def key(self) -> Sequence[Number]:
@@ -52,11 +60,6 @@ class LeastFavourablePrior(WithMinimax):
             f"{self.words.terms.bayes_risk} is the {self.words.terms.minimax} value, "
             f"{amount(self.minimax.value)}."
         )
-
-    def read(self, raw: Any) -> list[Typed]:
-        typed = vector(raw, self.problem.labels.states, probabilities=True)
-        require_distribution(typed, self.options.precision, "the probabilities")
-        return typed
 
     def accepts(self, reading: list[Typed]) -> bool:
         """Each prior tried is least favourable, or shows a rule that the next must hold back."""
@@ -94,17 +97,21 @@ class LeastFavourablePrior(WithMinimax):
         )
 
 
-class _Range(NamedTuple):
-    ends: list[Typed]
-    state: int | None  # if the answer names one
-
-
-class PriorRange(Question[_Range]):
+class PriorRange(Question[Range]):
     """With more than two states, the range of one probability over all the priors that serve."""
 
     takes = ("rule", "state")
     is_probability = True
     none_is_an_answer = True
+    syntax, called = "a_range", "range prior probability Bayes rule value best"
+
+    @property
+    def example(self) -> str:
+        return f"0.1 <= P({self.reader.words.spelling('state', self.options.state)}) <= 1/3"
+
+    @property
+    def mentions(self) -> Mapping[str, Collection[Any]]:
+        return {"rule": [self.rule], "state": [self.options.state]}
 
     @cached_property
     def rule(self) -> Rule:
@@ -145,10 +152,7 @@ class PriorRange(Question[_Range]):
         span = f"= {low} only" if low == high else f"from {low} to {high}"
         return f"The rule {named(self.rule)} is Bayes for {self._chance} {span}."
 
-    def read(self, raw: Any) -> _Range:
-        return _Range(interval(raw), state_of_interval(raw, self.problem.labels.states))
-
-    def accepts(self, reading: _Range) -> bool:
+    def accepts(self, reading: Range) -> bool:
         ends = reading.ends
         return len(ends) == len(self.key) and self.precision.covers_all(ends, self.key)
 
@@ -161,10 +165,10 @@ class PriorRange(Question[_Range]):
             yield self._other, f"That is the range of {self._other._chance}, not of {self._chance}."
         yield from super().lookalikes()
 
-    def judge(self, reading: _Range) -> Verdict:
+    def judge(self, reading: Range) -> Verdict:
         """With two states, the range of either probability settles the other's."""
         ends = reading.ends
-        if reading.state not in (None, self.options.state):
+        if reading.state != self.options.state:
             if len(self.words.states) == 2:
                 return self._other.judge(reading)
             return wrong(f"The question asks for the range of {self._chance}.", self.conclusion)

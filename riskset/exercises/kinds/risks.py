@@ -1,16 +1,14 @@
 """The number of rules, and the risk of one."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from riskset.decision.rule import Rule
 from riskset.errors import LimitError, RiskSetError
 from riskset.exercises import steps
-from riskset.exercises.answers.numerals import Typed, closed_up, number
+from riskset.exercises.answers.numerals import Typed
 from riskset.exercises.kinds.numeric import NumberQuestion, VectorQuestion
 from riskset.exercises.question import Verdict
 from riskset.exercises.steps import Step
@@ -33,6 +31,8 @@ class CountRules(NumberQuestion):
     name = "number of non-random rules"
     statement = "How many non-random decision rules are there?"
     form = "a whole number"
+    example = "12 or 2^5"
+    called = "number rule non-random"
 
     @cached_property
     def key(self) -> Fraction:
@@ -47,15 +47,8 @@ class CountRules(NumberQuestion):
     def answer(self) -> str:
         return str(self.key)
 
-    def read(self, raw: Any) -> Typed:
-        if not isinstance(raw, str):
-            return number(raw)
-        text = re.sub(r"(?i) (?:non-?random |decision )*rules?\.?$", "", " ".join(raw.split()))
-        power = re.fullmatch(r"(\d{1,4}) ?(?:\^|\*\*) ?\{?(\d{1,4})\}?", closed_up(text))
-        return Typed(Fraction(int(power[1]) ** int(power[2])), text) if power else number(text)
-
     def accepts(self, reading: Typed) -> bool:
-        return self.key in (reading.value, reading.other and reading.other.value)
+        return self.key == reading.value
 
     def mistakes(self) -> Iterator[tuple[Number, str]]:
         _, observations, actions = self.problem.shape
@@ -83,6 +76,7 @@ class CountRules(NumberQuestion):
 
 class Risk(VectorQuestion):
     takes = ("rule",)
+    called = "risk rule"
 
     @cached_property
     def rule(self) -> Rule:
@@ -107,7 +101,7 @@ class Risk(VectorQuestion):
         return self.words.risk_sum(self.rule, state)
 
     def judge(self, reading: list[Typed]) -> Verdict:
-        point = [typed.value for typed in self.meant(reading)]
+        point = [typed.value for typed in reading]
         return replace(super().judge(reading), marks={"your point": point})
 
     def steps(self) -> Iterator[Step]:

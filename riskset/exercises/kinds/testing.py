@@ -1,6 +1,6 @@
 """The size and power of a test, and most powerful tests."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -47,6 +47,19 @@ class OnTests(Question[Any]):
     def chances(self, rule: Rule) -> list[Number]:
         return [min(chance, type(chance)(1)) for chance in self._rejecting.rule(rule).risk]
 
+    def error_rates(self, rule: Rule, terms: frozenset[str]) -> list[Number]:
+        chances = self.chances(rule)
+        size, power = chances[self.size_state(rule)], chances[self.power_state(rule)]
+        level = [size, self.options.alpha] if "alpha" in self.takes else [size]
+        named: dict[str, list[Any]] = {
+            "size": [size],
+            "level size": [size],
+            "level": level,
+            "power": [power],
+            "β": [1 - power],
+        }
+        return named.get(" ".join(sorted(terms)), [])
+
     def size_state(self, rule: Rule) -> int:
         return max(self.sides[0], key=self.chances(rule).__getitem__)
 
@@ -70,6 +83,11 @@ class OnTests(Question[Any]):
 class _OfOneTest(OnTests, NumberQuestion):
     takes: ClassVar[tuple[str, ...]] = ("rule",)
     side: ClassVar[int]
+
+    @property
+    def mentions(self) -> Mapping[str, Collection[Any]]:
+        under = {"given state": self.sides[self.side], "given side": [self.side]}
+        return {**under, "rule": [self.rule], "action": [1]}
 
     @cached_property
     def rule(self) -> Rule:
@@ -116,6 +134,7 @@ class _OfOneTest(OnTests, NumberQuestion):
 
 class Size(_OfOneTest):
     name, side = "size", 0
+    called = "size level probability rule"
 
     def mistakes(self) -> Iterator[tuple[Number, str]]:
         meaning = "the size is the chance of rejecting a true null."
@@ -127,6 +146,7 @@ class Size(_OfOneTest):
 
 class Power(_OfOneTest):
     name, side = "power", 1
+    called = "power probability rule"
 
     def mistakes(self) -> Iterator[tuple[Number, str]]:
         yield 1 - self.power, "That is the chance of a type II error; the power is 1 minus it."
@@ -137,6 +157,7 @@ class Power(_OfOneTest):
 class MostPowerfulTest(OnTests, RuleQuestion):
     """With several alternatives, a test is judged by its least power."""
 
+    called = "rule best powerful"
     takes: ClassVar[tuple[str, ...]] = ("alpha", "randomized")
 
     @cached_property
@@ -161,7 +182,7 @@ class MostPowerfulTest(OnTests, RuleQuestion):
 
     @property
     def answer(self) -> Any:
-        statement = self.test.statement
+        statement = self.reader.in_marks(self.test.statement)
         return statement if self.mark(statement).correct else super().answer
 
     @property
