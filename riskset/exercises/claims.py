@@ -61,6 +61,8 @@ def _has_property(question: "Question[Any]", claim: Claim, rule: Rule) -> bool:
         return problem.admissibility(rule, options.randomized).admissible == ("admissible" in terms)
     if terms in ({"randomised"}, {"non-random"}):
         return rule.randomized == ("randomised" in terms)
+    if terms in ({"best"}, {problem.terms.best}) and not claim.rule and question.scores(rule):
+        return True  # that is what the question asks, and the answer itself is judged on it
     if terms == {"minimax"}:
         value = problem.terms.shown(problem.minimax(options.randomized).value)
         return bool(max(rule.risk) <= value + room(value))

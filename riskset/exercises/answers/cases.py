@@ -15,7 +15,6 @@ from riskset.exercises.answers.reader import Reader
 from riskset.exercises.answers.regions import EVERYWHERE, Region
 from riskset.exercises.answers.rounded_rule import RoundedRule
 from riskset.exercises.rounding import Weights, require_distribution
-from riskset.experiments.line import Line
 from riskset.problem import Problem
 
 Doing: TypeAlias = dict[int, Typed]  # the chance of each action that is named
@@ -239,9 +238,9 @@ def piecewise(
     """From what is done at each observation, or from each start on the number line."""
     problem = pieces = reader.problem
     places = np.arange(len(rows))  # of each column among the rows
-    if isinstance(line := problem.experiment, Line):
-        line = line.including(np.array(starts, float))
-        places = np.searchsorted(starts, line.ends[:-1], side="right") - 1
+    if not problem.experiment.listed:
+        line = problem.experiment.including(np.array(starts, float))
+        places = np.searchsorted(starts, line.edges_at(np.arange(line.table.shape[1])), "right") - 1
         pieces = Problem(
             problem.loss, line, actions=problem.actions, rows="states", exact=problem.exact
         )

@@ -70,7 +70,7 @@ class _Information(WithPrior, NumberQuestion):
 
 class PerfectInformation(_Information):
     name = "expected value of perfect information (EVPI)"
-    called = "EVPI"
+    called = "EVPI value"
 
     @cached_property
     def key(self) -> Number:
@@ -98,7 +98,7 @@ class PerfectInformation(_Information):
 
 class SampleInformation(_Information):
     name = "expected value of sample information (EVSI)"
-    called = "EVSI"
+    called = "EVSI value"
 
     @cached_property
     def key(self) -> Number:

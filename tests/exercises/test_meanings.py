@@ -1,0 +1,193 @@
+"""Right answers as a class writes them; then the same with their meaning changed; and noise."""
+
+import random
+import re
+from functools import cache
+from pathlib import Path
+
+import pytest
+from exercises.test_answers import assert_verdicts, constant
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+from riskset import Problem, binomial, check
+from riskset.exercises import Exercise
+from riskset.exercises.kinds import pose
+
+FOLDER = Path(__file__).parents[2] / "examples" / "exercises"
+NORMAL = Problem.testing([stats.norm(100, 5), stats.norm(102, 5)]).iid(25)
+
+
+@cache
+def question(name):
+    exercise, part = name.split()
+    return next(
+        p.question for p in Exercise.load(FOLDER / f"{exercise}.toml").parts if p.id == part
+    )
+
+
+RIGHT = {
+    "filling a": "fail to reject if X < 1.645 | likelihood ratio > 3.632 | X > 1.65 | (1.645, ∞)"
+    " | reject H0 if X > 1.645, with size 0.05 | (X - 2)/2 > -0.1775 | X > c, where c = 1.645",
+    "screening b": "R(θ2)=1.75, R(θ1)=6.6 | infected: 6.6 days, healthy: 1.75 days",
+    "screening c": "treat only if the test is positive | if positive, treat; otherwise wait",
+    "screening e": "5/187 <= P(infected) <= 25/129",
+    "oil d": "The Bayes rule is d5 | d5, with Bayes risk 2.8 | sell | sell in both cases"
+    " | If no, sell. If yes, sell. | sell the land | d5, with risk (10, 1)",
+    "oil e": "p d4 + (1-p) d6 with p = 35/59 | 35/59 d4 + (1 - 35/59) d6 | 35d4/59 + 24d6/59"
+    " | 0.593 d4 + 0.407 d6, with risk 4.42",
+    "oil f": "π2 = 35/59 | P(θ1) = 24/59 | 41% oil, 59% dry | 24:35",
+    "oil c": "d1, d4-d7 | all except d2, d3, d8, d9",
+    "coin a": "(45+10+1)/1024 | 7/2^7 | P(X >= 8) = 56/1024 ≈ 0.055",
+    "coin c": "φ(x) = 1 if x > 8, 0.893 if x = 8, 0 if x < 8"
+    " | reject if X > 8, accept if X < 8, randomise at X = 8 with probability 0.893",
+    "coin d": "X in {8, 10, 0}",
+    "filling b": "Φ(0.5)",
+    "bakery e": "The EVPI is 16 | £16",
+    "launch c": "55.7 thousand | $55,700",
+    "routes b": "No, it is dominated by a mixture of tunnel and hill",
+}
+WRONG = {
+    "filling a": "fail to reject if X > 1.645 | reject H1 if X > 1.645 | likelihood ratio > 1.645"
+    " | X > 1.6 | X > 1.645, with power 0.9",
+    "screening b": "R(θ2)=6.6, R(θ1)=1.75",
+    "oil d": "d5, with Bayes risk 3 | d5, with risk (1, 10) | d5 is inadmissible",
+    "oil f": "π2 = 24/59",
+    "routes b": "No, ferry dominates it",
+}
+UNREADABLE = {
+    "coin b": "type II error = 0.526 | size = 0.526 | P(accept | H1) = 0.526".replace(
+        "t | H", "t|H"
+    ),
+    "filling a": "Y > 1.645 | deviation > 1.645 | X^2 > 1.645",
+    "routes b": "No, it is admissible",
+    "routes e": "5 hours | £5",
+}
+
+
+def rows(table):
+    return [(name, answer) for name, answers in table.items() for answer in answers.split(" | ")]
+
+
+@pytest.mark.parametrize(("name", "answer"), rows(RIGHT))
+def test_a_right_answer_and_its_reading(name, answer):
+    verdict = question(name).mark(answer)
+    assert verdict.correct, verdict.feedback
+    assert question(name).mark(verdict.read_as).correct
+
+
+@pytest.mark.parametrize(("name", "answer"), rows(WRONG) + rows(UNREADABLE))
+def test_wrong_is_told_from_unreadable(name, answer):
+    verdict = question(name).mark(answer)
+    assert not verdict.correct
+    assert verdict.readable == ((name, answer) in rows(WRONG)), verdict.feedback
+    assert verdict.feedback.startswith("Wrong") == verdict.readable == bool(verdict.read_as)
+
+
+def swapped(text, first, second):
+    pattern = f"{re.escape(first)}|{re.escape(second)}"
+    return re.sub(pattern, lambda found: second if found[0] == first else first, text)
+
+
+PAIRS = [("θ1", "θ2"), ("π1", "π2"), ("oil", "dry"), ("infected", "healthy"), ("d4", "d6")]
+PAIRS += [("sell", "drill"), ("treat", "wait"), (">", "<"), ("reject", "accept"), ("X", "Y")]
+
+
+@pytest.mark.parametrize(("name", "answer"), rows(RIGHT))
+def test_a_changed_meaning_is_never_right(name, answer):
+    words = answer.split()
+    changed = {swapped(answer, *pair) for pair in PAIRS}
+    changed |= {" ".join([*words[:i], "wombat", *words[i:]]) for i in range(len(words) + 1)}
+    changed |= {f"not {answer}"}
+    assert not [text for text in changed - {answer} if question(name).mark(text).correct]
+
+
+TESTS = [
+    "X >= {n}",
+    "reject H0 if X > {c}",
+    "do not reject when x ≤ {c}",
+    "keep unless X is at least {n}",
+    "φ(x) = 1 if x > {c}, 0 otherwise",
+    "if X is greater than {c} then reject, else accept",
+    "reject for {n} or more",
+]
+
+
+@settings(max_examples=25)
+@given(st.integers(1, 8), st.sampled_from(TESTS))
+def test_any_tail_in_any_form(cut, form):
+    coin = Problem.testing(binomial(10, ["1/2", "3/4"]))
+    size = coin.rule(lambda x: x > cut).risk.at(0)
+    asked = pose(coin, "most_powerful_test", {"alpha": size}, {})
+    assert asked.mark(form.format(c=cut, n=cut + 1)).correct
+    near = asked.mark(form.format(c=cut + 1, n=cut + 2))
+    assert near.readable
+    assert not near.correct
+
+
+def test_numbers_have_one_reading():
+    ask = "minimax_value"
+    assert_verdicts(constant(50), ask, wrong=["50,000"])
+    assert_verdicts(constant(4424), ask, ["4,424"], ["4.424"])
+    assert_verdicts(constant("4.424"), ask, ["4,424"], ["4.424"], decimal="comma")
+    assert_verdicts(constant("261/59"), ask, unreadable=["100 - 1 = 261/59", "9^9^9", "(" * 999])
+    assert_verdicts(constant(9), ask, ["3*3", "$9,000", "9k"], ["$9"], ["£9,000"], units="$1000")
+    assert_verdicts(constant("-7/2"), ask, ["-(7/2)", "–3.5", "‐3.5", "—3.5"])
+    assert_verdicts(constant(100_000), ask, ["10^5"])
+
+
+def test_a_test_on_the_mean_or_the_sum():
+    right, wrong = ["xbar > 101.645", "sum > 2541.1"], ["sum > 101.645", "xbar < 101.645"]
+    assert_verdicts(NORMAL, "most_powerful_test", right, wrong, ["X > 101.645"], alpha=0.05)
+    options = {"alpha": 0.05, "tolerance": 0.001}
+    assert_verdicts(NORMAL, "most_powerful_test", right[:1], ["xbar > 101.65"], **options)
+
+
+def test_actions_that_are_numbers_or_look_like_rules():
+    tables = [[0, 1], [1, 0]], [[0.8, 0.2], [0.3, 0.7]]
+    assert_verdicts(Problem(*tables), "bayes_rule", ["d(x) = x"], ["d(x) = 1 - x"], prior="uniform")
+    turned = Problem(*tables[:1], tables[1][::-1])
+    assert_verdicts(turned, "bayes_rule", ["δ(0)=a_2, δ(1)=a_1"], prior="uniform")
+    named = Problem(*tables, actions=["d1", "d2"])
+    assert_verdicts(named, "bayes_rule", ["(d1, d2)"], ["d2"], prior="uniform")
+
+
+MODELS = {
+    "mean": lambda: NORMAL,
+    "two tails": lambda: Problem.testing([stats.norm(0, 1), stats.norm(0, 2)]),
+    "mean square": lambda: Problem.testing([stats.norm(3, 1), stats.norm(3, 2)]).iid(4),
+    "minimum": lambda: Problem.testing([stats.expon(0), stats.expon(0.2)]).iid(4),
+    "ratio": lambda: Problem.testing([stats.norm(), stats.laplace(1)]).iid(3),
+    "poisson": lambda: Problem.testing([stats.poisson(1), stats.poisson(3)]),
+    "sum": lambda: Problem.testing([stats.poisson(1), stats.poisson(3)]).iid(5),
+    "counts": lambda: Problem.testing([[0.5, 0.3, 0.2], [0.2, 0.3, 0.5]]).iid(3),
+    "scores": lambda: Problem.from_scores([0, 0, 1, 0, 1, 1], [0.1, 0.25, 0.3, 0.4, 0.71, 0.9]),
+}
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_the_model_answer_for_every_kind_of_model(model):
+    problem = MODELS[model]()
+    asks = {"minimax_rule": {}, "bayes_rule": {"prior": [0.4, 0.6]}, "minimax_value": {}}
+    for ask, options in (asks | {"most_powerful_test": {"alpha": 0.1}}).items():
+        asked = pose(problem, ask, options, {})
+        verdict = asked.mark(asked.answer)
+        assert verdict.correct, (asked.answer, verdict.feedback)
+        assert asked.mark(verdict.read_as).correct, verdict.read_as
+
+
+def test_noise_gets_a_verdict():
+    rng = random.Random(0)
+    answers = rows(RIGHT) + rows(WRONG)
+    pieces = sorted({piece for _, text in answers for piece in re.findall(r"\w+|\S", text)})
+    for name, answer in answers * 8:
+        parts = re.findall(r"[\w.]+|\S", answer)
+        at = rng.randrange(len(parts))
+        parts[at : at + rng.randrange(3)] = rng.sample(pieces, rng.randrange(3))
+        verdict = question(name).mark(" ".join(parts))
+        assert verdict.readable == (verdict.read_as is not None)
+
+
+def test_a_tangled_answer_is_refused(oil):
+    assert "limit" in check(oil, "minimax_rule", "d4 = " * 1000 + "(" * 60 + "d4").feedback
