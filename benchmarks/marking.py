@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 import riskset
+from riskset.exercises import Exercise
 
 EXERCISE = Path(__file__).parent.parent / "examples" / "exercises" / "oil.toml"
 CLASS_SIZE = 500
@@ -73,10 +74,23 @@ def check_rows(oil: riskset.Problem) -> Iterator[tuple[str, str]]:
         yield f"`riskset.check`, {name}", f"{1000 * seconds:.1f} ms"
 
 
+def reading_rows() -> Iterator[tuple[str, str]]:
+    """One answer to a question that is solved already, as in a class."""
+    for name, place, answer in (
+        ("oil", 3, "The Bayes rule is d5, with Bayes risk 2.8"),
+        ("oil", 4, "p d4 + (1-p) d6 with p = 35/59"),
+        ("coin", 2, "φ(x) = 1 if x > 8, 0.893 if x = 8, 0 if x < 8"),
+        ("filling", 0, "reject H0 if X > 1.645"),
+        ("filling", 0, "likelihood ratio > 3.632"),
+    ):
+        question = Exercise.load(EXERCISE.with_stem(name)).parts[place].question
+        yield f"marking `{answer}`", f"{1000 * best_time(partial(question.mark, answer), 5):.1f} ms"
+
+
 def main() -> None:
     oil = riskset.load(EXERCISE)
     print("\n### Marking\n\n| Job | Time |\n|---|---|")
-    for job, taken in (*class_rows(oil), *check_rows(oil)):
+    for job, taken in (*class_rows(oil), *check_rows(oil), *reading_rows()):
         print(f"| {job} | {taken} |")
 
 

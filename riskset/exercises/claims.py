@@ -61,8 +61,13 @@ def _has_property(question: "Question[Any]", claim: Claim, rule: Rule) -> bool:
         return problem.admissibility(rule, options.randomized).admissible == ("admissible" in terms)
     if terms in ({"randomised"}, {"non-random"}):
         return rule.randomized == ("randomised" in terms)
-    if terms in ({"best"}, {problem.terms.best}) and not claim.rule and question.scores(rule):
-        return True  # that is what the question asks, and the answer itself is judged on it
+    if terms & {"best", problem.terms.best}:  # "it has the smallest Bayes risk"
+        terms -= {"best", problem.terms.best, "risk", "value", problem.terms.quantity}
+        terms = (
+            frozenset({"minimax"}) if terms and terms <= {"worst", problem.terms.worst} else terms
+        )
+        if not terms and not claim.rule and question.scores(rule):
+            return True  # that is what the question asks, and the answer itself is judged on it
     if terms == {"minimax"}:
         value = problem.terms.shown(problem.minimax(options.randomized).value)
         return bool(max(rule.risk) <= value + room(value))

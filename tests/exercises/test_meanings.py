@@ -34,15 +34,17 @@ RIGHT = {
     "screening c": "treat only if the test is positive | if positive, treat; otherwise wait",
     "screening e": "5/187 <= P(infected) <= 25/129",
     "oil d": "The Bayes rule is d5 | d5, with Bayes risk 2.8 | sell | sell in both cases"
-    " | If no, sell. If yes, sell. | sell the land | d5, with risk (10, 1)",
+    " | If no, sell. If yes, sell. | sell the land | d5 minimises the Bayes risk"
+    " | d5, with risk (10, 1)",
     "oil e": "p d4 + (1-p) d6 with p = 35/59 | 35/59 d4 + (1 - 35/59) d6 | 35d4/59 + 24d6/59"
-    " | 0.593 d4 + 0.407 d6, with risk 4.42",
+    " | 0.593 d4 + 0.407 d6, with risk 4.42 | λ d4 + (1 − λ) d6, λ = 35/59"
+    " | If no, sell; if yes, drill with probability 35/59 and share otherwise",
     "oil f": "π2 = 35/59 | P(θ1) = 24/59 | 41% oil, 59% dry | 24:35",
     "oil c": "d1, d4-d7 | all except d2, d3, d8, d9",
     "coin a": "(45+10+1)/1024 | 7/2^7 | P(X >= 8) = 56/1024 ≈ 0.055",
     "coin c": "φ(x) = 1 if x > 8, 0.893 if x = 8, 0 if x < 8"
     " | reject if X > 8, accept if X < 8, randomise at X = 8 with probability 0.893",
-    "coin d": "X in {8, 10, 0}",
+    "coin d": "X in {8, 10, 0} | reject if the number of heads is 0, 8 or 10",
     "filling b": "Φ(0.5)",
     "bakery e": "The EVPI is 16 | £16",
     "launch c": "55.7 thousand | $55,700",
@@ -57,11 +59,10 @@ WRONG = {
     "routes b": "No, ferry dominates it",
 }
 UNREADABLE = {
-    "coin b": "type II error = 0.526 | size = 0.526 | P(accept | H1) = 0.526".replace(
-        "t | H", "t|H"
-    ),
+    "coin b": "type II error = 0.526 | size = 0.526 | P(accept|H1) = 0.526",
     "filling a": "Y > 1.645 | deviation > 1.645 | X^2 > 1.645",
     "routes b": "No, it is admissible",
+    "bus d": "wait if 0, walk if 1",
     "routes e": "5 hours | £5",
 }
 
@@ -132,7 +133,9 @@ def test_numbers_have_one_reading():
     assert_verdicts(constant(4424), ask, ["4,424"], ["4.424"])
     assert_verdicts(constant("4.424"), ask, ["4,424"], ["4.424"], decimal="comma")
     assert_verdicts(constant("261/59"), ask, unreadable=["100 - 1 = 261/59", "9^9^9", "(" * 999])
-    assert_verdicts(constant(9), ask, ["3*3", "$9,000", "9k"], ["$9"], ["£9,000"], units="$1000")
+    assert_verdicts(
+        constant(9), ask, ["3*3", "3 x 3", "$9,000", "9k"], ["$9"], ["£9,000"], units="$1000"
+    )
     assert_verdicts(constant("-7/2"), ask, ["-(7/2)", "–3.5", "‐3.5", "—3.5"])
     assert_verdicts(constant(100_000), ask, ["10^5"])
 

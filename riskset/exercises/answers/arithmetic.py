@@ -31,15 +31,20 @@ def prepared(words: Words, text: str, style: Style, terms: Collection[str]) -> l
 
 
 def _without_idle_words(tokens: list[Token]) -> list[Token]:
-    """A word of the description stays, and is refused, where it would be the name of a number."""
+    """A word of the description stays, to be refused, where it would name a number or action."""
     padded = [*tokens, Token({}, 0, 0), Token({}, 0, 0)]
-    return [
-        token
-        for token, after, then in zip(tokens, padded[1:], padded[2:], strict=False)
-        if "described" not in token.roles
-        or after.is_any("SIGN", "between")
-        or (after.is_any("=", ":") and "NAME" not in then.roles and "TERM" not in then.roles)
-    ]
+    kept: list[Token] = []
+    for token, after, then in zip(tokens, padded[1:], padded[2:], strict=False):
+        is_quantity = after.is_any("=", ":") and not then.is_any("NAME", "TERM")
+        is_action = "if" in after.roles and not (kept and kept[-1].is_any("NAME", "NUMBER"))
+        if (
+            "described" not in token.roles
+            or is_quantity
+            or is_action
+            or after.is_any("SIGN", "between")
+        ):
+            kept.append(token)
+    return kept
 
 
 def _end_of_arithmetic(tokens: Sequence[Token], start: int) -> int:
@@ -122,7 +127,8 @@ def _with_an_unknown_filled(
     ends = Token({",": None}, len(text), len(text))
     uses: dict[str, list[Token]] = {}
     for token, following in pairwise([*tokens, ends]):
-        is_free = not token.is_any("LABEL", "VARIABLE") and "=" not in following.roles
+        is_free = "LABEL" not in token.roles and token.roles.get("letter") not in ("x", "X")
+        is_free = is_free and "=" not in following.roles
         if "letter" in token.roles and is_free:
             uses.setdefault(token.roles["letter"], []).append(token)
     padded = [ends, *gathered, ends]

@@ -14,6 +14,7 @@ from riskset.exercises.answers.parsing import Parts, meaning
 from riskset.exercises.answers.reader import Reader
 from riskset.exercises.answers.regions import EVERYWHERE, Region
 from riskset.exercises.answers.rounded_rule import RoundedRule
+from riskset.exercises.answers.words import Key
 from riskset.exercises.rounding import Weights, require_distribution
 from riskset.problem import Problem
 
@@ -46,6 +47,20 @@ def word(_: Reader, action: int) -> Doing:
 def other_action(reader: Reader, action: int) -> Doing:
     _require_two_actions(reader)
     return {1 - action: ONE}
+
+
+@meaning
+def concluded(reader: Reader, label: Key) -> Doing:
+    """To conclude that a state holds is to take the action that is best in it."""
+    _require_two_actions(reader)
+    if "side" in label.names:
+        return {label.names["side"]: ONE}
+    if (
+        "state" not in label.names
+        or len(set(losses := reader.problem.loss[label.names["state"]])) < 2
+    ):
+        raise RiskSetError(f"to conclude {quote(label.text)} is no action")
+    return {int(losses.argmin()): ONE}
 
 
 @meaning

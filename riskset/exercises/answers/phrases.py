@@ -31,7 +31,7 @@ FILLERS = (
     "|it|this|that|(?:choose|take|use|pick|select|play|decide|give)s?|do|go (?:with|for)"
     "|also|again|still|overall|answer|ans|solution|result"
     r"|states?|observ(?:e|ed|ing|ations?)|sees?|says|shows|possible"
-    "|in total|unique|(?:to|an?)(?= [a-z]{3})"
+    "|of the time|in total|unique|(?:to|an?)(?= [a-z]{3})"
     r"|\(?to \d (?:[ds]\.? ?[pf]\.?|decimal places)\)?|\(\d ?[ds]\.? ?[pf]\.?\)|[\"']"
     r"|randomi[sz](?:e|ing)(?: between)?|randomly|at random|e\.g\.|for example"
 )
@@ -62,7 +62,12 @@ KEYWORDS = [
     ),
     ("with probability", None, r"w\.? ?p\.?|w/ ?prob(?:ability)?|with(?= [.\d])"),
     ("each", None, "each"),
-    ("equally", None, "equally|with equal (?:probabilit(?:y|ies)|weights?|chances?)"),
+    (
+        "equally",
+        None,
+        "equally|(?:an? )?(?:equal|even|50 ?[-/:] ?50)(?= mix)"
+        "|with equal (?:probabilit(?:y|ies)|weights?|chances?)",
+    ),
     ("mixture", None, _MIXTURE),
     (":", None, "then|:|->|-|=>|[→↦⇒]"),
     ("OTHERWISE", None, r"otherwise|else(?:where)?|o/w|o\.w\.|the rest of the time"),
@@ -85,6 +90,8 @@ KEYWORDS = [
     ("INFINITY", math.inf, r"\+?(?:∞|inf(?:inity)?)"),
     ("INFINITY", -math.inf, "-(?:∞|inf(?:inity)?)"),
     ("count", 1, "all (?:of )?(?:the |its )?(?:mass|weight|probability)|point mass|certainty"),
+    ("count", "1/2", "half"),
+    ("conclude", None, "concludes?|declares?"),
     ("GAP", None, r"\?"),
     ("ALL", "all", "all(?: of them)?|any|every(?:thing)?|^always$"),
     ("NONE", None, f"{_UNBEATEN}|none|^no$|never|nothing|empty(?: set)?|∅"),
@@ -95,7 +102,9 @@ KEYWORDS = [
         True,
         "bayes (?:for|under|against) an? (?:full[- ]support prior|prior with full support)",
     ),
-    ("VERDICT", False, "no|false|^[n0]$|inadmissible|not admissible|dominated"),
+    ("VERDICT", False, "no|false|^[n0]$|inadmissible|(?:not|isn't) admissible|dominated"),
+    ("VERDICT", False, r"it(?:'s not| is not| isn't)\.?$"),
+    ("VERDICT", True, r"it is\.?$"),
     ("d", None, _letter("dδ") + r"|[dδ](?:_\w+|_\{\w+\}|\^π)|[rcw](?= ?= ?[{(\[])"),
     ("φ", None, _letter("φψ")),
     ("θ", None, _letter("θμλp")),
@@ -118,8 +127,8 @@ TERMS = {
     "payoff": "pay-?offs?|profits?|gains?|utility",
     "regret": "regrets?|opportunity loss",
     "value": f"scores?|worth|values?(?: of the game)?|game value|{_letter('v')}",
-    "largest": r"max(?:imum|imal)?(?!\()|largest|highest",
-    "smallest": r"min(?:imum|imal)?(?!\()|smallest|lowest",
+    "largest": r"maximi[sz]es|max(?:imum|imal)?(?!\()|largest|highest",
+    "smallest": r"minimi[sz]es|min(?:imum|imal)?(?!\()|smallest|lowest",
     "worst": "worst(?:[- ]case)?",
     "probability": rf"probabilit(?:y|ies)|pr(?:ob)?|chances?|distribution|mass|weights?"
     f"|{_letter('pπτ')}|[pπ]_",
@@ -135,6 +144,7 @@ TERMS = {
     "number": f"number|sample size|total|{_letter('n')}",
     "admissible": "admissible(?: set)?|undominated|not dominated",
     "inadmissible": "inadmissible|not admissible|dominated",
+    "others": "(?:all )?(?:others|rest) are (?:dominated|inadmissible)",
     "vertices": "vertices|vertex|corners?|(?:extreme )?points?|risk set",
     "boundary": "(?:lower|upper) boundary|boundary",
     "range": "range|interval",

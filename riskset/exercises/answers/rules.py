@@ -243,7 +243,9 @@ def _by_cases(reader: Reader, reading: RoundedRule) -> str:
         chances = typed.get(tuple(map(float, each.probabilities))) or map(
             Typed.exact, each.probabilities
         )
-        taken = [(a, p) for a, p in enumerate(chances) if p.value and not p.implied]
+        taken = [
+            (a, p) for a, p in enumerate(chances) if p.value and not (p.implied and count == 2)
+        ]
         doing = " and ".join(
             spelling("action", a) if p.value == 1 else f"{mixed[a]} with probability {p.text}"
             for a, p in taken

@@ -147,6 +147,7 @@ def by_state(reader: Reader, items: Iterable[Any]) -> list[Typed]:
     zeros may be left out."""
     count, are_chances = reader.problem.shape.states, "probability" in reader.terms
     states, numbers = sorted_out(reader, items, "state")
+    numbers *= len(states) if len(numbers) == 1 < len(states) else 1  # P(a) = P(b) = 1/2
     if states and not len(set(states)) == len(states) == len(numbers):
         raise RiskSetError("name each state once, with its number, or name none")
     may_be_short = are_chances and (states or (count, len(numbers)) == (2, 1))

@@ -29,6 +29,7 @@ _NUMBERED = re.compile(
 )
 _LETTER = re.compile(r"[^\W\d_](?![^\W_])")
 _WORD = re.compile(r"[^\W\d_]{4,}")  # shorter ones are mostly grammar, such as "nor"
+_COUNTED = re.compile(r"\bX (?:counts|is the number of) (?:the )?(\w+)")
 _BRACKETS: dict[str, dict[str, Any]] = {
     **{"(": {"(": None, "FROM": ">"}, "[": {"(": None, "FROM": "≥"}},
     **{")": {")": None, "UNTIL": "<"}, "]": {")": None, "UNTIL": "≤"}},
@@ -87,6 +88,7 @@ class Words:
         self.numbers: dict[str, dict[Fraction, int]] = {}  # the labels that are numbers
         named: list[Any] = [("rule", name, problem.rule(name)) for name in problem.rule_names]
         named.append(("statistic", *[problem.experiment.statistic_name] * 2))
+        named += [("statistic", f"number of {word}", "x") for word in _COUNTED.findall(description)]
         for kind, labels in self.labels.items():
             values = list(map(number_in, labels))
             self.numbers[kind] = {value: i for i, value in enumerate(values) if value is not None}
@@ -139,7 +141,9 @@ class Words:
                 raise stop(
                     text, at, hint if "did" in hint[:3] else f"{quote(word)} is not known here"
                 )
-            if token.end == end:
+            if token.node and token.node.value == "×" and names.keys() <= {"statistic"}:  # 3 x 3
+                token.roles = {"×": None}
+            elif token.end == end:
                 token.roles = {
                     r: v for r, v in token.roles.items() if r not in ("filler", "NUMBER")
                 }
@@ -186,7 +190,7 @@ class Words:
                 or {node.text if node.value == "," else str(node.value): None}
             )
             found.append(Token({} if node.kind == "NUMBER" else dict(roles), at, node.end, node))
-        if not text[at].isdigit() or text.startswith("1", at) or len(text) == 1:
+        if not text[at].isdigit() or text.startswith(("1", "50"), at) or len(text) == 1:
             end, roles = _longest_phrase(text, at)
             found.append(self._phrase(text, Token(roles, at, end)))
         if (numbered := _NUMBERED.match(text, at)) and numbered.end() > label_end:

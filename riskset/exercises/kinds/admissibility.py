@@ -177,7 +177,7 @@ class AdmissibleRules(Question[list[Rule]]):
 
     takes = ("randomized",)
 
-    syntax, called = "some_rules", "rule admissible non-random"
+    syntax, called = "some_rules", "rule admissible others non-random"
 
     @property
     def example(self) -> str:
