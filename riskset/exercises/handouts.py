@@ -11,6 +11,7 @@ from riskset.numbers.printing import brief, plain
 from riskset.present import tables
 from riskset.present.document import Block, Figure, Grid, Heading, Paragraph
 from riskset.present.report import statement
+from riskset.tables.labels import fold
 from riskset.vocabulary.terms import capital
 
 _MOST_RULES_NAMED = 32  # a longer list would fill the sheet
@@ -26,6 +27,10 @@ def _opening(exercise: Exercise, title: str) -> Iterator[Block]:
     yield Heading(f"{title}: {file.title}" if file.title else title, 1)
     yield from (Paragraph(" ".join(text.split())) for text in _paragraphs(file.description))
     yield from statement(problem)
+    if file.units:
+        yield Paragraph(f"Units of the table: {file.units}.")
+    if fold(file.decimal) == "comma":
+        yield Paragraph("In answers, 1,234 is a decimal, and 1.234 is over a thousand.")
     if problem.prior is not None and any(part.own_text for part in exercise.parts):
         prior = Words(problem).prior(problem.prior)
         yield Paragraph(f"Unless a question gives another, the prior is {prior}.")

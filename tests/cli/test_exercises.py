@@ -233,3 +233,14 @@ def test_handouts_suit_their_medium():
     assert '"""' in run("sheet", "oil.toml").stdout
     working = " ".join(run("solution", "oil.toml").stdout.split())
     assert "the edge that joins d4 at (3, 5.4) and d6 at (6.5, 3)" in working
+
+
+def test_units_and_the_decimal_mark_reach_every_output():
+    keys = 'units = "$1000"\ndecimal = "comma"\nloss = [[0, 9], [9, 0]]\n'
+    write("e.toml", keys + question("a") + question("b"))
+    write("a.toml", 'a = "$4.500"\nb = "4,5 wombats"')
+    data = json.loads(run("check", "e.toml", "a.toml", "--json", "--csv", "m.csv").stdout)
+    found = [(q["correct"], q["readable"], q["read_as"]) for q in data["questions"]]
+    assert found == [(True, True, "4,500"), (False, False, None)]
+    assert "Blank or unreadable: b" in Path("m.csv").read_text()
+    assert all(text in run("sheet", "e.toml").stdout for text in ("$1000", "1,234 is a decimal"))
