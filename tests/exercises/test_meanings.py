@@ -45,7 +45,8 @@ RIGHT = {
     "coin c": "φ(x) = 1 if x > 8, 0.893 if x = 8, 0 if x < 8"
     " | reject if X > 8, accept if X < 8, randomise at X = 8 with probability 0.893",
     "coin d": "X in {8, 10, 0} | reject if the number of heads is 0, 8 or 10",
-    "filling b": "Φ(0.5)",
+    "filling b": "Φ(0.5) | P(Z > -0.5) = 0.6915",
+    "ties b": "d2 (d3, d8 and d9 are also Bayes)",
     "bakery e": "The EVPI is 16 | £16",
     "launch c": "55.7 thousand | $55,700",
     "routes b": "No, it is dominated by a mixture of tunnel and hill",
@@ -55,6 +56,7 @@ WRONG = {
     " | X > 1.6 | X > 1.645, with power 0.9",
     "screening b": "R(θ2)=6.6, R(θ1)=1.75",
     "oil d": "d5, with Bayes risk 3 | d5, with risk (1, 10) | d5 is inadmissible",
+    "ties b": "d2 (d3 and d4 are also Bayes)",
     "oil f": "π2 = 24/59",
     "routes b": "No, ferry dominates it",
 }
@@ -194,3 +196,9 @@ def test_noise_gets_a_verdict():
 
 def test_a_tangled_answer_is_refused(oil):
     assert "limit" in check(oil, "minimax_rule", "d4 = " * 1000 + "(" * 60 + "d4").feedback
+
+
+def test_a_long_list_of_actions_is_read():
+    coin = Problem.testing(binomial(120, ["1/2", "3/5"]))
+    asked = pose(coin, "most_powerful_test", {"alpha": 0.05}, {})
+    assert asked.mark([str(chance) for chance in asked.key.probabilities[:, 1]]).correct

@@ -23,8 +23,10 @@ def prepared(words: Words, text: str, style: Style, terms: Collection[str]) -> l
         tokens, gathered = filled, list(_gathered(words, filled, style))
     tokens = _punctuated(gathered)
     for token in tokens:
-        if "TERM" in token.roles and token.roles["TERM"] <= set(terms):
-            token.roles["_TITLE"] = token.roles.pop("TERM")
+        if "TERM" in token.roles:
+            token.roles["ANY_TERM"] = token.roles["TERM"]
+            if token.roles["TERM"] <= set(terms):
+                token.roles["_TITLE"] = token.roles.pop("TERM")
         if "VERDICT" in token.roles and "reply" in terms:
             token.roles.pop("TERM", None)
     return tokens

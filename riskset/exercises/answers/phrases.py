@@ -92,6 +92,7 @@ KEYWORDS = [
     ("count", 1, "all (?:of )?(?:the |its )?(?:mass|weight|probability)|point mass|certainty"),
     ("count", "1/2", "half"),
     ("conclude", None, "concludes?|declares?"),
+    ("Z", None, _letter("z")),
     ("GAP", None, r"\?"),
     ("ALL", "all", "all(?: of them)?|any|every(?:thing)?|^always$"),
     ("NONE", None, f"{_UNBEATEN}|none|^no$|never|nothing|empty(?: set)?|∅"),

@@ -30,10 +30,10 @@ class Claim(NamedTuple):
 @meaning
 def said(reader: Reader, *parts: Any) -> Answer[Any]:
     [answer] = (part for part in parts if isinstance(part, Answer))
-    claims = [part for part in parts if isinstance(part, Claim)]
-    if isinstance(answer.value, list) and any(not (c.rule or c.numbers) for c in claims):
+    made = [part for part in parts if isinstance(part, Claim)]
+    if isinstance(answer.value, list) and any(not (c.rule or c.numbers) for c in made):
         raise RiskSetError("it does not say which rule its remark is about")
-    return answer._replace(claims=(*answer.claims, *claims))
+    return answer._replace(claims=(*answer.claims, *made))
 
 
 @meaning
@@ -52,6 +52,12 @@ def claim(_: Reader, *parts: Any) -> Claim:
     numbers = [part for part in parts if isinstance(part, Typed)]
     terms |= {"always"} if ... in parts else set()
     return Claim(terms, numbers, next(iter(subjects), None), next(iter(states), None))
+
+
+@meaning
+def claims(_: Reader, *parts: Any) -> Parts:
+    """d3 and d8 are also Bayes"""
+    return Parts(Claim(parts[-1], rule=rule) for rule in parts[:-1])
 
 
 @meaning
@@ -93,11 +99,11 @@ def dominating(_: Reader, answer: Answer[Any] | None = None) -> Answer[Any]:
 
 @meaning
 def reply(reader: Reader, *parts: bool | Claim) -> Answer[bool]:
-    claims = tuple(part for part in parts if isinstance(part, Claim))
+    made = tuple(part for part in parts if isinstance(part, Claim))
     verdicts = {part for part in parts if isinstance(part, bool)}
     verdicts |= {
-        False for c in claims if c.terms == _DOMINATED and c.rule in (None, *reader.given["rule"])
+        False for c in made if c.terms == _DOMINATED and c.rule in (None, *reader.given["rule"])
     }
     if len(verdicts) != 1:
         raise RiskSetError("it says both yes and no" if verdicts else "it says neither yes nor no")
-    return Answer(True in verdicts, "admissible" if True in verdicts else "not admissible", claims)
+    return Answer(True in verdicts, "admissible" if True in verdicts else "not admissible", made)

@@ -19,6 +19,7 @@ from riskset.numbers.syntax import Node
 
 MAX_PARTS = 200  # of a mixture
 MAX_RULES_SPANNED = 5_000  # by a range of rules, or by "all"
+_MOST_LISTED = 12  # actions of a rule; with more, its cases are shorter
 
 
 def exact(given: Rule | RoundedRule) -> Rule:
@@ -212,7 +213,10 @@ def name_of(reader: Reader, own: Rule) -> str:
             if problem.labels.actions.are_counted
             else f"a{index + 1}"
         )
-    return own.name if own.name and own.has_name else f"({_by_cases(reader, RoundedRule.of(own))})"
+    is_short = problem.experiment.listed and problem.shape.observations <= _MOST_LISTED
+    if own.name or own.randomized or not is_short or words.numbers["action"]:
+        return own.name or f"({_by_cases(reader, RoundedRule.of(own))})"
+    return f"({', '.join(words.spelling('action', action) for action in own.choices)})"
 
 
 def in_words(reader: Reader, reading: RoundedRule) -> str:

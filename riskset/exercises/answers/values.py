@@ -15,6 +15,9 @@ from riskset.exercises.answers.remarks import Claim
 from riskset.exercises.answers.words import Key
 from riskset.exercises.rounding import require_distribution
 from riskset.exercises.wording import counted
+from riskset.numbers.arrays import public
+from riskset.numbers.expressions import Expression
+from riskset.numbers.notation import PRINTED_FLOAT_DIGITS
 from riskset.numbers.syntax import Node
 
 
@@ -34,6 +37,14 @@ def flat(items: Iterable[Any]) -> Iterator[Any]:
 @meaning
 def number(_: Reader, *links: Typed) -> Typed:
     return chained(links)
+
+
+@meaning
+def normal(_: Reader, sign: str, z: Typed) -> Typed:
+    if sign == "≠":
+        raise RiskSetError("a normal probability needs a tail")
+    text = f"Φ({z.text})" if sign in "<≤" else f"1 - Φ({z.text})"
+    return Typed(Fraction(public(Expression.read(text).at())), text, digits=PRINTED_FLOAT_DIGITS[0])
 
 
 @meaning
