@@ -39,7 +39,7 @@ class Options:
     optimism: Fraction = Fraction(0)
     decimal: str = "."
     units: Units = field(default_factory=Units)
-    description: str = ""  # the exercise's, whose words an answer may repeat
+    description: str = ""  # the exercise's, which may say what X counts and hint at a scale
     power: Fraction = Fraction(0)
     sample_cost: Fraction = Fraction(0)
 

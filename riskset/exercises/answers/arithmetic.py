@@ -17,7 +17,7 @@ _STARTS_A_VALUE = ("NUMBER", "NAME", "OPEN", "FUNCTION", "PAIR")
 
 def prepared(words: Words, text: str, style: Style, terms: Collection[str]) -> list[Token]:
     """``terms`` are the names for what is asked for."""
-    tokens = _without_idle_words(list(words.tokens(text, style)))
+    tokens = list(words.tokens(text, style))
     gathered = list(_gathered(words, tokens, style))
     while (filled := _with_an_unknown_filled(tokens, gathered, text)) is not None:
         tokens, gathered = filled, list(_gathered(words, filled, style))
@@ -30,23 +30,6 @@ def prepared(words: Words, text: str, style: Style, terms: Collection[str]) -> l
         if "VERDICT" in token.roles and "reply" in terms:
             token.roles.pop("TERM", None)
     return tokens
-
-
-def _without_idle_words(tokens: list[Token]) -> list[Token]:
-    """A word of the description stays, to be refused, where it would name a number or action."""
-    padded = [*tokens, Token({}, 0, 0), Token({}, 0, 0)]
-    kept: list[Token] = []
-    for token, after, then in zip(tokens, padded[1:], padded[2:], strict=False):
-        is_quantity = after.is_any("=", ":") and not then.is_any("NAME", "TERM")
-        is_action = "if" in after.roles and not (kept and kept[-1].is_any("NAME", "NUMBER"))
-        if (
-            "described" not in token.roles
-            or is_quantity
-            or is_action
-            or after.is_any("SIGN", "between")
-        ):
-            kept.append(token)
-    return kept
 
 
 def _end_of_arithmetic(tokens: Sequence[Token], start: int) -> int:

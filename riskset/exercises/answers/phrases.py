@@ -36,12 +36,6 @@ FILLERS = (
     r"|randomi[sz](?:e|ing)(?: between)?|randomly|at random|e\.g\.|for example"
 )
 
-# Words of the exercise's description carry no meaning either, except for these.
-NEVER_IDLE = (
-    r"without|before|until|than|less|more|most|least|half|twice|double|minus|times|opposite|neither"
-    r"|avoid|instead|other|fails?|failures?|tails?|false|wrong|hundreds?|thousands?|[mb]illions?|(?:un|non)\w+"
-)
-
 # A terminal of the grammar, its value, and its spellings. A word may be several terminals.
 KEYWORDS = [
     ("BREAK", "\n", "\n"),

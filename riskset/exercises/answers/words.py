@@ -28,7 +28,6 @@ _NUMBERED = re.compile(
     r"(?i)(state|action|observation|rule|[dδθ]|[saxpπr](?! )) ?(\d{1,60})(?!\.?\d)"
 )
 _LETTER = re.compile(r"[^\W\d_](?![^\W_])")
-_WORD = re.compile(r"[^\W\d_]{4,}")  # shorter ones are mostly grammar, such as "nor"
 _COUNTED = re.compile(r"\bX (?:counts|is the number of) (?:the )?(\w+)")
 _BRACKETS: dict[str, dict[str, Any]] = {
     **{"(": {"(": None, "FROM": ">"}, "[": {"(": None, "FROM": "≥"}},
@@ -80,7 +79,6 @@ class Words:
     """The words of one problem. ``units`` is None if the answer can have none."""
 
     def __init__(self, problem: Problem, units: Units | None, description: str) -> None:
-        self._described = set(_WORD.findall(description.casefold()))
         self.problem, self.units = problem, units
         self.labels = {"state": problem.labels.states, "action": problem.labels.actions}
         if problem.has_data and problem.experiment.listed:
@@ -133,8 +131,6 @@ class Words:
             at += text[at] == " "
             end, names = self._label_at(text, at)
             token = self._word_at(text, at, style, end)
-            if token.end == at and (echo := _WORD.match(text, at)) and self._is_described(echo[0]):
-                token = Token({"described": None}, at, echo.end())
             if token.end == at:
                 word = "".join(_PIECE.findall(text[at : at + 100])[:1])
                 hint = str(unknown("word", word, self._names)).partition("; ")[2]
@@ -156,12 +152,6 @@ class Words:
             if token.roles.keys() != {"filler"}:
                 yield token
             at = token.end
-
-    def _is_described(self, word: str) -> bool:
-        """Whether the description has this word, give or take an ending: "tray" and "trays"."""
-        word = word.casefold()
-        forms = (word, word.removesuffix("s"), *(word + end for end in ("s", "es", "r")))
-        return not re.fullmatch(phrases.NEVER_IDLE, word) and not self._described.isdisjoint(forms)
 
     def _roles(self, text: str, names: dict[str, Any]) -> dict[str, Any]:
         if "statistic" in names:
