@@ -6,7 +6,7 @@ It is built one observation at a time, by the dynamic programme of Nemhauser and
 import numpy as np
 
 from riskset.errors import LimitError
-from riskset.numbers.arrays import Array, whole
+from riskset.numbers.arrays import Array, is_exact, whole
 from riskset.solvers.game import Game
 
 MAX_RULES = 20_000  # comparing them all takes some seconds
@@ -17,8 +17,12 @@ MAX_OBSERVATIONS = 5_000  # each is one pass over the partial rules
 
 def front(points: Array, repeats: bool) -> Array:
     """The indices of the rows that no row dominates, with or without repeats of the same row."""
-    ranks = np.column_stack([np.unique(column, return_inverse=True)[1] for column in points.T])
-    distinct, first, copies = np.unique(ranks, axis=0, return_index=True, return_inverse=True)
+    if points.shape[1] != 2 or is_exact(points):  # ranks are quicker to compare
+        points = np.column_stack([np.unique(each, return_inverse=True)[1] for each in points.T])
+    order = np.lexsort(points.T[::-1])
+    points = points[order]
+    is_first = np.append(True, (points[1:] != points[:-1]).any(axis=1))
+    distinct = points[is_first]
     # In this lexicographic order, only an earlier row can dominate a later one.
     keep = np.ones(len(distinct), bool)
     if points.shape[1] == 2:
@@ -34,7 +38,7 @@ def front(points: Array, repeats: bool) -> Array:
             own_start = earlier.shape[1] - block.shape[1]
             below[:, own_start:] &= np.tri(block.shape[1], k=-1, dtype=bool)
             keep[start : start + _BLOCK] = ~below.any(axis=1)
-    return np.flatnonzero(keep[copies.ravel()]) if repeats else np.sort(first[keep])
+    return np.sort(order[keep[is_first.cumsum() - 1] & (is_first | repeats)])
 
 
 def undominated_choices(game: Game) -> list[Array]:
