@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from riskset.decision.rule import Rule
 from riskset.errors import RiskSetError, quote
+from riskset.exercises.answers.numerals import Typed
 from riskset.exercises.answers.remarks import Claim
 from riskset.exercises.answers.rounded_rule import RoundedRule
 from riskset.numbers.arrays import Number
@@ -30,6 +31,8 @@ def holds(question: "Question[Any]", claim: Claim, reading: Any) -> bool:
     if claim.terms == {"dominates"} and isinstance(reading, RoundedRule):
         return _dominates(question, reading, claim.rule or question.options.rule)
     if claim.terms == {"attained"} and claim.rule:
+        if not isinstance(reading, Typed):
+            raise _unchecked(claim)
         return any(question.precision.covers(reading, x) for x in question.scores(claim.rule))
     if not claim.numbers and rules:
         return any(_has_property(question, claim, rule) for rule in rules)

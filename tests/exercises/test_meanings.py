@@ -34,7 +34,7 @@ RIGHT = {
     "screening c": "treat only if the test is positive | if positive, treat; otherwise wait",
     "screening e": "5/187 <= P(infected) <= 25/129",
     "oil d": "The Bayes rule is d5 | d5, with Bayes risk 2.8 | sell | sell in both cases"
-    " | If no, sell. If yes, sell. | d5 minimises the Bayes risk"
+    " | no sell, yes = sell | If no, sell. If yes, sell. | d5 minimises the Bayes risk"
     " | d5, with risk (10, 1)",
     "oil e": "p d4 + (1-p) d6 with p = 35/59 | 35/59 d4 + (1 - 35/59) d6 | 35d4/59 + 24d6/59"
     " | 0.593 d4 + 0.407 d6, with risk 4.42 | λ d4 + (1 − λ) d6, λ = 35/59"
@@ -192,6 +192,11 @@ def test_noise_gets_a_verdict():
         parts[at : at + rng.randrange(3)] = rng.sample(pieces, rng.randrange(3))
         verdict = question(name).mark(" ".join(parts))
         assert verdict.readable == (verdict.read_as is not None)
+
+
+def test_only_a_number_is_attained_by_a_rule(oil):
+    assert check(oil, "minimax_value", "5.4, attained by d4", randomized=False).correct
+    assert not check(oil, "minimax_rule", "d4 by d5", randomized=False).readable
 
 
 def test_a_tangled_answer_is_refused(oil):
