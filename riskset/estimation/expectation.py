@@ -16,6 +16,7 @@ from riskset.experiments.discretisation import MAX_VALUES, likely_range
 from riskset.experiments.distribution_names import in_words
 from riskset.experiments.scipy_adapter import Distribution, quiet
 from riskset.numbers.arrays import Array
+from riskset.numbers.tolerances import UNDERFLOW
 
 _ACCEPTED = 1e-7  # the largest relative error
 _SHALLOW = 9  # depths that reach a tail probability of 1e-13
@@ -29,7 +30,6 @@ _INSET = 1e-13  # moves the end nodes just inside their panel
 _ROUNDING = 4e-16  # of a quantile, relatively: two units in the last place
 _MOST_NOISE = 1e-2  # a larger relative error is never put down to rounding
 _AT_THE_END = 1e-12  # a quantile this near to the support's end, relatively, has few digits left
-NEAR_UNDERFLOW = 1e-290  # the same beside 0
 _LEAST_DEPTH = 2  # an integrand that fails sooner fails in the body, not in a tail
 _LEAST_PANEL = 0.1  # in t; a narrower last panel cannot show the rate of decay
 _LEAST_DECAY = 1e-3  # per unit of t; a slower rate cannot be told from divergence
@@ -189,7 +189,7 @@ class _Integrand:
         x, values = self.at(t)
         if not np.isfinite(values).all():
             end = self.distribution.support()[int(edges[0] > 0)]
-            blurred = np.abs(x - end) < _AT_THE_END * abs(end) + NEAR_UNDERFLOW
+            blurred = np.abs(x - end) < _AT_THE_END * abs(end) + UNDERFLOW
             last = t.flat[max(np.argmax(blurred | ~np.isfinite(values)) - 1, 0)]
             if abs(last) < _LEAST_DEPTH:
                 return edges, edges, values, np.nan, np.inf

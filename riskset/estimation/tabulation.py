@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from riskset.errors import LimitError, SolverError
-from riskset.estimation.expectation import NEAR_UNDERFLOW, likely_values, require_total
+from riskset.estimation.expectation import likely_values, require_total
 from riskset.experiments.discretisation import (
     NODES_PER_PANEL,
     node_masses,
@@ -21,6 +21,7 @@ from riskset.experiments.discretisation import (
 from riskset.experiments.distribution_family import Family
 from riskset.experiments.scipy_adapter import Rows
 from riskset.numbers.arrays import Array
+from riskset.numbers.tolerances import UNDERFLOW
 
 MAX_CELLS = 40_000_000  # 320 MB
 _TAILS = ndtr(-np.arange(0, 8.1, 0.5))  # every half standard deviation of a normal, to 1e-15
@@ -72,7 +73,7 @@ class Mesh:
             x, masses, errors = node_masses(rows, starts, ends)
             middles = starts / 2 + ends / 2
             wrong = (errors > _MASS_TOLERANCE) & (
-                ends - starts > _LEAST_WIDTH * np.abs(middles) + NEAR_UNDERFLOW
+                ends - starts > _LEAST_WIDTH * np.abs(middles) + UNDERFLOW
             )
             split = wrong.any(axis=0)
             done.append((x[~split].ravel(), masses[:, ~split].reshape(rows.count, -1)))

@@ -76,14 +76,14 @@ def _has_property(question: "Question[Any]", claim: Claim, rule: Rule) -> bool:
         return bool(max(rule.risk) <= value + room(value))
     if terms == {"Bayes"} and options.prior:
         value = problem.terms.shown(problem.bayes(options.prior).value)
-        return bool(_average(options.prior, rule) <= value + room(value))
+        return bool(average(options.prior, rule.risk) <= value + room(value))
     if terms == {"Bayes"} and problem.experiment.listed:
         return bool(problem.bayes_priors(rule).vertices)
     raise _unchecked(claim)
 
 
-def _average(prior: Sequence[Number], rule: Rule) -> Number:
-    return sum(weight * risk for weight, risk in zip(prior, rule.risk, strict=True))
+def average(prior: Sequence[Number], risk: Sequence[Number]) -> Number:
+    return sum(weight * value for weight, value in zip(prior, risk, strict=True))
 
 
 def _values(question: "Question[Any]", claim: Claim, rule: Rule) -> Iterator[Sequence[Number]]:
@@ -109,7 +109,7 @@ def _values(question: "Question[Any]", claim: Claim, rule: Rule) -> Iterator[Seq
             [x] for x in question.scores(rule) if problem.is_regret == question.problem.is_regret
         )
     elif claim.state is None and "Bayes" in kind and kind <= {"Bayes", *_EXTREME} and prior:
-        yield [shown(_average(prior, rule))]
+        yield [shown(average(prior, rule.risk))]
     elif claim.state is None and kind <= {"minimax", *_EXTREME}:
         if kind != {problem.terms.best}:
             yield [shown(max(rule.risk))]

@@ -18,7 +18,7 @@ from riskset.numbers.notation import Amount, parse, plain, precision
 
 MAX_DEPTH = 50  # of a tree; far past any real formula, and well within Python's recursion limit
 GRAMMAR = Path(__file__).with_name("expression.lark")
-_ENDS_A_VALUE = ("NUMBER", "NAME", "CLOSE", "FACTORIAL")
+ENDS_A_VALUE = ("NUMBER", "NAME", "CLOSE", "FACTORIAL")
 _CLOSERS = {"(": ")]", "[": "])", "{": "}", "|": "|"}  # an interval may be half open
 
 _MARKS = [
@@ -163,7 +163,7 @@ def tree_of(tokens: Sequence[Node], style: Style, extension: Path | None = None)
         if token.kind == "PLUS":
             # In "424 -18" the minus is a sign, if spaces separate numbers.
             leans = token.follows_space and token.source[token.end : token.end + 1] != " "
-            binary = marked and marked[-1].kind in _ENDS_A_VALUE
+            binary = marked and marked[-1].kind in ENDS_A_VALUE
             if not binary or (leans and not style.spaces_join):
                 token = token._replace(kind="SIGNED")
         marked.append(token)

@@ -7,11 +7,10 @@ from riskset.errors import LimitError
 from riskset.exercises.answers.numerals import Typed, chained, number
 from riskset.exercises.answers.parsing import Token
 from riskset.exercises.answers.words import Key, Words
-from riskset.numbers.syntax import MAX_DEPTH, Node, Numeral, Style, tree_of
+from riskset.numbers.syntax import ENDS_A_VALUE, MAX_DEPTH, Node, Numeral, Style, tree_of
 
 _JOINTS = (",", "BREAK", "or", "i.e.")
 _BEFORE_A_SIGN = ("=", "SIGN", "(", ",", "BREAK")  # elsewhere a dash set apart is punctuation
-_ENDS_A_VALUE = ("NUMBER", "NAME", "CLOSE", "FACTORIAL")
 _STARTS_A_VALUE = ("NUMBER", "NAME", "OPEN", "FUNCTION", "PAIR")
 
 
@@ -46,7 +45,7 @@ def _end_of_arithmetic(tokens: Sequence[Token], start: int) -> int:
             is_sign = node.kind == "PLUS" and (is_sign or before.is_any(*_BEFORE_A_SIGN))
             if node.value == "{" or not (is_sign or node.kind in _STARTS_A_VALUE):
                 break
-        elif last.kind in _ENDS_A_VALUE and node.kind in _STARTS_A_VALUE:
+        elif last.kind in ENDS_A_VALUE and node.kind in _STARTS_A_VALUE:
             is_factor = node.kind not in ("NUMBER", "NAME") or not node.follows_space
             if not is_factor or last.kind == "NAME" or (node.value == "{" and node.follows_space):
                 break
@@ -58,7 +57,7 @@ def _end_of_arithmetic(tokens: Sequence[Token], start: int) -> int:
                 raise LimitError(f"it is nested deeper than the limit of {MAX_DEPTH} levels")
         elif node.kind == "CLOSE" and (not calls or calls.pop() is None):
             break
-        end, last = at + 1 if node.kind in _ENDS_A_VALUE and not calls else end, node
+        end, last = at + 1 if node.kind in ENDS_A_VALUE and not calls else end, node
     return end
 
 
@@ -102,7 +101,7 @@ def _gathered(words: Words, tokens: Sequence[Token], style: Style) -> Iterator[T
 
 def _is_a_sign(before: Node, node: Node) -> bool:
     leans = node.follows_space and node.source[node.end : node.end + 1] != " "
-    return node.kind == "PLUS" and leans and before.kind in _ENDS_A_VALUE
+    return node.kind == "PLUS" and leans and before.kind in ENDS_A_VALUE
 
 
 def _with_an_unknown_filled(

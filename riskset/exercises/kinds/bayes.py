@@ -12,6 +12,7 @@ from riskset.errors import RiskSetError
 from riskset.exercises import steps
 from riskset.exercises.answers.numerals import Typed
 from riskset.exercises.answers.rounded_rule import RoundedRule
+from riskset.exercises.claims import average
 from riskset.exercises.kinds.numeric import NumberQuestion, VectorQuestion, to_places
 from riskset.exercises.kinds.optimal import RuleQuestion
 from riskset.exercises.question import Question
@@ -23,10 +24,6 @@ from riskset.present.rule_names import described, named
 
 ROUNDED_EARLY = "The posterior was rounded too early: keep fractions until the last step."
 _HASTY_PLACES = (1, 2, 3)  # decimal places to which students round along the way
-
-
-def average(prior: Sequence[Number], risk: Sequence[Number]) -> Number:
-    return sum(weight * value for weight, value in zip(prior, risk, strict=True))
 
 
 def with_rounded_posteriors(words: Words, bayes: Bayes) -> Iterator[list[tuple[Number, Array]]]:

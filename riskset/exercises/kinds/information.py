@@ -8,12 +8,8 @@ from riskset.criteria.information import ValueOfInformation
 from riskset.decision.rule import Rule
 from riskset.exercises import steps
 from riskset.exercises.answers.numerals import Typed
-from riskset.exercises.kinds.bayes import (
-    ROUNDED_EARLY,
-    WithPrior,
-    average,
-    with_rounded_posteriors,
-)
+from riskset.exercises.claims import average
+from riskset.exercises.kinds.bayes import ROUNDED_EARLY, WithPrior, with_rounded_posteriors
 from riskset.exercises.kinds.numeric import NumberQuestion
 from riskset.exercises.precision import Doubt
 from riskset.exercises.question import CANCELLATION

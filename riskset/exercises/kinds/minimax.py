@@ -10,7 +10,7 @@ from riskset.decision.rule import Rule
 from riskset.exercises import steps
 from riskset.exercises.answers.numerals import Typed
 from riskset.exercises.answers.rounded_rule import RoundedRule
-from riskset.exercises.kinds.bayes import average
+from riskset.exercises.claims import average
 from riskset.exercises.kinds.numeric import NumberQuestion
 from riskset.exercises.kinds.optimal import RuleQuestion, parts_of
 from riskset.exercises.question import Question
